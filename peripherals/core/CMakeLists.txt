@@ -1,0 +1,1 @@
+boardless_library(core PUBLIC boardless_systemc)

@@ -1,0 +1,55 @@
+#include "peripherals/core/kernel.hpp"
+
+#include <cstdlib>
+#include <stdexcept>
+#include <systemc>
+
+#include "peripherals/core/timeline.hpp"
+
+// The SystemC library refers to this, but our programs have their own main().
+extern "C" int sc_main(int /*argc*/, char* /*argv*/[]) {
+    return EXIT_FAILURE;
+}
+
+namespace boardless {
+namespace {
+
+bool kernel_exists = false;
+
+}  // namespace
+
+Kernel::Kernel() {
+    if (kernel_exists) {
+        throw std::logic_error("only one board can exist at a time in a process");
+    }
+    kernel_exists = true;
+    setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
+    context_ = std::make_unique<sc_core::sc_simcontext>();
+    sc_core::sc_curr_simcontext = context_.get();
+    sc_core::sc_default_global_context = context_.get();
+    sc_core::sc_report_handler::set_actions(sc_core::SC_INFO, sc_core::SC_DO_NOTHING);
+    sc_core::sc_report_handler::set_actions(sc_core::SC_ID_NO_SC_START_ACTIVITY_, sc_core::SC_DO_NOTHING);
+    timeline_ = std::make_unique<Timeline>("timeline");
+}
+
+Kernel::~Kernel() {
+    timeline_.reset();
+    context_.reset();
+    sc_core::sc_curr_simcontext = nullptr;
+    sc_core::sc_default_global_context = nullptr;
+    kernel_exists = false;
+}
+
+Time Kernel::now() const {
+    return context_->time_stamp().value();
+}
+
+void Kernel::run_until(Time end) {
+    if (end > now()) {
+        timeline_->set_horizon(end);
+        sc_core::sc_start(sc_core::sc_time::from_value(end - now()));
+    }
+    timeline_->ring_due(now());
+}
+
+}  // namespace boardless

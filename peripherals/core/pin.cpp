@@ -1,0 +1,56 @@
+#include "peripherals/core/pin.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace boardless {
+
+PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::move(pins)) {
+    for (std::size_t bit = 0; bit < pins_.size(); ++bit) {
+        const Pin& pin = pins_[bit];
+        if (bit > 0 && pins_[bit - 1] == Pin{pin.net, pin.line - 1}) {
+            runs_.back().ones = runs_.back().ones << 1 | 1;
+        } else {
+            runs_.push_back({pin.net, pin.line, static_cast<int>(bit), 1});
+        }
+        if (std::ranges::none_of(drivers_, [&](const auto& driver) { return driver.first == pin.net; })) {
+            drivers_.emplace_back(pin.net, pin.net->add_driver(owner));
+        }
+    }
+}
+
+void PinBus::drive(std::uint32_t driven, std::uint32_t levels, Time time) {
+    for (const auto& [net, driver] : drivers_) {
+        net->drive(driver, scatter(net, driven), scatter(net, levels), time);
+    }
+}
+
+void PinBus::pull_up(std::uint32_t pulled, Time time) {
+    for (const auto& [net, driver] : drivers_) {
+        net->pull_up(driver, scatter(net, pulled), time);
+    }
+}
+
+void PinBus::listen(PinListener& listener) const {
+    for (const auto& [net, driver] : drivers_) {
+        net->listen(listener, scatter(net, ~0U));
+    }
+}
+
+void PinBus::add_live_driver(LiveDriver& driver) const {
+    for (const auto& [net, id] : drivers_) {
+        net->add_live_driver(driver, scatter(net, ~0U));
+    }
+}
+
+LineMask PinBus::scatter(const PortNet* net, std::uint32_t bits) const {
+    LineMask lines = 0;
+    for (const Run& run : runs_) {
+        if (run.net == net) {
+            lines |= (bits >> run.first_bit & run.ones) << run.first_line;
+        }
+    }
+    return lines;
+}
+
+}  // namespace boardless

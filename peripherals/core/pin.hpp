@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "peripherals/core/port_net.hpp"
+
+namespace boardless {
+
+/// One line of a net.
+struct Pin {
+    PortNet* net = nullptr;
+    int line = 0;
+
+    LineMask mask() const { return static_cast<LineMask>(1U << line); }
+    bool level() const { return (net->levels() & mask()) != 0; }
+    bool floats() const { return (net->floating() & mask()) != 0; }
+    const std::string& name() const { return net->line_name(line); }
+    bool operator==(const Pin&) const = default;
+};
+
+/// Up to 32 pins, lowest bit first, read and driven as one value wherever they are wired.
+class PinBus {
+public:
+    /// Makes `owner` a driver of the pins' nets, at first driving nothing.
+    PinBus(std::vector<Pin> pins, const std::string& owner);
+
+    const std::vector<Pin>& pins() const { return pins_; }
+    std::uint32_t levels() const { return gather(&PortNet::levels); }
+    std::uint32_t floating() const { return gather(&PortNet::floating); }
+
+    /// Drives the `driven` bits to `levels` and lets go of the others.
+    void drive(std::uint32_t driven, std::uint32_t levels, Time time);
+    void pull_up(std::uint32_t pulled, Time time);
+    void listen(PinListener& listener) const;
+    void add_live_driver(LiveDriver& driver) const;
+
+private:
+    /// Neighbouring bits on neighbouring lines.
+    struct Run {
+        PortNet* net;
+        int first_line;
+        int first_bit;
+        std::uint32_t ones;
+    };
+
+    std::uint32_t gather(LineMask (PortNet::*property)() const) const {
+        std::uint32_t value = 0;
+        for (const Run& run : runs_) {
+            value |= ((run.net->*property)() >> run.first_line & run.ones) << run.first_bit;
+        }
+        return value;
+    }
+    LineMask scatter(const PortNet* net, std::uint32_t bits) const;
+
+    std::vector<Pin> pins_;
+    std::vector<Run> runs_;
+    std::vector<std::pair<PortNet*, PortNet::DriverId>> drivers_;
+};
+
+/// A whole SPI word, most significant bit first. A master hands one over only once it has finished, and only if no
+/// other pin moved meanwhile and every listener of its clock and output takes words; otherwise it sends the edges.
+struct SerialWord {
+    Pin clock;
+    Pin output;
+    Pin input;
+    Time start = 0;     ///< When the first bit goes out.
+    Time bit_time = 0;  ///< Each bit is valid at its middle, on the sampling edge.
+    int bits = 8;
+    std::uint16_t data = 0;
+    bool clock_idles_high = false;
+    bool sampled_on_rise = true;
+};
+
+}  // namespace boardless

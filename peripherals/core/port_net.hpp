@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <systemc>
+#include <vector>
+
+#include "peripherals/core/finding.hpp"
+#include "peripherals/core/time.hpp"
+
+namespace boardless {
+
+class PortNet;
+struct SerialWord;
+
+/// One bit a line of a PortNet.
+using LineMask = std::uint16_t;
+
+/// Something that watches lines. Listeners are called in the order they joined.
+class PinListener {
+public:
+    virtual ~PinListener() = default;
+
+    /// The level of the `changed` lines moved, or they began or ceased to float.
+    virtual void pins_changed(PortNet& net, LineMask changed, Time time) = 0;
+
+    /// Whether take_word() can stand in for the edges of `word` on its clock and data lines.
+    virtual bool takes_words(const SerialWord& /*word*/) const { return false; }
+    /// Takes a finished word, and returns the bits that this listener put on `word.input`, if it drove that line.
+    virtual std::optional<std::uint16_t> take_word(const SerialWord& /*word*/) { return std::nullopt; }
+};
+
+/// A driver whose output depends on when it is read, such as a busy flag. It needs no alarm for each change.
+class LiveDriver {
+public:
+    virtual ~LiveDriver() = default;
+    /// The firmware is about to read `lines`. Brings them up to date, and returns the time until which a second read
+    /// would give and report the same: kNever if only a pin change can alter that.
+    virtual Time lines_read(PortNet& net, LineMask lines, Time time) = 0;
+};
+
+/// Sixteen lines and all that is wired to them. A change passes the whole port and its time by direct call.
+/// A line that floats keeps its last level; one in conflict reads low.
+class PortNet : public sc_core::sc_prim_channel {
+public:
+    static constexpr int kLines = 16;
+    static constexpr double kSupplyVolts = 3.3;
+    using DriverId = std::size_t;
+
+    PortNet(const char* name, FindingSink& findings);
+
+    const std::string& line_name(int line) const { return line_names_.at(line); }
+    void name_line(int line, std::string name) { line_names_.at(line) = std::move(name); }
+
+    DriverId add_driver(std::string owner);
+    /// Drives the `driven` lines to `levels` and lets go of the others. A listener may call this.
+    void drive(DriverId driver, LineMask driven, LineMask levels, Time time);
+    /// Pulls the `pulled` lines up through resistors, and stops pulling the others.
+    void pull_up(DriverId driver, LineMask pulled, Time time);
+    /// Moves lines that `driver` drives without telling listeners: they have taken a SerialWord in place of the edges.
+    void drive_silently(DriverId driver, LineMask lines, LineMask levels);
+
+    LineMask levels() const { return levels_; }
+    LineMask floating() const { return floating_; }
+    LineMask conflicts() const { return conflicts_; }
+
+    /// Puts a voltage on a line, for an ADC to read. Without one, a line is at 0 V or the supply.
+    void set_volts(int line, double volts) { volts_.at(line) = volts; }
+    double volts(int line) const;
+
+    struct Subscription {
+        PinListener* listener;
+        LineMask lines;
+    };
+    /// Joining again widens the listener's lines, so it hears of one change once.
+    void listen(PinListener& listener, LineMask lines);
+    void unlisten(PinListener& listener);
+    const std::vector<Subscription>& subscriptions() const { return subscriptions_; }
+
+    void add_live_driver(LiveDriver& driver, LineMask lines);
+    /// Called before the firmware reads `lines`; see LiveDriver.
+    Time prepare_read(LineMask lines, Time time);
+
+private:
+    struct Driver {
+        LineMask high = 0;
+        LineMask low = 0;
+        LineMask pulled = 0;
+    };
+
+    void resolve(Time time);
+    void report_conflict(LineMask lines, Time time);
+
+    LineMask levels_ = 0;
+    LineMask floating_ = 0xFFFF;
+    LineMask conflicts_ = 0;
+    LineMask unannounced_ = 0;
+    bool announcing_ = false;
+    std::vector<Driver> drivers_;
+    std::vector<Subscription> subscriptions_;
+    std::vector<std::pair<LiveDriver*, LineMask>> live_drivers_;
+    std::vector<std::string> owners_;
+    std::array<std::string, kLines> line_names_;
+    std::array<std::optional<double>, kLines> volts_;
+    FindingSink& findings_;
+};
+
+}  // namespace boardless

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <systemc>
+#include <vector>
+
+#include "peripherals/core/time.hpp"
+
+namespace boardless {
+
+class Alarm;
+
+/// Holds every model's next event, so that the CPU can see in one read how far it may run ahead of the kernel.
+///
+/// Because the CPU runs ahead, a model takes the time from the access, pin change or alarm that it is handling,
+/// never from sc_time_stamp(), and never calls wait(). Those times never go backwards.
+class Timeline : public sc_core::sc_module {
+public:
+    explicit Timeline(const sc_core::sc_module_name& name);
+
+    /// The earliest alarm, or kNever.
+    Time next_due() const { return next_due_; }
+    /// The CPU must yield to the kernel here: the next alarm, or the end of the present run.
+    Time deadline() const { return std::min(next_due_, horizon_); }
+    void set_horizon(Time horizon) { horizon_ = horizon; }
+
+    /// Rings the alarms due at or before `now`, earliest first; at equal times, in the order they were made.
+    void ring_due(Time now);
+
+private:
+    friend class Alarm;
+    SC_HAS_PROCESS(Timeline);
+
+    void move(Alarm& alarm, Time due);
+    void wake();
+    void notify_kernel();
+
+    std::vector<Alarm*> armed_;  // Latest first. Few are armed at once, so a sorted vector beats a heap.
+    Time next_due_ = kNever;
+    Time horizon_ = kNever;
+    Time notified_for_ = kNever;
+    unsigned alarms_made_ = 0;
+    sc_core::sc_event due_event_;
+};
+
+/// One future event of a model. Setting it again replaces the earlier setting.
+class Alarm {
+public:
+    Alarm(Timeline& timeline, std::function<void(Time due)> ring);
+    ~Alarm() { cancel(); }
+    Alarm(const Alarm&) = delete;
+    Alarm& operator=(const Alarm&) = delete;
+
+    void set(Time due) {
+        if (due != due_) {
+            timeline_.move(*this, due);
+        }
+    }
+    void cancel() { set(kNever); }
+    Time due() const { return due_; }
+
+private:
+    friend class Timeline;
+
+    Timeline& timeline_;
+    std::function<void(Time)> ring_;
+    Time due_ = kNever;
+    unsigned rank_;
+};
+
+}  // namespace boardless

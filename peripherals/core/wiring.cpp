@@ -1,0 +1,47 @@
+#include "peripherals/core/wiring.hpp"
+
+namespace boardless {
+
+Wiring::Wiring(FindingSink& findings) : findings_(findings) {
+    PortNet& supply = add_net("supply");
+    const Pin ground = add_line(supply, 0, "GND");
+    const Pin vdd = add_line(supply, 1, "VDD");
+    supply.drive(supply.add_driver("the supply"), ground.mask() | vdd.mask(), vdd.mask(), 0);
+}
+
+PortNet& Wiring::add_port(const std::string& prefix, LineMask present) {
+    PortNet& net = add_net(prefix);
+    for (int line = 0; line < PortNet::kLines; ++line) {
+        if ((present >> line & 1) != 0) {
+            add_line(net, line, prefix + std::to_string(line));
+        }
+    }
+    return net;
+}
+
+Pin Wiring::wire(const std::string& name) {
+    if (const std::optional<Pin> known = find(name)) {
+        return *known;
+    }
+    const int line = wire_count_++ % PortNet::kLines;
+    if (line == 0) {
+        wires_ = &add_net("wires" + std::to_string(nets_.size()));
+    }
+    return add_line(*wires_, line, name);
+}
+
+std::optional<Pin> Wiring::find(std::string_view name) const {
+    const auto found = pins_.find(name);
+    return found == pins_.end() ? std::nullopt : std::optional(found->second);
+}
+
+PortNet& Wiring::add_net(const std::string& name) {
+    return *nets_.emplace_back(std::make_unique<PortNet>(name.c_str(), findings_));
+}
+
+Pin Wiring::add_line(PortNet& net, int line, const std::string& name) {
+    net.name_line(line, name);
+    return pins_[name] = Pin{&net, line};
+}
+
+}  // namespace boardless

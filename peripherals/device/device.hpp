@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boardless {
+
+struct RegisterField {
+    std::string name;
+    int lsb = 0;
+    int width = 1;
+
+    std::uint16_t mask() const { return static_cast<std::uint16_t>(((1U << width) - 1) << lsb); }
+};
+
+struct RegisterInfo {
+    std::string name;
+    std::uint16_t address = 0;
+    std::optional<std::uint16_t> reset;  ///< Absent where the data sheet leaves it undefined.
+    std::vector<RegisterField> fields;   ///< Fields that overlap are second names.
+
+    const RegisterField* find_field(std::string_view field) const;
+};
+
+struct VectorInfo {
+    int irq = 0;          ///< Negative for a trap.
+    std::string handler;  ///< The C name, such as "_T1Interrupt".
+    std::string flag_register;
+    RegisterField flag;
+    int trap_level = 0;
+};
+
+/// One named value of one field of a configuration word.
+struct ConfigSetting {
+    std::string word;
+    std::uint32_t address = 0;
+    RegisterField field;
+    std::string macro;  ///< Such as "FNOSC_PRIPLL".
+    std::uint16_t mask = 0;
+    std::uint16_t value = 0;
+    std::string pragma;  ///< Such as "FNOSC = PRIPLL".
+};
+
+/// Configuration words by name ("FOSCSEL"). One that is absent is erased: all ones.
+using ConfigWords = std::map<std::string, std::uint16_t>;
+
+struct PinInfo {
+    std::string name;  ///< Such as "RB3".
+    char port = 'A';
+    int line = 0;
+    std::vector<std::string> functions;  ///< Such as "AN3" and "CN5".
+};
+
+/// Byte addresses in data space. Registers lie below `ram_start`, and the window onto flash from `constants_start`.
+struct MemoryMap {
+    std::uint32_t ram_start = 0;
+    std::uint32_t near_end = 0;
+    std::uint32_t y_start = 0;
+    std::uint32_t dma_start = 0;
+    std::uint32_t ram_end = 0;
+    std::uint32_t constants_start = 0;
+};
+
+/// A chip, as data.
+struct Device {
+    std::string name;
+    std::string family;  ///< Such as "dsPIC33F".
+    MemoryMap memory;
+    std::vector<RegisterInfo> registers;
+    std::vector<VectorInfo> vectors;
+    std::vector<ConfigSetting> config;
+    std::vector<PinInfo> pins;
+
+    const RegisterInfo* find_register(std::string_view register_name) const;
+    /// The first register of the table at that address.
+    const RegisterInfo* register_at(std::uint16_t address) const;
+    const VectorInfo* find_vector(int irq) const;
+    /// By its own name or by one of its functions, such as "SCK1".
+    const PinInfo* find_pin(std::string_view pin_or_function) const;
+    /// The value of a configuration field, such as "FNOSC".
+    unsigned config_field(const ConfigWords& words, std::string_view field) const;
+};
+
+inline constexpr std::string_view kDefaultDevice = "dsPIC33FJ256GP710";
+
+/// Letter case does not matter. Null for a chip that has no tables.
+const Device* find_device(std::string_view name);
+std::vector<std::string> device_names();
+
+}  // namespace boardless

@@ -1,0 +1,1 @@
+boardless_library(mcu RECURSE PUBLIC boardless_core boardless_device)

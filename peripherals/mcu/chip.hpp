@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <systemc>
+
+#include "peripherals/core/part_type.hpp"
+#include "peripherals/device/device.hpp"
+#include "peripherals/mcu/core_link.hpp"
+#include "peripherals/mcu/register_transaction.hpp"
+
+namespace boardless {
+
+struct ChipSetup {
+    const Device* device = nullptr;
+    ConfigWords config;
+    std::uint64_t crystal_hertz = 0;
+    bool shortcuts = true;  ///< False sends every SPI word as edges.
+};
+
+/// Everything on the MCU but the CPU and its memory. Adds its ports to the bench's wiring.
+class Chip : public sc_core::sc_module {
+public:
+    Chip(const sc_core::sc_module_name& name, const ChipSetup& setup, Bench& bench);
+    ~Chip() override;
+
+    RegisterTargetSocket& bus();
+    CoreLink& core_link();
+
+    /// Brings pins that are worked out lazily up to `time`. Call it before looking at pins or parts from outside.
+    void settle(Time time);
+
+    /// `watcher` gets each character once its stop bit has left UART number `uart` (from 1).
+    void watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
+    /// Queues bytes for a UART to receive at its own baud rate, from `time` or when it is next enabled.
+    void send_serial(int uart, std::string_view bytes, Time time);
+
+private:
+    struct Modules;
+    std::unique_ptr<Modules> modules_;
+};
+
+}  // namespace boardless

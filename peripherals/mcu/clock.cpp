@@ -1,0 +1,67 @@
+#include "peripherals/mcu/clock.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace boardless {
+namespace {
+
+__extension__ using Wide = unsigned __int128;
+
+std::uint64_t saturate(Wide value) {
+    return static_cast<std::uint64_t>(std::min<Wide>(value, kNever));
+}
+
+}  // namespace
+
+void Clock::run(Frequency frequency, Cycle cycle, Time time) {
+    const std::uint64_t picoseconds = kSecond * frequency.denominator;
+    const std::uint64_t common = std::gcd(picoseconds, frequency.numerator);
+    frequency_ = frequency;
+    period_numerator_ = picoseconds / common;
+    period_denominator_ = frequency.numerator / common;
+    origin_cycle_ = cycle;
+    origin_time_ = time;
+    whole_period_ = period_numerator_;
+    whole_period_limit_ = period_denominator_ == 1 ? (kNever - time) / whole_period_ : 0;
+    stopped_ = false;
+    ++changes_;
+}
+
+void Clock::stop(Cycle cycle) {
+    origin_time_ = time_of(cycle);
+    origin_cycle_ = cycle;
+    whole_period_limit_ = 0;
+    stopped_ = true;
+    ++changes_;
+}
+
+Time Clock::exact_time_of(Cycle cycle) const {
+    if (cycle <= origin_cycle_) {
+        return origin_time_;
+    }
+    if (stopped_ || cycle == kNever) {
+        return kNever;
+    }
+    return saturate(origin_time_ + Wide{cycle - origin_cycle_} * period_numerator_ / period_denominator_);
+}
+
+Cycle Clock::first_cycle_from(Time time) const {
+    if (time <= origin_time_) {
+        return origin_cycle_;
+    }
+    if (stopped_ || time == kNever) {
+        return kNever;
+    }
+    const Wide scaled = Wide{time - origin_time_} * period_denominator_;
+    return saturate(origin_cycle_ + (scaled + period_numerator_ - 1) / period_numerator_);
+}
+
+Cycle Clock::cycle_at(Time time) const {
+    if (stopped_ || time < origin_time_) {
+        return origin_cycle_;
+    }
+    return time >= kNever - 1 ? kNever : first_cycle_from(time + 1) - 1;
+}
+
+}  // namespace boardless

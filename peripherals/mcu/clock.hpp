@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+
+#include "peripherals/core/time.hpp"
+
+namespace boardless {
+
+/// Hertz as a fraction, so that no frequency drifts.
+struct Frequency {
+    std::uint64_t numerator = 0;
+    std::uint64_t denominator = 1;
+
+    double hertz() const { return static_cast<double>(numerator) / static_cast<double>(denominator); }
+};
+
+/// The instruction clock Fcy. Converts between cycles and time from its last change, in whole numbers.
+/// Cycle `n` is the instant at which n periods have passed. In Sleep the clock stands: time passes, cycles do not.
+class Clock {
+public:
+    explicit Clock(Frequency frequency) { run(frequency, 0, 0); }
+
+    /// From `cycle`, which falls at `time`, runs at `frequency`.
+    void run(Frequency frequency, Cycle cycle, Time time);
+    /// No cycle follows `cycle` until run() is called.
+    void stop(Cycle cycle);
+
+    Frequency frequency() const { return frequency_; }
+    /// Grows with every run() and stop(), so that a converted time can be known to be stale.
+    std::uint64_t changes() const { return changes_; }
+
+    /// Rounded down to a picosecond; kNever for a cycle that will not come.
+    Time time_of(Cycle cycle) const {
+        const Cycle elapsed = cycle - origin_cycle_;
+        return elapsed < whole_period_limit_ ? origin_time_ + elapsed * whole_period_ : exact_time_of(cycle);
+    }
+    /// The first cycle whose time_of() is not before `time`; kNever if there is none.
+    Cycle first_cycle_from(Time time) const;
+    /// The last cycle whose time_of() is not after `time`.
+    Cycle cycle_at(Time time) const;
+
+private:
+    Time exact_time_of(Cycle cycle) const;
+
+    Cycle origin_cycle_ = 0;
+    Time origin_time_ = 0;
+    Time whole_period_ = 0;
+    Cycle whole_period_limit_ = 0;  // Zero unless the period is a whole number of picoseconds.
+    Frequency frequency_;
+    std::uint64_t period_numerator_ = 0;
+    std::uint64_t period_denominator_ = 1;
+    bool stopped_ = false;
+    std::uint64_t changes_ = 0;
+};
+
+}  // namespace boardless

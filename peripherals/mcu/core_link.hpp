@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "peripherals/mcu/clock.hpp"
+
+namespace boardless {
+
+enum class Trap { Address = -6, Stack = -5, Math = -4 };  // Their irq numbers.
+enum class ResetCause { MasterClear, Instruction, Watchdog, TrapConflict };
+enum class PowerMode { Sleep, Idle };
+
+struct InterruptEntry {
+    int irq = 0;
+    bool alternate_table = false;
+    int previous_level = 0;  ///< IPL3:IPL before entry, which the return restores.
+    Cycle requested = 0;     ///< The cycle from which it could be taken: its flag, enable and level all allowed it.
+};
+
+/// What passes between the CPU and the rest of the chip, apart from register accesses.
+class CoreLink {
+public:
+    virtual ~CoreLink() = default;
+
+    /// Whether take_reset() or take_interrupt() has something. The CPU asks after every access and alarm.
+    bool needs_core() const { return needs_core_; }
+    /// Whether the CPU is in Idle or Sleep, or held in reset. An alarm or a pin change ends that.
+    virtual bool is_halted() const = 0;
+    /// The cycle at which is_halted() last became false.
+    virtual Cycle resumed_at() const = 0;
+    virtual const Clock& clock() const = 0;
+
+    /// True once after each reset: the program starts again.
+    virtual bool take_reset() = 0;
+    /// Accepts the most urgent request that may interrupt now, and raises the CPU's level to its own.
+    virtual std::optional<InterruptEntry> take_interrupt(Cycle cycle) = 0;
+    virtual void return_from_interrupt(const InterruptEntry& entry, Cycle cycle) = 0;
+    /// Sets the trap's flag, so that take_interrupt() gives it.
+    virtual void raise_trap(Trap trap, Cycle cycle) = 0;
+
+    // The instructions DISI, CLRWDT and PWRSAV, each at the cycle in which it ends.
+    virtual void hold_interrupts(unsigned count, Cycle cycle) = 0;
+    virtual void clear_watchdog(Cycle cycle) = 0;
+    virtual void power_save(PowerMode mode, Cycle cycle) = 0;
+    virtual void reset(ResetCause cause, Time time) = 0;
+
+    /// Why those bits will keep their value unless the firmware writes a register, such as "Timer1 is off; set
+    /// T1CONbits.TON". Nothing if they may change, by time, by a pin or by serial input.
+    virtual std::optional<std::string> why_frozen(std::uint16_t address, std::uint16_t mask) const = 0;
+    /// Whether that interrupt is enabled above the CPU's level, and its flag is set or may rise.
+    virtual bool may_interrupt(int irq) const = 0;
+
+protected:
+    void set_needs_core(bool needed) { needs_core_ = needed; }
+
+private:
+    bool needs_core_ = false;
+};
+
+}  // namespace boardless

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "peripherals/core/time.hpp"
+
+namespace boardless {
+
+/// One instruction's access to one register word. Every alarm up to `time` has rung before it.
+struct RegisterAccess {
+    bool is_write = false;
+    std::uint16_t address = 0;  ///< Even.
+    /// The bits concerned: 0xFFFF, one byte, or one bit. A one-bit write is indivisible, like `bset`; a one-bit read
+    /// says that the firmware looks at that bit alone. A read fills in the whole word in any case.
+    std::uint16_t mask = 0xFFFF;
+    std::uint16_t value = 0;
+    Cycle cycle = 0;
+    Time time = 0;
+    /// Set by a read whose value moves without an alarm: the first cycle at which reading again might give another
+    /// value. A read with a side effect sets `cycle`. The CPU skips a polling loop no further than this.
+    Cycle steady_until = kNever;
+};
+
+}  // namespace boardless

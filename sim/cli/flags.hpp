@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace boardless {
+
+/// Declares a command's options. Keeps CLI11's header, which is slow to compile, out of every other file.
+/// `names` is as CLI11 takes it: "--for", "-j,--jobs", or a bare word for a positional argument.
+class Flags {
+public:
+    explicit Flags(CLI::App& command) : command_(command) {}
+
+    void toggle(const std::string& names, bool& target, const std::string& help);
+    /// `take` may throw InputError.
+    void value(const std::string& names, const std::string& placeholder,
+               const std::function<void(const std::string&)>& take, const std::string& help);
+    void value(const std::string& names, const std::string& placeholder, std::string& target, const std::string& help);
+    /// An option that may be repeated, or any number of positional arguments.
+    void values(const std::string& names, const std::string& placeholder, std::vector<std::string>& target,
+                const std::string& help);
+
+private:
+    CLI::App& command_;
+};
+
+}  // namespace boardless

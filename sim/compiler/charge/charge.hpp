@@ -1,0 +1,12 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace boardless::compiler {
+
+/// Step 3: gives each instruction and branch edge of one shaped file its dsPIC33F cycles, through cycles.hpp.
+void charge(llvm::Module& unit, int level);
+
+}  // namespace boardless::compiler

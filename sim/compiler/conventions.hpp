@@ -1,0 +1,49 @@
+#pragma once
+
+// What the compiler's steps agree on in the IR that passes between them.
+
+#include <llvm/ADT/StringRef.h>
+
+namespace boardless::compiler {
+
+/// Sections of globals. A register is an undefined global named after it (LATD or LATDbits), in kRegisterSection.
+inline constexpr llvm::StringLiteral kRegisterSection = ".sfr";
+inline constexpr llvm::StringLiteral kPersistentSection = ".persistent";
+inline constexpr llvm::StringLiteral kDmaSection = ".dma";
+inline constexpr llvm::StringLiteral kYMemorySection = ".ymemory";
+/// Read by table instructions only. A pointer to such an object is its offset in table page 1.
+inline constexpr llvm::StringLiteral kProgramSection = ".prog";
+/// Followed by a decimal address.
+inline constexpr llvm::StringLiteral kFixedSectionPrefix = ".at.";
+
+/// Function attributes.
+inline constexpr llvm::StringLiteral kHandlerAttribute = "boardless-handler";
+inline constexpr llvm::StringLiteral kAutoPsvAttribute = "boardless-auto-psv";
+inline constexpr llvm::StringLiteral kShadowAttribute = "boardless-shadow";
+inline constexpr llvm::StringLiteral kLibraryAttribute = "boardless-library";
+
+/// A call to an undefined function with this prefix is a service of the CPU or of the host library. It takes up to
+/// six integers, pointers or floats. A service accounts for its own cycles, so the call itself is charged none.
+///
+///     void __bl_nop(void)                         1 cycle
+///     void __bl_delay(unsigned long n)            n cycles, which interrupts lengthen
+///     void __bl_estimate(unsigned long n)         the same, marked as an estimate; for the C library
+///     void __bl_power_save(unsigned mode)         PWRSAV: 0 is Sleep and 1 is Idle
+///     void __bl_clear_watchdog(void)
+///     void __bl_disi(unsigned n)
+///     void __bl_reset(void)
+///     void __bl_write_osccon(unsigned high_byte, unsigned value)    with its unlock sequence
+///     unsigned __bl_table_read(unsigned offset, unsigned high_word) from the page in TBLPAG
+///     void __bl_exit(void)                        as if main had returned
+///     void __bl_unsupported(const char *message)  stops with the error `unsupported`
+///
+/// `__delay32` is also known by name: the call takes max(n, 12) cycles in all.
+inline constexpr llvm::StringLiteral kServicePrefix = "__bl_";
+inline constexpr llvm::StringLiteral kDelayFunction = "__delay32";
+
+/// `void ()` calls that bracket an inlined body, balanced on every path. Their debug location lies in the inlined
+/// function. They cost nothing.
+inline constexpr llvm::StringLiteral kEnterMark = "boardless.enter";
+inline constexpr llvm::StringLiteral kLeaveMark = "boardless.leave";
+
+}  // namespace boardless::compiler

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace boardless::compiler {
+
+/// Step 2: transforms one file as XC16 would at `level`.
+void shape(llvm::Module& unit, int level);
+
+}  // namespace boardless::compiler

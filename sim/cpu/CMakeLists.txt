@@ -1,0 +1,1 @@
+boardless_library(cpu RECURSE PUBLIC boardless_module boardless_mcu)

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "peripherals/core/finding.hpp"
+
+namespace boardless {
+
+struct SourcePlace {
+    std::string file;  ///< Absolute. Empty if no firmware was running.
+    int line = 0;
+    std::string function;
+};
+
+/// A finding with its place in the firmware, and how often it came up there.
+struct Diagnostic {
+    std::string code;
+    Severity severity = Severity::Warning;
+    std::uint64_t count = 1;
+    Time time = 0;  ///< Of the first.
+    SourcePlace place;
+    std::string message;
+    std::optional<Time> measured;
+    std::optional<Time> required;
+    std::vector<SourcePlace> call_chain;  ///< For errors; innermost first.
+};
+
+/// `file:line: severity: message [code]`, with the count and the call chain where there are any.
+std::string format_diagnostic(const Diagnostic& diagnostic);
+
+/// Says where the firmware is.
+class Locator {
+public:
+    virtual ~Locator() = default;
+    /// Cheap; equal numbers mean the same place.
+    virtual std::uint64_t place_number() const = 0;
+    /// Innermost first. SDK code is left out, so that the first entry is the user's line.
+    virtual std::vector<SourcePlace> call_chain() const = 0;
+};
+
+/// Collects findings, once a place, with a count.
+class DiagnosticLog : public FindingSink {
+public:
+    void set_locator(const Locator* locator) { locator_ = locator; }
+    /// `watcher` gets each diagnostic when it first comes up.
+    void watch(std::function<void(const Diagnostic&)> watcher) { watchers_.push_back(std::move(watcher)); }
+
+    void report(const Finding& finding) override;
+    const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+private:
+    std::size_t find_or_add(const Finding& finding);
+
+    const Locator* locator_ = nullptr;
+    std::vector<Diagnostic> diagnostics_;
+    std::vector<std::string> subjects_;
+    std::map<std::tuple<std::uint64_t, std::string, std::string>, std::size_t, std::less<>> known_;
+    std::vector<std::function<void(const Diagnostic&)>> watchers_;
+};
+
+}  // namespace boardless

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace boardless {
+
+/// How much a module tells its observers. Cycle counts are the same at every level.
+enum class Probes {
+    None,
+    Calls,  ///< Entry and exit of the functions that an observer watches.
+    Lines,  ///< Also hits and cycles for each source line, and the stack's depth.
+    Debug,  ///< As Calls, but unoptimised on the host, so that gdb can step and print.
+};
+
+/// All that decides what the firmware compiler makes. Paths are absolute.
+struct BuildRequest {
+    std::vector<std::filesystem::path> sources;  ///< C files. Assembly files are only searched for their symbols.
+    std::vector<std::filesystem::path> include_folders;
+    std::vector<std::string> defines;  ///< "NAME" or "NAME=VALUE".
+    int level = 0;                     ///< The XC16 level to model: 0, 1 or 2.
+    std::string device;
+    bool wide_double = false;  ///< XC16's -fno-short-double.
+    int heap_bytes = -1;       ///< Negative if the project does not say.
+    Probes probes = Probes::None;
+};
+
+}  // namespace boardless

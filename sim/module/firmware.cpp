@@ -1,0 +1,47 @@
+#include "sim/module/firmware.hpp"
+
+#include <dlfcn.h>
+
+#include <set>
+#include <utility>
+
+#include "sim/support/input_error.hpp"
+
+namespace boardless {
+
+Firmware::Firmware(Manifest manifest, const std::filesystem::path& library)
+    : manifest_(std::move(manifest)), handle_(dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    if (handle_ == nullptr) {
+        throw InputError(library, 0,
+                         std::string("cannot load the compiled firmware: ") + dlerror() +
+                             "; set BOARDLESS_CACHE to a folder from which programs may run");
+    }
+}
+
+Firmware::~Firmware() {
+    dlclose(handle_);
+}
+
+std::vector<FunctionId> Firmware::find_functions(std::string_view name) const {
+    std::vector<FunctionId> found;
+    for (FunctionId id = 0; id < manifest_.functions.size(); ++id) {
+        if (manifest_.functions[id].name == name) {
+            found.push_back(id);
+        }
+    }
+    return found;
+}
+
+std::vector<std::string> Firmware::function_names() const {
+    std::set<std::string> names;
+    for (const FunctionInfo& function : manifest_.functions) {
+        names.insert(function.name);
+    }
+    return {names.begin(), names.end()};
+}
+
+void* Firmware::symbol(const char* name) const {
+    return dlsym(handle_, name);
+}
+
+}  // namespace boardless

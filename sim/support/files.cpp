@@ -1,0 +1,87 @@
+#include "sim/support/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "sim/support/input_error.hpp"
+
+namespace boardless {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path, std::uintmax_t size_limit) {
+    std::ifstream stream(path, std::ios::binary);
+    std::string bytes;
+    std::array<char, 1U << 16U> chunk;
+    while (stream.read(chunk.data(), chunk.size()).gcount() > 0) {
+        bytes.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
+        if (bytes.size() > size_limit) {
+            throw InputError(path, 0, fmt::format("the file is larger than the limit of {} KiB", size_limit / 1024));
+        }
+    }
+    if (!stream.eof()) {
+        throw InputError(path, 0, fmt::format("cannot read the file: {}", std::strerror(errno)));
+    }
+    return bytes;
+}
+
+AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
+    std::error_code ignored;
+    if (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored)) {
+        if (fs::is_regular_file(path, ignored) && fs::is_symlink(path, ignored)) {
+            path_ = fs::canonical(path);
+        }
+        fs::create_directories(path_.parent_path(), ignored);
+        draft_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid());
+    }
+    stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
+    if (!stream_) {
+        throw InputError(path, 0, fmt::format("cannot write the file: {}; choose another path", std::strerror(errno)));
+    }
+}
+
+AtomicFile::~AtomicFile() {
+    std::error_code ignored;
+    fs::remove(draft_, ignored);
+}
+
+void AtomicFile::commit() {
+    stream_.close();
+    if (stream_.fail() || (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0)) {
+        throw InputError(path_, 0, fmt::format("cannot write the file: {}", std::strerror(errno)));
+    }
+    draft_.clear();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    AtomicFile file(path);
+    file.stream() << bytes;
+    file.commit();
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+    std::string pattern = (parent / "boardless-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) {
+        throw InputError(parent, 0, fmt::format("cannot make a folder here: {}", std::strerror(errno)));
+    }
+    path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+std::string display_path(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path normal = path.lexically_normal();
+    const fs::path relative = normal.lexically_relative(fs::current_path(ignored));
+    return relative.empty() || *relative.begin() == ".." ? normal.string() : relative.string();
+}
+
+}  // namespace boardless

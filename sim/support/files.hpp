@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+namespace boardless {
+
+/// The whole file as bytes. Throws InputError if it cannot be read or is larger than `size_limit`.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t size_limit = 256U << 20U);
+
+/// A file that appears whole, on commit(), or not at all. A device or pipe is written directly.
+/// Failures throw InputError.
+class AtomicFile {
+public:
+    explicit AtomicFile(const std::filesystem::path& path);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    std::ostream& stream() { return stream_; }
+    void commit();
+
+private:
+    std::filesystem::path path_;
+    std::filesystem::path draft_;
+    std::ofstream stream_;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// A new folder that is removed with its contents.
+class TemporaryFolder {
+public:
+    explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// For messages: relative if the file lies under the current folder.
+std::string display_path(const std::filesystem::path& path);
+
+}  // namespace boardless

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+namespace boardless {
+
+enum ExitCode : int { kExitFine = 0, kExitFailed = 1, kExitBadInput = 2 };
+
+/// The user's input is wrong: exit code 2. what() is ready to print.
+class InputError : public std::runtime_error {
+public:
+    /// `message` says what is wrong and what to change. Without a file it follows "boardless: error: ".
+    explicit InputError(const std::string& message);
+    /// A `line` of 0 means the whole file.
+    InputError(const std::filesystem::path& file, int line, const std::string& message);
+
+    /// For text that already has its places, such as a compiler's output.
+    static InputError verbatim(const std::string& text) { return InputError(std::runtime_error(text)); }
+
+private:
+    explicit InputError(const std::runtime_error& text) : std::runtime_error(text) {}
+};
+
+}  // namespace boardless

@@ -1,0 +1,1 @@
+boardless_tests(core boardless_core)
