@@ -1,0 +1,1 @@
+boardless_library(variables PUBLIC boardless_support PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boardless {
+
+/// A value as the user wrote it. What it means depends on the C type that it meets.
+struct Literal {
+    enum class Kind { Scalar, List, Record };
+    Kind kind = Kind::Scalar;
+    std::string text;               ///< Scalar: a number, an enum constant, a character, or text for a char array.
+    std::vector<Literal> items;     ///< List and Record.
+    std::vector<std::string> keys;  ///< Record: one for each item.
+
+    static Literal scalar(std::string text) { return {Kind::Scalar, std::move(text), {}, {}}; }
+};
+
+struct Integer {
+    bool negative = false;
+    std::uint64_t magnitude = 0;
+    bool is_pattern = false;  ///< Written in hex or binary, so it may stand for the bits of a signed value.
+};
+
+/// Decimal, `0x` or `0b`, with an optional sign.
+std::optional<Integer> parse_integer(std::string_view text);
+/// An integer as above, or a decimal fraction with an optional exponent.
+std::optional<double> parse_number(std::string_view text);
+
+}  // namespace boardless
