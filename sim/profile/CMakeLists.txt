@@ -1,0 +1,1 @@
+boardless_library(profile RECURSE PUBLIC boardless_board boardless_cpu PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,48 @@
+#include "sim/profile/display_wait.hpp"
+
+#include <algorithm>
+
+namespace boardless {
+
+Cycle DisplayWait::polled_until(Time time) const {
+    if (ready_time_ == 0 || depth_ != 0 || clock_.changes() != clock_changes_) {
+        return 0;
+    }
+    const Cycle start = clock_.cycle_at(last_time_);
+    const Cycle gap = clock_.cycle_at(time) - start;
+    return std::min(clock_.cycle_at(ready_time_) - start, gap - std::min(gap, away_));
+}
+
+void DisplayWait::transferred(const BusTransfer& transfer) {
+    if (transfer.time >= last_time_) {
+        total_ += std::max(polled_until(transfer.time), transfer.time - last_time_ <= kBurstGap ? stalled_ : 0);
+    }
+    const bool found_busy = transfer.kind == BusTransfer::Kind::StatusRead && transfer.busy_until > transfer.time;
+    last_time_ = transfer.time;
+    ready_time_ = found_busy ? transfer.busy_until : 0;
+    clock_changes_ = clock_.changes();
+    stalled_ = 0;
+    away_ = 0;
+    depth_ = 0;
+}
+
+void DisplayWait::interrupt_entered(Cycle cycle) {
+    if (depth_++ == 0) {
+        away_since_ = cycle;
+    }
+}
+
+void DisplayWait::interrupt_left(Cycle cycle) {
+    if (depth_ == 0) {
+        ready_time_ = 0;  // The handler that read the status has returned, so nothing polls.
+    } else if (--depth_ == 0) {
+        away_ += cycle - away_since_;
+    }
+}
+
+void DisplayWait::restarted() {
+    last_time_ = kNever;
+    depth_ = 0;
+}
+
+}  // namespace boardless

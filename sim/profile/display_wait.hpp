@@ -1,0 +1,44 @@
+#pragma once
+
+#include "peripherals/core/part.hpp"
+#include "peripherals/mcu/clock.hpp"
+
+namespace boardless {
+
+/// Adds up the cycles in which the firmware waits on a display. Between one transfer and the next, that is the more of:
+///  - the time from a status read that found the controller busy until it was ready;
+///  - the delays and the loops that poll a peripheral, if the two transfers belong to one burst.
+/// Interrupts and idle time that fall in between are left out.
+class DisplayWait {
+public:
+    /// Transfers that are no further apart belong to one burst.
+    static constexpr Time kBurstGap = kMillisecond;
+
+    explicit DisplayWait(const Clock& clock) : clock_(clock) {}
+
+    void transferred(const BusTransfer& transfer);
+    /// A delay, or a loop that polls a peripheral.
+    void stalled(Cycle cycles) { stalled_ += depth_ == 0 ? cycles : 0; }
+    void idled(Cycle cycles) { away_ += depth_ == 0 ? cycles : 0; }
+    void interrupt_entered(Cycle cycle);
+    void interrupt_left(Cycle cycle);
+    void restarted();
+
+    Cycle total() const { return total_; }
+
+private:
+    Cycle polled_until(Time time) const;
+
+    const Clock& clock_;
+    Cycle total_ = 0;
+    // The last transfer, and what has happened since.
+    Time last_time_ = kNever;
+    Time ready_time_ = 0;  // Zero unless it was a status read that said "busy".
+    std::uint64_t clock_changes_ = 0;
+    Cycle stalled_ = 0;
+    Cycle away_ = 0;
+    Cycle away_since_ = 0;
+    int depth_ = 0;
+};
+
+}  // namespace boardless
