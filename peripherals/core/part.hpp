@@ -21,6 +21,8 @@ struct BusTransfer {
     Time busy_until = 0;  ///< When those controllers are ready again; not later than `time` if they are now.
 };
 
+using BusWatchers = std::vector<std::function<void(const BusTransfer&)>>;
+
 /// The closest that the firmware has come to one timing limit.
 struct TimingMargin {
     std::string rule;  ///< The data sheet's symbol, such as "tWH".
@@ -45,6 +47,7 @@ public:
     void watch_bus(std::function<void(const BusTransfer&)> watcher) { watchers_.push_back(std::move(watcher)); }
 
 protected:
+    const BusWatchers& bus_watchers() const { return watchers_; }
     void announce(const BusTransfer& transfer) const {
         for (const auto& watcher : watchers_) {
             watcher(transfer);
@@ -52,7 +55,7 @@ protected:
     }
 
 private:
-    std::vector<std::function<void(const BusTransfer&)>> watchers_;
+    BusWatchers watchers_;
 };
 
 /// Something that a person moves: a switch (0 or 1), an axis, or a touch coordinate.
@@ -61,6 +64,9 @@ struct Control {
     double minimum = 0;
     double maximum = 1;
     double value = 0;
+
+    /// Whether a value closes a switch.
+    static bool is_on(double value) { return value >= 0.5; }
 };
 
 /// What the simulator may ask of anything wired to the MCU.

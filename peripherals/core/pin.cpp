@@ -1,9 +1,21 @@
 #include "peripherals/core/pin.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 namespace boardless {
+
+void report_floating_pin(FindingSink& findings, std::string_view part_id, std::string_view role, Pin pin, Time time) {
+    const auto describe = [&] {
+        return fmt::format(
+            "{}: {} ({}) has no driver during a strobe; make that pin an output (clear its TRIS bit), or tie it to VDD "
+            "or GND",
+            part_id, role, pin.name());
+    };
+    findings.report({.code = "floating-input", .subject = pin.name(), .time = time, .describe = std::cref(describe)});
+}
 
 PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::move(pins)) {
     for (std::size_t bit = 0; bit < pins_.size(); ++bit) {
@@ -31,15 +43,21 @@ void PinBus::pull_up(std::uint32_t pulled, Time time) {
     }
 }
 
+void PinBus::pull_down(std::uint32_t pulled, Time time) {
+    for (const auto& [net, driver] : drivers_) {
+        net->pull_down(driver, scatter(net, pulled), time);
+    }
+}
+
 void PinBus::listen(PinListener& listener) const {
     for (const auto& [net, driver] : drivers_) {
         net->listen(listener, scatter(net, ~0U));
     }
 }
 
-void PinBus::add_live_driver(LiveDriver& driver) const {
+void PinBus::add_live_driver(LiveDriver& driver, std::uint32_t bits) const {
     for (const auto& [net, id] : drivers_) {
-        net->add_live_driver(driver, scatter(net, ~0U));
+        net->add_live_driver(driver, scatter(net, bits));
     }
 }
 

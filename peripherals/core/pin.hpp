@@ -20,6 +20,9 @@ struct Pin {
     bool operator==(const Pin&) const = default;
 };
 
+/// Raises `floating-input`: the part `part_id` has sampled its pin `role` while nothing drives it.
+void report_floating_pin(FindingSink& findings, std::string_view part_id, std::string_view role, Pin pin, Time time);
+
 /// Up to 32 pins, lowest bit first, read and driven as one value wherever they are wired.
 class PinBus {
 public:
@@ -33,8 +36,9 @@ public:
     /// Drives the `driven` bits to `levels` and lets go of the others.
     void drive(std::uint32_t driven, std::uint32_t levels, Time time);
     void pull_up(std::uint32_t pulled, Time time);
+    void pull_down(std::uint32_t pulled, Time time);
     void listen(PinListener& listener) const;
-    void add_live_driver(LiveDriver& driver) const;
+    void add_live_driver(LiveDriver& driver, std::uint32_t bits = ~0U) const;
 
 private:
     /// Neighbouring bits on neighbouring lines.

@@ -28,7 +28,12 @@ void PortNet::drive(DriverId driver, LineMask driven, LineMask levels, Time time
 }
 
 void PortNet::pull_up(DriverId driver, LineMask pulled, Time time) {
-    drivers_[driver].pulled = pulled;
+    drivers_[driver].pulled_up = pulled;
+    resolve(time);
+}
+
+void PortNet::pull_down(DriverId driver, LineMask pulled, Time time) {
+    drivers_[driver].pulled_down = pulled;
     resolve(time);
 }
 
@@ -76,10 +81,11 @@ void PortNet::resolve(Time time) {
     for (const Driver& driver : drivers_) {
         all.high |= driver.high;
         all.low |= driver.low;
-        all.pulled |= driver.pulled;
+        all.pulled_up |= driver.pulled_up;
+        all.pulled_down |= driver.pulled_down;
     }
-    const LineMask floating = ~(all.high | all.low | all.pulled);
-    const LineMask levels = ((all.high | all.pulled) & ~all.low) | (levels_ & floating);
+    const LineMask floating = ~(all.high | all.low | all.pulled_up | all.pulled_down);
+    const LineMask levels = ((all.high | (all.pulled_up & ~all.pulled_down)) & ~all.low) | (levels_ & floating);
     const LineMask new_conflicts = all.high & all.low & ~conflicts_;
     unannounced_ |= (levels ^ levels_) | (floating ^ floating_);
     levels_ = levels;

@@ -59,6 +59,8 @@ public:
     void drive(DriverId driver, LineMask driven, LineMask levels, Time time);
     /// Pulls the `pulled` lines up through resistors, and stops pulling the others.
     void pull_up(DriverId driver, LineMask pulled, Time time);
+    /// The same towards ground. A line that is pulled both ways reads low.
+    void pull_down(DriverId driver, LineMask pulled, Time time);
     /// Moves lines that `driver` drives without telling listeners: they have taken a SerialWord in place of the edges.
     void drive_silently(DriverId driver, LineMask lines, LineMask levels);
 
@@ -87,7 +89,8 @@ private:
     struct Driver {
         LineMask high = 0;
         LineMask low = 0;
-        LineMask pulled = 0;
+        LineMask pulled_up = 0;
+        LineMask pulled_down = 0;
     };
 
     void resolve(Time time);

@@ -1,0 +1,41 @@
+#include "peripherals/core/part_type.hpp"
+
+#include "peripherals/core/wiring.hpp"
+
+namespace boardless {
+
+SettingSpec SettingSpec::flag(std::string key, bool fallback) {
+    return {.key = std::move(key), .kind = Kind::Flag, .fallback = fallback};
+}
+
+SettingSpec SettingSpec::integer(std::string key, std::int64_t fallback, std::int64_t minimum, std::int64_t maximum) {
+    return {.key = std::move(key), .kind = Kind::Integer, .fallback = fallback, .minimum = minimum, .maximum = maximum};
+}
+
+SettingSpec SettingSpec::duration(std::string key, Time fallback) {
+    return {.key = std::move(key),
+            .kind = Kind::Duration,
+            .fallback = static_cast<std::int64_t>(fallback),
+            .maximum = static_cast<std::int64_t>(10 * kSecond)};
+}
+
+SettingSpec SettingSpec::choice(std::string key, std::vector<std::string> choices) {
+    const std::string first = choices.front();
+    return {.key = std::move(key), .kind = Kind::Choice, .fallback = first, .choices = std::move(choices)};
+}
+
+Pin Bench::pin(const PartSetup& setup, const std::string& name, const std::string& otherwise) const {
+    return wiring.wire(setup.has_pin(name) ? setup.pins.at(name).front() : otherwise);
+}
+
+PartSetup PartType::default_setup(const std::string& id) const {
+    PartSetup setup{.id = id, .type = name};
+    for (const SettingSpec& setting : settings) {
+        if (setting.fallback) {
+            setup.settings[setting.key] = *setting.fallback;
+        }
+    }
+    return setup;
+}
+
+}  // namespace boardless

@@ -1,0 +1,70 @@
+#include "peripherals/core/timing_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace boardless {
+
+std::vector<SettingSpec> with_limits(std::vector<SettingSpec> settings, std::span<const TimingRule> rules) {
+    for (const TimingRule& rule : rules) {
+        if (!rule.symbol.empty()) {
+            settings.push_back(SettingSpec::duration(std::string(rule.symbol), rule.limit));
+        }
+    }
+    return settings;
+}
+
+std::string format_nanoseconds(Time time) {
+    return fmt::format("{} ns", static_cast<double>(time) / kNanosecond);
+}
+
+TimingChecks::TimingChecks(const PartSetup& setup, std::span<const TimingRule> rules, FindingSink& findings,
+                           std::string_view note)
+    : part_(setup.id), note_(note), findings_(findings) {
+    for (const TimingRule& rule : rules) {
+        const std::string symbol(rule.symbol);
+        entries_.push_back({.notable_below = symbol.empty() ? 0 : kLongAgo,
+                            .required = symbol.empty() ? 0 : setup.duration(symbol),
+                            .shortest = kNever,
+                            .rule = &rule,
+                            .subject = part_ + "." + symbol});
+    }
+}
+
+void TimingChecks::fail(std::size_t rule, std::string_view what, Time time) {
+    judge(entries_[rule], 0, time, what);
+}
+
+void TimingChecks::judge(Entry& entry, Time measured, Time time, std::string_view what) {
+    entry.shortest = std::min(entry.shortest, measured);
+    entry.notable_below = std::max(entry.shortest, entry.required);
+    if (measured >= entry.required) {
+        return;
+    }
+    const TimingRule& rule = *entry.rule;
+    const auto describe = [&] {
+        return fmt::format("{}: {} {}, but {} is {}; {}{}", part_, what.empty() ? rule.what : what,
+                           format_nanoseconds(measured), rule.symbol, format_nanoseconds(entry.required), rule.remedy,
+                           note_);
+    };
+    // A reference fits inside a std::function, so a driver that errs on every strobe costs no allocation.
+    findings_.report({.code = rule.code,
+                      .subject = entry.subject,
+                      .time = time,
+                      .describe = std::cref(describe),
+                      .measured = measured,
+                      .required = entry.required});
+}
+
+std::vector<TimingMargin> TimingChecks::margins() const {
+    std::vector<TimingMargin> margins;
+    for (const Entry& entry : entries_) {
+        if (!entry.rule->symbol.empty()) {
+            margins.push_back({std::string(entry.rule->symbol), entry.required, entry.shortest});
+        }
+    }
+    return margins;
+}
+
+}  // namespace boardless

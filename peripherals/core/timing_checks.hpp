@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "peripherals/core/part_type.hpp"
+
+namespace boardless {
+
+/// Stands for the time of an edge that has not happened: any time less this is longer than every limit.
+inline constexpr Time kLongAgo = Time{1} << 63U;
+
+/// A shortest time from a data sheet. A message reads "<part>: <what> 25 ns, but <symbol> is 450 ns; <remedy>".
+struct TimingRule {
+    std::string_view symbol;  ///< Also the key that sets the limit. Empty leaves a place in a table unused.
+    Time limit = 0;
+    std::string_view what;
+    std::string_view remedy;
+    std::string_view code = "bus-timing";
+};
+
+/// Adds one key for each rule to a part's settings.
+std::vector<SettingSpec> with_limits(std::vector<SettingSpec> settings, std::span<const TimingRule> rules);
+/// Such as "271.37 ns".
+std::string format_nanoseconds(Time time);
+
+/// Holds one part to its rules, and keeps the shortest time seen for each.
+class TimingChecks {
+public:
+    /// `note` ends every message.
+    TimingChecks(const PartSetup& setup, std::span<const TimingRule> rules, FindingSink& findings,
+                 std::string_view note = {});
+
+    /// `rule` is a place in the table. One comparison, unless `measured` is too short or a new record.
+    void check(std::size_t rule, Time measured, Time time) {
+        if (measured < entries_[rule].notable_below) [[unlikely]] {
+            judge(entries_[rule], measured, time);
+        }
+    }
+    /// Reports `rule` as broken with no time at all, in the caller's words.
+    void fail(std::size_t rule, std::string_view what, Time time);
+
+    Time required(std::size_t rule) const { return entries_[rule].required; }
+    std::vector<TimingMargin> margins() const;
+
+private:
+    struct Entry {
+        Time notable_below;
+        Time required;
+        Time shortest;
+        const TimingRule* rule;
+        std::string subject;
+    };
+
+    void judge(Entry& entry, Time measured, Time time, std::string_view what = {});
+
+    std::vector<Entry> entries_;
+    std::string part_;
+    std::string_view note_;
+    FindingSink& findings_;
+};
+
+}  // namespace boardless

@@ -1,0 +1,1 @@
+boardless_library(display PUBLIC boardless_core)

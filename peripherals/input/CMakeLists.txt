@@ -1,0 +1,1 @@
+boardless_library(input PUBLIC boardless_core)
