@@ -1,0 +1,1 @@
+boardless_library(board PUBLIC boardless_project boardless_cpu boardless_mcu PRIVATE boardless_display boardless_input)
