@@ -1,0 +1,16 @@
+#pragma once
+
+#include "peripherals/core/part.hpp"
+
+namespace boardless {
+
+/// The dots of backlight that an LCD has around its picture.
+int glass_border(Display::Technology technology);
+
+/// The pixels a dot that fit in `width` by `height`. Whole where dots have gaps between them, so that all look alike.
+double dot_pitch(Display::Technology technology, const Picture& picture, double width, double height);
+
+/// What the eye sees of a display, border included, at `pitch` pixels a dot.
+Picture render_glass(Display::Technology technology, const Picture& picture, double pitch);
+
+}  // namespace boardless

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <variant>
+
+namespace boardless {
+
+/// What a player can hold down, on the keyboard, a gamepad or with the mouse.
+enum class Key {
+    Up,
+    Down,
+    Left,
+    Right,
+    Fire,
+    SecondUp,
+    SecondDown,
+    SecondLeft,
+    SecondRight,
+    SecondFire,
+    Enter,
+    Digit1,
+    Digit9 = Digit1 + 8,
+};
+
+constexpr Key key_after(Key first, int count) {
+    return static_cast<Key>(static_cast<int>(first) + count);
+}
+
+struct KeyChange {
+    Key key = Key::Fire;
+    bool down = false;
+};
+
+/// A gamepad's stick, from -1 to 1. Left and up are negative.
+struct StickMove {
+    double x = 0;
+    double y = 0;
+};
+
+/// The mouse on a touch screen, in the screen's pixels.
+struct Touch {
+    int x = 0;
+    int y = 0;
+    bool down = false;
+};
+
+/// Something asked of the simulator, not of the board.
+enum class Request { Pause, Step, Slower, Faster, NormalSpeed, Reset, Screenshot, Check, Close };
+
+using Input = std::variant<KeyChange, StickMove, Touch, Request>;
+
+}  // namespace boardless
