@@ -1,0 +1,35 @@
+# Builds share/boardless/sdk: what firmware includes, and the C library as bitcode.
+
+set(sdk "${BOARDLESS_SHARE_DIR}/sdk")
+file(GLOB_RECURSE headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS include/*.h legacy/*.h)
+boardless_share(sdk xc16.cfg ${headers})
+
+add_executable(boardless_sdk_generator generator/main.cpp generator/chip_header.cpp)
+target_link_libraries(boardless_sdk_generator PRIVATE boardless_device boardless_support fmt::fmt)
+set(chip_headers "${sdk}/chips/default/xc.h")
+add_custom_command(OUTPUT "${chip_headers}"
+    COMMAND boardless_sdk_generator "${sdk}/chips"
+    DEPENDS boardless_sdk_generator
+    COMMENT "Generating the chips' headers")
+
+# The library is built for both sizes of `double`. It names registers but holds no addresses, so it suits every chip.
+file(GLOB sources CONFIGURE_DEPENDS library/*.c)
+file(GLOB private_headers CONFIGURE_DEPENDS library/*.h)
+set(bitcode "")
+foreach(bits 32 64)
+    file(MAKE_DIRECTORY "${sdk}/library/double${bits}")
+    foreach(source IN LISTS sources)
+        get_filename_component(name "${source}" NAME_WE)
+        set(output "${sdk}/library/double${bits}/${name}.bc")
+        add_custom_command(OUTPUT "${output}"
+            COMMAND "${BOARDLESS_CLANG}" "--config=${sdk}/xc16.cfg" -Xclang -mdouble=${bits} -Wall -Wextra -Werror
+                -isystem "${sdk}/chips/default" "-ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=/boardless/sdk"
+                "-ffile-prefix-map=${sdk}=/boardless/sdk" -fdebug-compilation-dir=/ "${source}" -o "${output}"
+            DEPENDS "${source}" "${chip_headers}" xc16.cfg ${headers} ${private_headers}
+            COMMENT "Compiling ${name}.c of the firmware's C library"
+            VERBATIM)
+        list(APPEND bitcode "${output}")
+    endforeach()
+endforeach()
+
+add_custom_target(boardless_sdk ALL DEPENDS "${chip_headers}" ${bitcode})

@@ -1,0 +1,45 @@
+/* The part of xc.h that is the same for every chip. */
+#ifndef __BL_CPU_H
+#define __BL_CPU_H
+
+/* Older releases leave this out, and firmware written for them may have its own uint16_t. */
+#ifndef __BL_OWN_INTEGER_TYPES
+#include <stdint.h>
+#endif
+
+#define __BL_CONFIG_WORD(word, value) __attribute__((section(".config." #word))) unsigned __config_##word = (value);
+
+#define Nop() __bl_nop()
+#define ClrWdt() __bl_clear_watchdog()
+#define Sleep() __bl_power_save(0)
+#define Idle() __bl_power_save(1)
+
+#define _ISR __attribute__((__bl_attribute_interrupt))
+#define _ISRFAST __attribute__((__bl_attribute_interrupt, __bl_attribute_shadow))
+#define _PERSISTENT __attribute__((__bl_attribute_persistent))
+#define _NEAR
+#define _XBSS(alignment) __attribute__((aligned(alignment)))
+#define _XDATA(alignment) _XBSS(alignment)
+#define _YBSS(alignment) __attribute__((__bl_attribute_space_with(ymemory), aligned(alignment)))
+#define _YDATA(alignment) _YBSS(alignment)
+#define _BSS(alignment) _XBSS(alignment)
+#define _DATA(alignment) _XBSS(alignment)
+
+/* DISI keeps a handler from running between the read of SR and its write. */
+#define SET_CPU_IPL(level)                   \
+    do {                                     \
+        const unsigned __disicnt = DISICNT;  \
+        __bl_disi(0x3FFF);                   \
+        SRbits.IPL = (level);                \
+        __bl_nop();                          \
+        __bl_nop();                          \
+        DISICNT = __disicnt;                 \
+    } while (0)
+#define SET_AND_SAVE_CPU_IPL(saved, level) \
+    do {                                   \
+        (saved) = SRbits.IPL;              \
+        SET_CPU_IPL(level);                \
+    } while (0)
+#define RESTORE_CPU_IPL(saved) SET_CPU_IPL(saved)
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef __BL_LIBPIC30_H
+#define __BL_LIBPIC30_H
+
+#include <stddef.h>
+
+void __delay32(unsigned long cycles);
+
+/* As with XC16, FCY must be defined before this header. Without it these are functions that nothing defines. */
+#ifdef FCY
+#define __delay_ms(time) __delay32((unsigned long)((time) * (unsigned long long)(FCY) / 1000))
+#define __delay_us(time) __delay32((unsigned long)((time) * (unsigned long long)(FCY) / 1000000))
+#else
+void __delay_ms(unsigned long);
+void __delay_us(unsigned long);
+#endif
+
+/* The UART behind the standard streams: 1 or 2. */
+extern int __C30_UART;
+
+typedef unsigned long _prog_addressT;
+#define _init_prog_address(address, object) ((address) = __builtin_tbladdress(&(object)))
+_prog_addressT _memcpy_p2d16(void* to, _prog_addressT from, unsigned bytes);
+_prog_addressT _strncpy_p2d16(char* to, _prog_addressT from, unsigned bytes);
+
+#endif

@@ -1,0 +1,55 @@
+#ifndef __BL_STDLIB_H
+#define __BL_STDLIB_H
+
+#include <stddef.h>
+
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define RAND_MAX 32767
+
+typedef struct {
+    int quot, rem;
+} div_t;
+typedef struct {
+    long quot, rem;
+} ldiv_t;
+
+int abs(int);
+long labs(long);
+long long llabs(long long);
+div_t div(int, int);
+ldiv_t ldiv(long, long);
+int rand(void);
+void srand(unsigned);
+
+double atof(const char*);
+int atoi(const char*);
+long atol(const char*);
+long long atoll(const char*);
+double strtod(const char*, char**);
+float strtof(const char*, char**);
+long strtol(const char*, char**, int);
+long long strtoll(const char*, char**, int);
+unsigned long strtoul(const char*, char**, int);
+unsigned long long strtoull(const char*, char**, int);
+
+void* malloc(size_t);
+void* calloc(size_t, size_t);
+void* realloc(void*, size_t);
+void free(void*);
+
+void* bsearch(const void*, const void*, size_t, size_t, int (*)(const void*, const void*));
+void qsort(void*, size_t, size_t, int (*)(const void*, const void*));
+
+void abort(void);
+void exit(int);
+
+/* XC16 takes the buffer first. */
+#ifndef __BL_ONLY_STANDARD_NAMES
+char* itoa(char*, int, int);
+char* utoa(char*, unsigned, int);
+char* ltoa(char*, long, int);
+char* ultoa(char*, unsigned long, int);
+#endif
+
+#endif
