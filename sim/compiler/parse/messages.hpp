@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boardless::compiler {
+
+struct Place {
+    std::filesystem::path file;  ///< Empty for the command line.
+    int line = 0;
+    int column = 0;
+};
+
+struct Message {
+    enum class Severity { Note, Warning, Error };
+    Severity severity = Severity::Warning;
+    Place place;
+    std::string text;
+    std::string flag;  ///< Clang's name for a warning, such as "-Wint-conversion".
+    Place included_from;
+    std::vector<Message> notes;
+
+    /// The first 'name' in the text.
+    std::string quoted_name() const;
+};
+
+using Messages = std::vector<Message>;
+
+inline Message warning_at(Place place, std::string text) {
+    return {.place = std::move(place), .text = std::move(text)};
+}
+
+/// Reads what clang prints with -fno-caret-diagnostics.
+Messages read_clang_messages(std::string_view output);
+
+/// One line each, and no message twice. Paths are absolute, as the text is cached with the module.
+std::string print_warnings(const Messages& messages);
+/// The errors, each with its line of source and its notes.
+std::string print_errors(const Messages& messages);
+
+}  // namespace boardless::compiler

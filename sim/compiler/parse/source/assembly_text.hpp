@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boardless::compiler {
+
+struct AssemblyStatement {
+    std::string mnemonic;  ///< In lower case, with any suffix: "bset.b".
+    std::vector<std::string> operands;
+};
+
+/// Splits dsPIC assembly into statements. Comments and labels are dropped.
+std::vector<AssemblyStatement> read_assembly(std::string_view text);
+
+/// The value of an expression of whole numbers, such as "#(17 - 1)". Nothing if it holds anything else.
+std::optional<std::int64_t> evaluate_literal(std::string_view expression);
+
+/// The C names of the labels that start with an underscore, each with its line.
+std::map<std::string, int> assembly_symbols(std::string_view text);
+
+}  // namespace boardless::compiler
