@@ -31,7 +31,7 @@ std::vector<Row> rows_of(std::string_view table) {
 }
 
 int number(const std::string& text) {
-    return std::stoi(text, nullptr, 0);
+    return text == "-" ? 0 : std::stoi(text, nullptr, 0);
 }
 
 std::uint16_t word(const std::string& text) {
