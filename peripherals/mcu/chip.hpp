@@ -10,6 +10,7 @@
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
 #include "peripherals/mcu/register_transaction.hpp"
+#include "peripherals/mcu/timers/timer_core.hpp"
 
 namespace boardless {
 
@@ -17,7 +18,8 @@ struct ChipSetup {
     const Device* device = nullptr;
     ConfigWords config;
     std::uint64_t crystal_hertz = 0;
-    bool shortcuts = true;  ///< False sends every SPI word as edges.
+    bool shortcuts = true;        ///< False sends every SPI word as edges, and gives every event an alarm.
+    TimerCoreFactory timer_core;  ///< Optional.
 };
 
 /// Everything on the MCU but the CPU and its memory. Adds its ports to the bench's wiring.

@@ -4,15 +4,10 @@
 #include <numeric>
 
 namespace boardless {
-namespace {
 
-__extension__ using Wide = unsigned __int128;
-
-std::uint64_t saturate(Wide value) {
+std::uint64_t Clock::saturate(Wide value) {
     return static_cast<std::uint64_t>(std::min<Wide>(value, kNever));
 }
-
-}  // namespace
 
 void Clock::run(Frequency frequency, Cycle cycle, Time time) {
     const std::uint64_t picoseconds = kSecond * frequency.denominator;
@@ -22,8 +17,10 @@ void Clock::run(Frequency frequency, Cycle cycle, Time time) {
     period_denominator_ = frequency.numerator / common;
     origin_cycle_ = cycle;
     origin_time_ = time;
-    whole_period_ = period_numerator_;
-    whole_period_limit_ = period_denominator_ == 1 ? (kNever - time) / whole_period_ : 0;
+    whole_period_ = period_numerator_ / period_denominator_;
+    const Wide remainder = period_numerator_ % period_denominator_;
+    period_fraction_ = static_cast<std::uint64_t>(((remainder << 64) + period_denominator_ - 1) / period_denominator_);
+    quick_limit_ = std::min((kNever - time) / (whole_period_ + 1), kNever / period_denominator_);
     stopped_ = false;
     ++changes_;
 }
@@ -31,7 +28,7 @@ void Clock::run(Frequency frequency, Cycle cycle, Time time) {
 void Clock::stop(Cycle cycle) {
     origin_time_ = time_of(cycle);
     origin_cycle_ = cycle;
-    whole_period_limit_ = 0;
+    quick_limit_ = 0;
     stopped_ = true;
     ++changes_;
 }

@@ -12,6 +12,7 @@ struct Frequency {
     std::uint64_t denominator = 1;
 
     double hertz() const { return static_cast<double>(numerator) / static_cast<double>(denominator); }
+    bool operator==(const Frequency&) const = default;
 };
 
 /// The instruction clock Fcy. Converts between cycles and time from its last change, in whole numbers.
@@ -32,7 +33,10 @@ public:
     /// Rounded down to a picosecond; kNever for a cycle that will not come.
     Time time_of(Cycle cycle) const {
         const Cycle elapsed = cycle - origin_cycle_;
-        return elapsed < whole_period_limit_ ? origin_time_ + elapsed * whole_period_ : exact_time_of(cycle);
+        if (elapsed >= quick_limit_) {
+            return exact_time_of(cycle);
+        }
+        return origin_time_ + elapsed * whole_period_ + static_cast<Time>(Wide{elapsed} * period_fraction_ >> 64);
     }
     /// The first cycle whose time_of() is not before `time`; kNever if there is none.
     Cycle first_cycle_from(Time time) const;
@@ -40,12 +44,16 @@ public:
     Cycle cycle_at(Time time) const;
 
 private:
+    __extension__ using Wide = unsigned __int128;
+
+    static std::uint64_t saturate(Wide value);
     Time exact_time_of(Cycle cycle) const;
 
     Cycle origin_cycle_ = 0;
     Time origin_time_ = 0;
     Time whole_period_ = 0;
-    Cycle whole_period_limit_ = 0;  // Zero unless the period is a whole number of picoseconds.
+    std::uint64_t period_fraction_ = 0;  // In units of 2^-64 ps, rounded up.
+    Cycle quick_limit_ = 0;              // Over fewer cycles than this, that rounding cannot reach a picosecond.
     Frequency frequency_;
     std::uint64_t period_numerator_ = 0;
     std::uint64_t period_denominator_ = 1;

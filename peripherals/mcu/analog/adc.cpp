@@ -1,0 +1,237 @@
+#include "peripherals/mcu/analog/adc.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace boardless {
+namespace {
+
+constexpr Time kRcPeriod = 250 * kNanosecond;
+constexpr unsigned kInputsPerWord = 16;
+
+std::uint32_t joined(const std::vector<Register*>& words) {
+    return words[0]->value | (words.size() > 1 ? std::uint32_t{words[1]->value} << kInputsPerWord : 0);
+}
+
+double volts_on(const PortPin& pin) {
+    return pin.port->net().volts(pin.line);
+}
+
+}  // namespace
+
+Adc::Adc(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts, Timer& timer,
+         ExternalInterrupt& int0)
+    : Peripheral(name, ports.chip(), "ADC#", unit),
+      ports_(ports),
+      interrupt_(interrupts.connect(numbered("AD#IF"), *this)),
+      timer_(timer),
+      int0_(int0),
+      high_reference_(ports.pin("VREF+")),
+      low_reference_(ports.pin("VREF-")) {
+    declare_power("AD#MD", control1_.field("ADSIDL"));
+    declare("AD#CON4");
+    pause_when_halted(sampling_ends_);
+    pause_when_halted(conversion_ends_);
+    result_.writable = 0;
+    control2_.status("BUFS");
+    control1_.on_write = [this](RegisterAccess& access) { write_control(access); };
+    for (const std::string half : {"L", "H"}) {
+        if (chip().device.find_register(numbered("AD#PCFG" + half)) == nullptr) {
+            break;
+        }
+        scanned_pins_.push_back(&declare("AD#CSS" + half));
+        Register& word = *digital_pins_.emplace_back(&declare("AD#PCFG" + half));
+        word.on_write = [this, &word](RegisterAccess& access) {
+            word.store(access);
+            publish_analog_pins(access.time);
+        };
+    }
+    while (inputs_.size() < digital_pins_.size() * kInputsPerWord) {
+        inputs_.push_back(ports.pin("AN" + std::to_string(inputs_.size())));
+    }
+    timer.add_client(*this);
+    int0.add_client([this] { return on_ && trigger() == Trigger::Int0; }, [this](Cycle cycle) { take_trigger(cycle); });
+}
+
+void Adc::reset(Cycle /*cycle*/) {
+    channel_ = sample_ = 0;
+    publish_analog_pins(chip().agenda.reached());
+}
+
+void Adc::halt_changed(Cycle cycle) {
+    const Time time = chip().clock.time_of(cycle);
+    publish_analog_pins(time);
+    if (chip().power == PowerState::Sleep && on_ && rc_clock_ && (sampling_ || conversion_ends_.is_pending())) {
+        report_unmodelled("conversion in Sleep", title() + " waits until the chip wakes", time);
+    }
+}
+
+void Adc::publish_analog_pins(Time time) {
+    const auto all = static_cast<std::uint32_t>((std::uint64_t{1} << inputs_.size()) - 1);
+    analog_inputs_ = is_powered() ? all & ~joined(digital_pins_) : 0;
+    ports_.set_analog(unit(), analog_inputs_, time);
+}
+
+void Adc::write_control(RegisterAccess& access) {
+    const Cycle cycle = access.cycle;
+    const bool rewires = ((control1_.value ^ access.value) & access.mask & (on_.mask() | trigger_.mask())) != 0;
+    const bool was_sampling = on_ && sampling_;
+    if (rewires) {
+        chip().settle(access.time);
+        timer_.review_clients(cycle);
+    }
+    const std::uint16_t changed = control1_.store(access);
+    if (rewires) {
+        timer_.review_clients(cycle);
+    }
+    if (!on_) {
+        sampling_ends_.cancel();
+        conversion_ends_.cancel();
+        channel_ = sample_ = 0;
+    } else if (was_sampling && !sampling_) {
+        sampling_ends_.cancel();
+        if (trigger() == Trigger::Manual) {
+            convert(cycle);
+        } else if (auto_sample_) {
+            start_sampling(cycle);
+        }
+    } else if (!conversion_ends_.is_pending() && (sampling_ || auto_sample_) &&
+               (!was_sampling || trigger_.is_in(changed))) {
+        start_sampling(cycle);
+    }
+}
+
+Cycle Adc::tads(unsigned count) const {
+    if (!rc_clock_) {
+        return Cycle{count} * (clock_divider_.get() + 1);
+    }
+    return Clock(chip().clock.frequency()).first_cycle_from(count * kRcPeriod);
+}
+
+unsigned Adc::channel_count() const {
+    return twelve_bits_ ? 1 : 1U << std::min(channels_.get(), 2U);
+}
+
+void Adc::start_sampling(Cycle cycle) {
+    sampling_.set(1);
+    sampling_ends_.set(trigger() == Trigger::Automatic ? cycle + std::max<Cycle>(tads(sample_tads_.get()), 1) : kNever,
+                       interrupt_.is_enabled());
+}
+
+void Adc::take_trigger(Cycle cycle) {
+    if (sampling_ && !is_halted() && !conversion_ends_.is_pending()) {
+        sampling_.set(0);
+        convert(cycle);
+    }
+}
+
+void Adc::convert(Cycle cycle) {
+    if (conversion_ends_.is_pending()) {
+        return;
+    }
+    if (!simultaneous_) {
+        held_.at(channel_) = channel_volts(channel_);
+    } else if (channel_ == 0) {
+        for (unsigned channel = 0; channel < channel_count(); ++channel) {
+            held_.at(channel) = channel_volts(channel);
+        }
+    }
+    done_.set(0);
+    conversion_ends_.set(cycle + tads(twelve_bits_ ? 14 : 12), interrupt_.is_enabled());
+}
+
+void Adc::finish_conversion(Cycle cycle) {
+    result_.value = encode(held_.at(channel_));
+    if (++channel_ >= channel_count()) {
+        channel_ = 0;
+        sample_ = sample_ < samples_per_round_.get() ? sample_ + 1 : 0;
+    }
+    if (simultaneous_ && channel_ != 0) {
+        convert(cycle);
+    } else {
+        done_.set(1);
+        if (auto_sample_ || sampling_) {
+            start_sampling(cycle);
+        }
+    }
+    interrupt_.raise(cycle);
+}
+
+unsigned Adc::scanned_input() const {
+    std::uint32_t marked = joined(scanned_pins_);
+    if (marked == 0) {
+        return 0;
+    }
+    const unsigned steps = alternates_ ? sample_ / 2 : sample_;
+    for (unsigned skip = steps % std::popcount(marked); skip > 0; --skip) {
+        marked &= marked - 1;
+    }
+    return std::countr_zero(marked);
+}
+
+double Adc::input_volts(unsigned input) const {
+    return input < inputs_.size() && (analog_inputs_ >> input & 1) != 0 ? volts_on(inputs_[input]) : 0.0;
+}
+
+// Relative to the channel's negative input, which is the low reference unless a pin is chosen.
+double Adc::channel_volts(unsigned channel) const {
+    const bool is_b = alternates_ && sample_ % 2 == 1;
+    const Selection& selection = selections_[is_b ? 1 : 0];
+    const double low = references_.get() == 2 || references_.get() == 3 ? volts_on(low_reference_) : 0.0;
+    if (channel == 0) {
+        const unsigned input = scans_ && !is_b ? scanned_input() : selection.positive.get();
+        return input_volts(input) - (selection.negative ? input_volts(1) : low);
+    }
+    const unsigned negative = selection.others_negative.get();  // 2: AN6-AN8. 3: AN9-AN11.
+    return input_volts((selection.others_positive ? 3 : 0) + channel - 1) -
+           (negative >= 2 ? input_volts(3 * negative + channel - 1) : low);
+}
+
+std::uint16_t Adc::encode(double volts) const {
+    const unsigned references = references_.get();
+    // A VREF+ pin that the project does not wire is taken to be at the supply.
+    const bool has_high = (references == 1 || references == 3) && volts_on(high_reference_) > 0;
+    const double span = (has_high ? volts_on(high_reference_) : PortNet::kSupplyVolts) -
+                        (references == 2 || references == 3 ? volts_on(low_reference_) : 0.0);
+    const int bits = twelve_bits_ ? 12 : 10;
+    const double steps = 1 << bits;
+    int code = span > 0 ? static_cast<int>(std::clamp(std::floor(steps * volts / span), 0.0, steps - 1)) : 0;
+    if ((format_.get() & 1) != 0) {
+        code -= 1 << (bits - 1);
+    }
+    return static_cast<std::uint16_t>((format_.get() & 2) != 0 ? code << (16 - bits) : code);
+}
+
+Reason Adc::why_silent(int /*irq*/) const {
+    if (!on_ || conversion_ends_.is_pending() || sampling_ends_.is_pending()) {
+        return why_off(on_);
+    }
+    if (!sampling_) {
+        return title() + " is not sampling; set " + sampling_.label() + " or " + auto_sample_.label();
+    }
+    Reason reason;
+    switch (trigger()) {
+        case Trigger::Manual:
+            return title() + " samples until the firmware clears " + sampling_.label() + "; do that, or set " +
+                   trigger_.label() + " to 7";
+        case Trigger::Int0:
+            reason = int0_.why_silent(0);
+            break;
+        case Trigger::TimerMatch:
+            reason = timer_.why_unmatched();
+            break;
+        case Trigger::Automatic:
+            break;
+        default:
+            reason = "this chip has no trigger " + std::to_string(trigger_.get()) + "; change " + trigger_.label();
+    }
+    return reason ? title() + " waits for its trigger, but " + *reason : reason;
+}
+
+Reason Adc::why_frozen(const Register& word, std::uint16_t mask) const {
+    const bool moves = &word == &result_ || (&word == &control1_ && (done_.is_in(mask) || sampling_.is_in(mask)));
+    return moves ? why_silent(interrupt_.irq()) : Peripheral::why_frozen(word, mask);
+}
+
+}  // namespace boardless

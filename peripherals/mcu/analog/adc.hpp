@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "peripherals/mcu/ports/pin_interrupts.hpp"
+#include "peripherals/mcu/timers/timer.hpp"
+
+namespace boardless {
+
+/// An A/D converter with up to four sample-and-holds and one result word. Follows DS70286C, section 21.
+/// Not modelled: noise, the few Tad between a trigger and its conversion, and conversions in Sleep.
+class Adc : public Peripheral, private TimerClient {
+public:
+    Adc(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts, Timer& timer,
+        ExternalInterrupt& int0);
+
+    Reason why_frozen(const Register& word, std::uint16_t mask) const override;
+    Reason why_silent(int irq) const override;
+
+private:
+    enum class Trigger { Manual = 0, Int0 = 1, TimerMatch = 2, Automatic = 7 };
+
+    /// The fields that choose the inputs, for sample A or B.
+    struct Selection {
+        Field positive;
+        Field negative;
+        Field others_positive;
+        Field others_negative;
+    };
+
+    void reset(Cycle cycle) override;
+    void halt_changed(Cycle cycle) override;
+    bool wants_matches() const override { return on_ && trigger() == Trigger::TimerMatch; }
+    void timer_matched(Cycle cycle) override { take_trigger(cycle); }
+
+    Trigger trigger() const { return static_cast<Trigger>(trigger_.get()); }
+    void write_control(RegisterAccess& access);
+    void publish_analog_pins(Time time);
+    void start_sampling(Cycle cycle);
+    void take_trigger(Cycle cycle);
+    void convert(Cycle cycle);
+    void finish_conversion(Cycle cycle);
+    Cycle tads(unsigned count) const;
+    unsigned channel_count() const;
+    unsigned scanned_input() const;
+    double input_volts(unsigned input) const;
+    double channel_volts(unsigned channel) const;
+    std::uint16_t encode(double volts) const;
+
+    Register& result_ = declare("ADC#BUF0");
+    Register& control1_ = declare("AD#CON1");
+    Register& control2_ = declare("AD#CON2");
+    Register& control3_ = declare("AD#CON3");
+    Register& channel0_ = declare("AD#CHS0");
+    Register& channels123_ = declare("AD#CHS123");
+    Field on_ = control1_.field("ADON");
+    Field twelve_bits_ = control1_.field("AD12B");
+    Field format_ = control1_.field("FORM");
+    Field trigger_ = control1_.field("SSRC");
+    Field simultaneous_ = control1_.field("SIMSAM");
+    Field auto_sample_ = control1_.field("ASAM");
+    Field sampling_ = control1_.field("SAMP");
+    Field done_ = control1_.sticky("DONE");
+    Field references_ = control2_.field("VCFG");
+    Field scans_ = control2_.field("CSCNA");
+    Field channels_ = control2_.field("CHPS");
+    Field samples_per_round_ = control2_.field("SMPI");
+    Field alternates_ = control2_.field("ALTS");
+    Field rc_clock_ = control3_.field("ADRC");
+    Field sample_tads_ = control3_.field("SAMC");
+    Field clock_divider_ = control3_.field("ADCS");
+    std::array<Selection, 2> selections_{{
+        {channel0_.field("CH0SA"), channel0_.field("CH0NA"), channels123_.field("CH123SA"),
+         channels123_.field("CH123NA")},
+        {channel0_.field("CH0SB"), channel0_.field("CH0NB"), channels123_.field("CH123SB"),
+         channels123_.field("CH123NB")},
+    }};
+    std::vector<Register*> digital_pins_;  // Sixteen inputs a word.
+    std::vector<Register*> scanned_pins_;
+
+    Ports& ports_;
+    InterruptLine& interrupt_;
+    Timer& timer_;
+    const ExternalInterrupt& int0_;
+    std::vector<PortPin> inputs_;
+    PortPin high_reference_;
+    PortPin low_reference_;
+    std::uint32_t analog_inputs_ = 0;
+    std::array<double, 4> held_{};
+    unsigned channel_ = 0;  // The one being converted, or next to be.
+    unsigned sample_ = 0;   // Counts up to SMPI.
+    Event sampling_ends_{chip().agenda, [this](Cycle cycle) { take_trigger(cycle); }};
+    Event conversion_ends_{chip().agenda, [this](Cycle cycle) { finish_conversion(cycle); }};
+};
+
+}  // namespace boardless

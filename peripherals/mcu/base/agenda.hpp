@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "peripherals/core/timeline.hpp"
+#include "peripherals/mcu/clock.hpp"
+
+namespace boardless {
+
+class Event;
+
+/// The chip's future events, in cycles, so that a clock change or Sleep moves them all.
+///
+/// An urgent event has an alarm behind it. Any other waits until somebody looks: the next register access, pin change
+/// or alarm of the chip runs it, with its own cycle. A polled flag therefore costs the kernel nothing.
+class Agenda {
+public:
+    /// Without `shortcuts` every event is urgent.
+    Agenda(Timeline& timeline, const Clock& clock, bool shortcuts);
+
+    Cycle next_due() const { return next_due_; }
+    /// Runs the events up to and including `cycle`; those of one cycle in the order they were made.
+    void run_until(Cycle cycle) {
+        if (cycle >= next_due_) {
+            run_due(cycle);
+        }
+    }
+    /// The same for something that happens at a time, such as a pin change. Returns the cycle in which it falls.
+    Cycle reach(Time time);
+    /// The latest time given to reach(). It tells the time in Sleep, when cycles do not.
+    Time reached() const { return reached_; }
+
+    /// Makes the pending events urgent, because somebody may have begun to wait for one of them.
+    void hurry();
+    void clock_changed() { set_alarm(); }
+    void clear();
+
+private:
+    friend class Event;
+
+    void move(Event& event, Cycle due, bool urgent);
+    void run_due(Cycle cycle);
+    void set_alarm();
+
+    Cycle next_due_ = kNever;
+    std::vector<Event*> pending_;  // Latest first.
+    const Clock& clock_;
+    bool shortcuts_;
+    bool running_ = false;
+    bool alarm_is_stale_ = false;
+    Time reached_ = 0;
+    unsigned events_made_ = 0;
+    Alarm alarm_;
+};
+
+/// One future event of a peripheral. Setting it again replaces the earlier setting.
+class Event {
+public:
+    Event(Agenda& agenda, std::function<void(Cycle)> run);
+    Event(const Event&) = delete;
+    Event& operator=(const Event&) = delete;
+
+    /// It is `urgent` if it may interrupt the CPU or move a pin that something listens to.
+    void set(Cycle due, bool urgent = true) {
+        if (due != due_ || (due != kNever && urgent != urgent_)) {
+            agenda_.move(*this, due, urgent);
+        }
+    }
+    void cancel() { set(kNever); }
+    Cycle due() const { return due_; }
+    bool is_pending() const { return due_ != kNever; }
+
+private:
+    friend class Agenda;
+
+    Agenda& agenda_;
+    std::function<void(Cycle)> run_;
+    Cycle due_ = kNever;
+    bool urgent_ = false;
+    unsigned rank_;
+};
+
+}  // namespace boardless

@@ -1,0 +1,96 @@
+#include "peripherals/mcu/base/peripheral.hpp"
+
+namespace boardless {
+
+Cycle ChipContext::settle(Time time) {
+    const Cycle cycle = agenda.reach(time);
+    for (Peripheral* peripheral : peripherals) {
+        peripheral->settle(cycle, time);
+    }
+    return cycle;
+}
+
+void ChipContext::clock_changed(Cycle cycle) {
+    agenda.clock_changed();
+    for (Peripheral* peripheral : peripherals) {
+        peripheral->clock_changed(cycle);
+    }
+}
+
+Peripheral::Peripheral(const sc_core::sc_module_name& name, ChipContext& chip, std::string_view title, int unit)
+    : sc_module(name), chip_(chip), unit_(unit), title_(numbered(title)) {
+    chip.peripherals.push_back(this);
+}
+
+void Peripheral::restart(Cycle cycle) {
+    halted_ = false;
+    reset(cycle);
+}
+
+void Peripheral::follow_power(Cycle cycle) {
+    if (!disabled_) {
+        return;
+    }
+    for (Register* word : registers_) {
+        word->powered = is_powered();
+    }
+    const bool halted =
+        !is_powered() || chip_.power == PowerState::Sleep || (chip_.power == PowerState::Idle && *stop_in_idle_);
+    if (halted == halted_) {
+        return;
+    }
+    if (halted) {
+        settle(cycle, chip_.clock.time_of(cycle));
+    }
+    halted_ = halted;
+    for (auto& [event, remaining] : pausable_) {
+        if (halted) {
+            remaining = event->is_pending() ? event->due() - cycle : kNever;
+            event->cancel();
+        } else if (remaining != kNever) {
+            event->set(cycle + remaining);
+        }
+    }
+    halt_changed(cycle);
+}
+
+Reason Peripheral::why_frozen(const Register& word, std::uint16_t /*mask*/) const {
+    return "only the firmware changes this part of " + word.name();
+}
+
+Reason Peripheral::why_unpowered() const {
+    return is_powered() ? Reason() : title_ + " has no clock; clear " + disabled_->label();
+}
+
+Reason Peripheral::why_off(const Field& enable) const {
+    return enable ? Reason() : title_ + " is off; set " + enable.label();
+}
+
+std::string Peripheral::numbered(std::string_view pattern) const {
+    std::string text(pattern);
+    const std::size_t at = text.find('#');
+    return at == std::string::npos ? text : text.replace(at, 1, std::to_string(unit_));
+}
+
+Register& Peripheral::declare(std::string_view pattern) {
+    Register& word = chip_.registers.named(numbered(pattern));
+    word.owner = this;
+    registers_.push_back(&word);
+    return word;
+}
+
+void Peripheral::declare_power(std::string_view disable_bit, Field stop_in_idle) {
+    disabled_ = chip_.registers.find_field(numbered(disable_bit)).value();
+    stop_in_idle_ = stop_in_idle;
+}
+
+void Peripheral::report_unmodelled(const std::string& feature, std::string_view consequence, Time time) {
+    if (reported_.insert(feature).second) {
+        chip_.bench.findings.report({.code = "unmodelled-register", .subject = feature, .time = time, .describe = [&] {
+                                         return feature + " is not modelled: " + std::string(consequence) +
+                                                "; check this part of the firmware on a real chip";
+                                     }});
+    }
+}
+
+}  // namespace boardless

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <systemc>
+#include <vector>
+
+#include "peripherals/core/part_type.hpp"
+#include "peripherals/mcu/base/agenda.hpp"
+#include "peripherals/mcu/base/register_file.hpp"
+#include "peripherals/mcu/clock.hpp"
+
+namespace boardless {
+
+enum class PowerState { Running, Idle, Sleep };
+
+/// Why something cannot change, worded for the user. Nothing if it can.
+using Reason = std::optional<std::string>;
+
+/// What all the peripherals of one chip share.
+struct ChipContext {
+    const Device& device;
+    ConfigWords config;
+    Bench bench;
+    bool shortcuts = true;
+    Clock clock{{1, 1}};
+    Agenda agenda{bench.timeline, clock, shortcuts};
+    RegisterFile registers{device};
+    PowerState power = PowerState::Running;
+    std::vector<Peripheral*> peripherals;  ///< In the order they were made.
+
+    unsigned config_field(std::string_view name) const { return device.config_field(config, name); }
+    /// Has every peripheral bring its pins up to `time`, and returns the cycle in which that falls.
+    Cycle settle(Time time);
+    /// Tells everything that depends on `clock`. Call settle() before changing it.
+    void clock_changed(Cycle cycle);
+};
+
+/// A module of the chip that owns registers. In the names that it passes, `#` stands for its unit number.
+class Peripheral : public sc_core::sc_module {
+public:
+    /// After any reset, when the registers have their reset values and the agenda is empty.
+    void restart(Cycle cycle);
+    /// Stops or starts, as Idle, Sleep and the peripheral's PMD bit now demand.
+    void follow_power(Cycle cycle);
+    /// Brings pins that are worked out lazily up to `time`, and looks again at who listens to them.
+    virtual void settle(Cycle /*cycle*/, Time /*time*/) {}
+    virtual void clock_changed(Cycle /*cycle*/) {}
+
+    /// See CoreLink::why_frozen().
+    virtual Reason why_frozen(const Register& word, std::uint16_t mask) const;
+    /// Why the peripheral will not raise that interrupt's flag.
+    virtual Reason why_silent(int /*irq*/) const { return std::nullopt; }
+    Reason why_unpowered() const;
+
+protected:
+    /// `title` is the peripheral's name in messages, such as "Timer#".
+    Peripheral(const sc_core::sc_module_name& name, ChipContext& chip, std::string_view title, int unit = 0);
+
+    virtual void reset(Cycle /*cycle*/) {}
+    /// is_halted() has changed.
+    virtual void halt_changed(Cycle /*cycle*/) {}
+
+    ChipContext& chip() const { return chip_; }
+    const std::string& title() const { return title_; }
+    int unit() const { return unit_; }
+    std::string numbered(std::string_view pattern) const;
+    Register& declare(std::string_view pattern);
+
+    /// Names the PMD bit that switches the peripheral off, and the bit that stops it in Idle.
+    void declare_power(std::string_view disable_bit, Field stop_in_idle);
+    /// The event's remaining cycles are kept while the peripheral is halted.
+    void pause_when_halted(Event& event) { pausable_.push_back({&event, kNever}); }
+    /// Whether the peripheral's clock is stopped.
+    bool is_halted() const { return halted_; }
+    bool is_powered() const { return !disabled_ || !*disabled_; }
+
+    /// "Timer1 is off; set T1CONbits.TON", unless that bit is set.
+    Reason why_off(const Field& enable) const;
+    /// Reports `unmodelled-register`, the first time for each feature.
+    void report_unmodelled(const std::string& feature, std::string_view consequence, Time time);
+
+private:
+    struct Pausable {
+        Event* event;
+        Cycle remaining;
+    };
+
+    ChipContext& chip_;
+    int unit_;
+    std::string title_;
+    bool halted_ = false;
+    std::optional<Field> disabled_;
+    std::optional<Field> stop_in_idle_;
+    std::vector<Register*> registers_;
+    std::vector<Pausable> pausable_;
+    std::set<std::string> reported_;
+};
+
+}  // namespace boardless

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "peripherals/device/device.hpp"
+#include "peripherals/mcu/register_access.hpp"
+
+namespace boardless {
+
+class Field;
+class Peripheral;
+
+/// One word of register space. A gap has no `info`, reads 0 and ignores writes.
+struct Register {
+    using Handler = std::function<void(RegisterAccess&)>;
+
+    std::uint16_t value = 0;
+    std::uint16_t writable = 0;
+    std::uint16_t clearable = 0;  ///< Bits that the firmware may clear but not set.
+    bool powered = true;          ///< False while a PMD bit has its peripheral switched off.
+    Handler on_write;             ///< Takes the place of store().
+    Handler on_read;              ///< Finds `value` in the access, and may replace it.
+    const RegisterInfo* info = nullptr;
+    Peripheral* owner = nullptr;
+
+    /// Applies a write, and returns the bits that it changed.
+    std::uint16_t store(const RegisterAccess& access) {
+        const std::uint16_t changed = (value ^ access.value) & access.mask & (writable | (clearable & value));
+        value ^= changed;
+        return changed;
+    }
+
+    const std::string& name() const { return info->name; }
+    Field field(std::string_view field_name);
+    /// A field that only the hardware changes.
+    Field status(std::string_view field_name);
+    /// A field that the hardware sets and the firmware clears.
+    Field sticky(std::string_view field_name);
+};
+
+/// Some bits of a register, as the hardware sees them: always writable.
+class Field {
+public:
+    Field(Register& word, const RegisterField& info) : word_(&word), info_(&info), mask_(info.mask()), lsb_(info.lsb) {}
+
+    unsigned get() const { return (word_->value & mask_) >> lsb_; }
+    explicit operator bool() const { return (word_->value & mask_) != 0; }
+    void set(unsigned value) { word_->value = (word_->value & ~mask_) | (value << lsb_ & mask_); }
+    std::uint16_t mask() const { return mask_; }
+    bool is_in(std::uint16_t bits) const { return (bits & mask_) != 0; }
+    /// As the firmware writes it: "T1CONbits.TON".
+    std::string label() const { return word_->name() + "bits." + info_->name; }
+
+private:
+    Register* word_;
+    const RegisterField* info_;
+    std::uint16_t mask_;
+    int lsb_;
+};
+
+}  // namespace boardless

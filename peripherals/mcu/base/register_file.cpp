@@ -1,0 +1,69 @@
+#include "peripherals/mcu/base/register_file.hpp"
+
+#include <stdexcept>
+
+namespace boardless {
+
+Field Register::field(std::string_view field_name) {
+    const RegisterField* found = info->find_field(field_name);
+    if (found == nullptr) {
+        throw std::logic_error(name() + " has no field " + std::string(field_name));
+    }
+    return {*this, *found};
+}
+
+Field Register::status(std::string_view field_name) {
+    const Field found = field(field_name);
+    writable &= ~found.mask();
+    return found;
+}
+
+Field Register::sticky(std::string_view field_name) {
+    const Field found = status(field_name);
+    clearable |= found.mask();
+    return found;
+}
+
+RegisterFile::RegisterFile(const Device& device)
+    : device_(device), gap_(device.memory.ram_start / 2), words_(gap_ + 1) {
+    for (const RegisterInfo& info : device.registers) {
+        Register& word = at(info.address);
+        if (word.info != nullptr) {
+            continue;
+        }
+        word.info = &info;
+        word.writable = info.fields.empty() ? 0xFFFF : 0;
+        for (const RegisterField& field : info.fields) {
+            word.writable |= field.mask();
+        }
+    }
+}
+
+Register& RegisterFile::named(std::string_view name) {
+    const RegisterInfo* info = device_.find_register(name);
+    if (info == nullptr) {
+        throw std::logic_error(device_.name + " has no register " + std::string(name));
+    }
+    return at(info->address);
+}
+
+std::optional<Field> RegisterFile::find_field(std::string_view name) {
+    // From the top: the fields that are looked up this way, those of PMDn, are at the end.
+    for (auto info = device_.registers.rbegin(); info != device_.registers.rend(); ++info) {
+        if (const RegisterField* field = info->find_field(name)) {
+            return Field(at(info->address), *field);
+        }
+    }
+    return std::nullopt;
+}
+
+void RegisterFile::reset() {
+    for (Register& word : words_) {
+        word.powered = true;
+        if (word.info != nullptr && word.info->reset) {
+            word.value = *word.info->reset;
+        }
+    }
+}
+
+}  // namespace boardless

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "peripherals/mcu/base/register.hpp"
+
+namespace boardless {
+
+/// The register space of a device, as one table indexed by address.
+class RegisterFile {
+public:
+    explicit RegisterFile(const Device& device);
+
+    /// Any address beyond the registers is a gap.
+    Register& at(std::uint16_t address) { return words_[std::min<std::size_t>(address / 2, gap_)]; }
+    std::span<Register> all() { return words_; }
+    /// Throws std::logic_error if the device's table lacks it.
+    Register& named(std::string_view name);
+    /// The field of that name in whichever register has it.
+    std::optional<Field> find_field(std::string_view name);
+
+    /// Registers without a reset value keep what they hold.
+    void reset();
+
+private:
+    const Device& device_;
+    std::size_t gap_;
+    std::vector<Register> words_;
+};
+
+}  // namespace boardless

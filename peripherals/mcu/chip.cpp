@@ -1,0 +1,127 @@
+#include "peripherals/mcu/chip.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "peripherals/mcu/analog/adc.hpp"
+#include "peripherals/mcu/ports/pin_interrupts.hpp"
+#include "peripherals/mcu/system/plain_registers.hpp"
+#include "peripherals/mcu/system/supervisor.hpp"
+#include "peripherals/mcu/timers/timer1.hpp"
+
+namespace boardless {
+
+struct Chip::Modules : tlm::tlm_fw_transport_if<RegisterProtocol> {
+    Modules(const ChipSetup& setup, Bench& bench);
+
+    void b_transport(RegisterAccess& access, sc_core::sc_time& delay) override;
+    tlm::tlm_sync_enum nb_transport_fw(RegisterAccess& access, tlm::tlm_phase& /*phase*/,
+                                       sc_core::sc_time& delay) override {
+        b_transport(access, delay);
+        return tlm::TLM_COMPLETED;
+    }
+    bool get_direct_mem_ptr(RegisterAccess& /*access*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+    unsigned transport_dbg(RegisterAccess& /*access*/) override { return 0; }
+
+    /// Whether the device's tables have that unit's register, such as "U" 2 "MODE".
+    bool has(const std::string& prefix, int unit, const std::string& suffix) const {
+        return chip.device.find_register(prefix + std::to_string(unit) + suffix) != nullptr;
+    }
+    template <typename Unit, typename... Arguments>
+    Unit& add(const std::string& name, int unit, Arguments&&... arguments) {
+        auto made = std::make_unique<Unit>((name + std::to_string(unit)).c_str(), unit, ports, interrupts,
+                                           std::forward<Arguments>(arguments)...);
+        Unit& result = *made;
+        units.push_back(std::move(made));
+        return result;
+    }
+    void add_timers(const TimerCoreFactory& factory);
+    void add_units();
+
+    ChipContext chip;
+    RegisterTargetSocket socket{"bus"};
+    // In the order that they are reset.
+    InterruptController interrupts{"interrupts", chip};
+    Oscillator oscillator;
+    Supervisor supervisor{"supervisor", chip, interrupts, oscillator};
+    Ports ports{chip};
+    ChangeNotification change_notification{"cn", ports, interrupts};
+    Timer1 timer1{"timer1", ports, interrupts};
+    std::vector<std::unique_ptr<Peripheral>> units;
+    std::vector<Timer*> timers{nullptr, &timer1};  // By number.
+};
+
+Chip::Modules::Modules(const ChipSetup& setup, Bench& bench)
+    : chip{*setup.device, setup.config, bench, setup.shortcuts}, oscillator("oscillator", chip, setup.crystal_hertz) {
+    socket.bind(*this);
+    oscillator.on_watch_crystal([this](bool running, Cycle cycle) { timer1.set_crystal(running, cycle); });
+    add_timers(setup.timer_core);
+    add_units();
+    units.push_back(std::make_unique<PlainRegisters>("plain_registers", chip));
+    supervisor.power_on();
+}
+
+void Chip::Modules::add_timers(const TimerCoreFactory& factory) {
+    for (int even = 2; has("T", even, "CON"); even += 2) {
+        std::shared_ptr<TimerCore> core = factory ? factory(even) : nullptr;
+        if (!core) {
+            core = std::make_shared<CounterPair>();
+        }
+        timers.push_back(&add<Timer>("timer", even, core));
+        timers.push_back(&add<Timer>("timer", even + 1, core, timers.back()));
+    }
+}
+
+void Chip::Modules::add_units() {
+    ExternalInterrupt& int0 = add<ExternalInterrupt>("int", 0);
+    for (int unit = 1; ports.find("INT" + std::to_string(unit)); ++unit) {
+        add<ExternalInterrupt>("int", unit);
+    }
+    for (int unit = 1; has("AD", unit, "CON1"); ++unit) {
+        add<Adc>("adc", unit, *timers.at(2 * unit + 1), int0);
+    }
+}
+
+void Chip::Modules::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay*/) {
+    chip.agenda.run_until(access.cycle);
+    Register& word = chip.registers.at(access.address);
+    if (!access.is_write) {
+        access.value = word.powered ? word.value : 0;
+        access.steady_until = kNever;
+        if (word.on_read && word.powered) {
+            word.on_read(access);
+        }
+        access.steady_until = std::min(access.steady_until, chip.agenda.next_due());
+    } else if (word.powered) {
+        if (word.on_write) {
+            word.on_write(access);
+        } else {
+            word.store(access);
+        }
+    }
+}
+
+Chip::Chip(const sc_core::sc_module_name& name, const ChipSetup& setup, Bench& bench)
+    : sc_module(name), modules_(std::make_unique<Modules>(setup, bench)) {}
+
+Chip::~Chip() = default;
+
+RegisterTargetSocket& Chip::bus() {
+    return modules_->socket;
+}
+
+CoreLink& Chip::core_link() {
+    return modules_->supervisor;
+}
+
+void Chip::settle(Time time) {
+    modules_->chip.settle(time);
+    modules_->chip.agenda.hurry();  // The caller may go on to add a listener.
+}
+
+void Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> /*watcher*/) {}
+
+void Chip::send_serial(int /*uart*/, std::string_view /*bytes*/, Time /*time*/) {}
+
+}  // namespace boardless

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "peripherals/mcu/ports/ports.hpp"
+#include "peripherals/mcu/system/interrupt_controller.hpp"
+
+namespace boardless {
+
+/// Change notification and its pull-ups. Any edge on an enabled pin sets CNIF.
+class ChangeNotification : public Peripheral {
+public:
+    ChangeNotification(const sc_core::sc_module_name& name, Ports& ports, InterruptController& interrupts);
+
+    Reason why_silent(int irq) const override;
+
+private:
+    struct Channel {
+        Field enabled;
+        Field pulled_up;
+    };
+
+    void reset(Cycle cycle) override;
+    void apply(Time time);
+
+    InterruptLine& interrupt_;
+    std::vector<Channel> channels_;
+    std::deque<PinInput> inputs_;
+};
+
+/// One of INT0 to INT4.
+class ExternalInterrupt : public Peripheral {
+public:
+    ExternalInterrupt(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts);
+
+    /// Also tells `client` of each active edge while `wanted` says so.
+    void add_client(std::function<bool()> wanted, std::function<void(Cycle)> client);
+    Reason why_silent(int /*irq*/) const override { return input_.pin().why_steady(); }
+
+private:
+    /// INT0 shares its pin with SCK1. Once the flag is set, further edges change nothing, and words may pass whole.
+    class Input : public PinInput {
+    public:
+        explicit Input(ExternalInterrupt& owner, Ports& ports);
+        bool takes_words(const SerialWord& word) const override;
+
+    private:
+        ExternalInterrupt& owner_;
+    };
+
+    void reset(Cycle cycle) override;
+    void take_edge(bool level, Cycle cycle);
+
+    Field on_falling_edge_;
+    InterruptLine& interrupt_;
+    std::vector<std::pair<std::function<bool()>, std::function<void(Cycle)>>> clients_;
+    bool clearing_ = false;
+    Input input_;
+};
+
+}  // namespace boardless

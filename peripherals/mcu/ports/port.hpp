@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "peripherals/core/port_net.hpp"
+#include "peripherals/mcu/base/peripheral.hpp"
+
+namespace boardless {
+
+/// The peripherals, if any, that are holding back pin changes. They must send them before any other pin moves.
+using LateOutputs = std::vector<Peripheral*>;
+
+/// One port: TRIS, PORT, LAT and ODC, and the peripherals' claims on its pins. Follows DS70286C, section 11.
+/// Not modelled: the cycle that a PORT read lags behind a write.
+class Port : public Peripheral {
+public:
+    /// Brings a peripheral's pins up to a cycle, and returns the next cycle at which they may move.
+    using Refresh = std::function<Cycle(Cycle, Time)>;
+
+    Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutputs& late);
+
+    PortNet& net() const { return net_; }
+    /// What the chip's digital inputs see.
+    LineMask inputs() const { return net_.levels() & digital_; }
+    bool is_analog(LineMask line) const { return (digital_ & line) == 0; }
+    bool is_open_drain(LineMask lines) const { return (open_drain() & lines) != 0; }
+    void set_analog(LineMask lines) { digital_ = present_ & ~lines; }
+    void pull_up(LineMask lines, Time time);
+
+    /// A peripheral takes `lines` from TRIS and LAT: it drives the `driven` ones to `levels`, and the rest are inputs.
+    void claim(LineMask lines, LineMask driven, LineMask levels, Time time);
+    void release(LineMask lines, Time time);
+    /// Moves claimed outputs alone, at a time that may lie before a write to the port that is being handled.
+    void move(LineMask lines, LineMask levels, Time time);
+    /// Moves claimed outputs without telling listeners; see PortNet::drive_silently().
+    void move_silently(LineMask lines, LineMask levels);
+    /// `refresh` is called before the firmware reads any of `lines` while they are claimed.
+    void refresh_before_read(LineMask lines, Refresh refresh) { refreshes_.emplace_back(lines, std::move(refresh)); }
+    /// Has every peripheral that is holding back pin changes send them.
+    void flush(Time time);
+
+    Reason why_frozen(const Register& word, std::uint16_t mask) const override;
+    /// Why the chip will see no edge on that line.
+    Reason why_steady(int line) const;
+
+private:
+    void reset(Cycle cycle) override;
+    LineMask open_drain() const { return open_drain_ != nullptr ? open_drain_->value : 0; }
+    void drive(Time time);
+    void read_pins(RegisterAccess& access);
+    void write_pins(RegisterAccess& access);
+    Cycle refresh(LineMask lines, const RegisterAccess& access);
+    void check_bit_read(const RegisterAccess& access);
+    std::string analog_remedy(int line) const;
+
+    Register& direction_;
+    Register& pins_;
+    Register& latch_;
+    Register* open_drain_ = nullptr;
+    LineMask present_;
+    LineMask digital_;
+    LineMask claimed_ = 0;
+    LineMask claimed_outputs_ = 0;
+    LineMask claimed_levels_ = 0;
+    LineMask driven_ = 0;
+    LineMask driven_high_ = 0;
+    PortNet& net_;
+    PortNet::DriverId driver_;
+    LateOutputs& late_;
+    std::vector<std::pair<LineMask, Refresh>> refreshes_;
+};
+
+/// One pin of the chip.
+struct PortPin {
+    Port* port = nullptr;
+    int line = 0;
+
+    LineMask mask() const { return static_cast<LineMask>(1U << line); }
+    const std::string& name() const { return port->net().line_name(line); }
+    bool level() const { return (port->inputs() & mask()) != 0; }
+    bool has_listener() const;
+    Reason why_steady() const { return port->why_steady(line); }
+
+    void drive(bool level, Time time) const { port->claim(mask(), mask(), level ? mask() : 0, time); }
+    void make_input(Time time) const { port->claim(mask(), 0, 0, time); }
+    void release(Time time) const { port->release(mask(), time); }
+};
+
+}  // namespace boardless

@@ -1,0 +1,271 @@
+#include "peripherals/mcu/system/interrupt_controller.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+namespace boardless {
+namespace {
+
+constexpr int kLinesPerBank = 16;
+constexpr int kLinesPerPriorityWord = 4;
+constexpr int kTopPriority = 7;
+constexpr int kFirstVectorNumber = 8;
+constexpr unsigned kHoldCountMask = 0x3FFF;
+
+}  // namespace
+
+void InterruptLine::raise(Cycle cycle) {
+    if (!flag_) {
+        flag_.set(1);
+        requesting_since_ = cycle;
+        if (enable_) {
+            controller_.update(cycle);
+        }
+    }
+}
+
+InterruptController::InterruptController(const sc_core::sc_module_name& name, ChipContext& chip)
+    : Peripheral(name, chip, "the interrupt controller") {
+    for (const VectorInfo& vector : chip.device.vectors) {
+        if (vector.irq >= 0) {
+            declare_line(vector);
+        } else {
+            traps_.push_back({vector.irq, vector.trap_level, control1_.field(vector.flag.name)});
+            trap_flags_ |= vector.flag.mask();
+        }
+    }
+    declare_core_registers();
+}
+
+void InterruptController::declare_line(const VectorInfo& vector) {
+    const std::size_t bank = vector.irq / kLinesPerBank;
+    while (banks_.size() <= bank) {
+        const std::size_t index = banks_.size();
+        const Bank& added =
+            banks_.emplace_back(Bank{&declare("IFS" + std::to_string(index)), &declare("IEC" + std::to_string(index))});
+        added.flags->on_write = [this, index](RegisterAccess& access) { write_flags(index, access); };
+        added.enables->on_write = [this, index](RegisterAccess& access) { write_enables(index, access); };
+    }
+    Register& priorities = declare("IPC" + std::to_string(vector.irq / kLinesPerPriorityWord));
+    priorities.on_write = [this, &priorities](RegisterAccess& access) { write_priorities(priorities, access); };
+
+    const std::string stem = vector.flag.name.substr(0, vector.flag.name.size() - 1);  // "T1I" of "T1IF".
+    lines_.resize(banks_.size() * kLinesPerBank);
+    lines_[vector.irq] =
+        std::make_unique<InterruptLine>(*this, vector.irq, banks_[bank].flags->field(stem + "F"),
+                                        banks_[bank].enables->field(stem + "E"), priorities.field(stem + "P"));
+}
+
+void InterruptController::declare_core_registers() {
+    for (Register* word : {&status_, &core_control_}) {
+        word->on_write = [this, word](RegisterAccess& access) {
+            const int previous = level();
+            RegisterAccess allowed = access;
+            if (word == &status_ && nesting_disabled_) {
+                allowed.mask &= ~level_.mask();
+            }
+            word->store(allowed);
+            level_changed(previous, access.cycle);
+        };
+    }
+    control1_.on_write = [this](RegisterAccess& access) { write_traps(access); };
+    control2_.on_read = [this](RegisterAccess& access) { read_hold(access, false); };
+    hold_count_.on_read = [this](RegisterAccess& access) { read_hold(access, true); };
+    hold_count_.on_write = [this](RegisterAccess& access) {
+        if (access.cycle < hold_end_) {
+            hold_count_.value = static_cast<std::uint16_t>(hold_end_ - access.cycle);
+            hold_count_.store(access);
+            hold(hold_count_.value, access.cycle);
+        }
+    };
+}
+
+InterruptLine& InterruptController::connect(std::string_view flag, const Peripheral& source) {
+    for (const VectorInfo& vector : chip().device.vectors) {
+        if (vector.irq >= 0 && vector.flag.name == flag) {
+            lines_[vector.irq]->source_ = &source;
+            return *lines_[vector.irq];
+        }
+    }
+    throw std::logic_error(chip().device.name + " has no interrupt flag " + std::string(flag));
+}
+
+void InterruptController::reset(Cycle cycle) {
+    hold_end_ = cycle;
+    update(cycle);
+}
+
+template <typename Visit>
+void InterruptController::for_lines(std::size_t bank, unsigned bits, Visit visit) const {
+    for (; bits != 0; bits &= bits - 1) {
+        if (const auto& line = lines_[bank * kLinesPerBank + std::countr_zero(bits)]) {
+            visit(*line);
+        }
+    }
+}
+
+void InterruptController::write_flags(std::size_t bank, RegisterAccess& access) {
+    const std::uint16_t changed = banks_[bank].flags->store(access);
+    for_lines(bank, changed, [&](InterruptLine& line) {
+        line.requesting_since_ = access.cycle;
+        if (!line.is_set() && line.on_clear_) {
+            line.on_clear_(access.cycle);
+        }
+    });
+    if ((changed & banks_[bank].enables->value) != 0) {
+        update(access.cycle);
+    }
+}
+
+void InterruptController::write_enables(std::size_t bank, RegisterAccess& access) {
+    const std::uint16_t changed = banks_[bank].enables->store(access);
+    for_lines(bank, changed, [&](InterruptLine& line) { line.requesting_since_ = access.cycle; });
+    if ((changed & access.value) != 0) {
+        chip().agenda.hurry();
+    }
+    update(access.cycle);
+}
+
+void InterruptController::write_priorities(Register& word, RegisterAccess& access) {
+    const std::uint16_t changed = word.store(access);
+    const std::size_t first = (word.info->address - chip().registers.named("IPC0").info->address) / 2;
+    for (std::size_t irq = first * kLinesPerPriorityWord; irq < (first + 1) * kLinesPerPriorityWord; ++irq) {
+        if (lines_[irq] && lines_[irq]->priority_.is_in(changed)) {
+            lines_[irq]->requesting_since_ = access.cycle;
+        }
+    }
+    update(access.cycle);
+}
+
+void InterruptController::write_traps(RegisterAccess& access) {
+    const std::uint16_t changed = control1_.store(access);
+    for (TrapLine& trap : traps_) {
+        if (trap.flag.is_in(changed)) {
+            trap.requesting_since = access.cycle;
+        }
+    }
+    update(access.cycle);
+}
+
+void InterruptController::raise_trap(Trap trap, Cycle cycle) {
+    for (TrapLine& line : traps_) {
+        if (line.irq == static_cast<int>(trap)) {
+            line.flag.set(1);
+            line.requesting_since = cycle;
+        }
+    }
+    if (trap == Trap::Math) {
+        divided_by_zero_.set(1);
+    }
+    update(cycle);
+}
+
+void InterruptController::hold(unsigned count, Cycle cycle) {
+    hold_end_ = cycle + (count & kHoldCountMask);
+    update(cycle);
+}
+
+void InterruptController::read_hold(RegisterAccess& access, bool as_count) const {
+    const bool holding = access.cycle < hold_end_;
+    if (as_count) {
+        access.value = holding ? static_cast<std::uint16_t>(hold_end_ - access.cycle) : 0;
+    } else if (holding) {
+        access.value |= holding_.mask();
+    }
+    if (holding) {
+        access.steady_until = as_count ? access.cycle + 1 : hold_end_;
+    }
+}
+
+void InterruptController::set_level(int level, Cycle cycle) {
+    const int previous = this->level();
+    level_.set(level);
+    trap_level_bit_.set(level >> 3);
+    level_changed(previous, cycle);
+}
+
+void InterruptController::level_changed(int previous, Cycle cycle) {
+    for (int priority = level() + 1; priority <= previous; ++priority) {
+        above_level_since_[priority] = cycle;
+    }
+    update(cycle);
+}
+
+void InterruptController::update(Cycle cycle) {
+    Request best{0, 0, 0};
+    for (std::size_t bank = 0; bank < banks_.size(); ++bank) {
+        for_lines(bank, banks_[bank].flags->value & banks_[bank].enables->value, [&](const InterruptLine& line) {
+            if (const int priority = static_cast<int>(line.priority_.get()); priority > best.level) {
+                best = {line.irq_, priority, line.requesting_since_};
+            }
+        });
+    }
+    if ((control1_.value & trap_flags_) != 0) {
+        for (const TrapLine& trap : traps_) {
+            if (trap.flag && trap.level > best.level) {
+                best = {trap.irq, trap.level, trap.requesting_since};
+            }
+        }
+    }
+    const bool allowed = best.level > level();
+    best.since = std::max({best.since, above_level_since_[best.level], best.level < kTopPriority ? hold_end_ : 0});
+    const bool held = allowed && best.level < kTopPriority && cycle < hold_end_;
+    hold_ends_.set(held ? hold_end_ : kNever);
+    request_ = allowed && !held ? std::optional(best) : std::nullopt;
+    would_wake_ = best.level > 0;
+    on_change_(cycle);
+}
+
+std::optional<InterruptEntry> InterruptController::take(Cycle cycle) {
+    if (!request_) {
+        return std::nullopt;
+    }
+    const Request request = *request_;
+    const InterruptEntry entry{request.irq, static_cast<bool>(alternate_table_), level(), request.since};
+    last_vector_.set(request.irq + kFirstVectorNumber);
+    last_level_.set(request.level);
+    set_level(nesting_disabled_ ? std::max(request.level, kTopPriority) : request.level, cycle);
+    return entry;
+}
+
+bool InterruptController::may_interrupt(int irq) const {
+    if (irq < 0 || irq >= std::ssize(lines_) || !lines_[irq]) {
+        return std::ranges::any_of(traps_,
+                                   [&](const TrapLine& t) { return t.irq == irq && t.flag && t.level > level(); });
+    }
+    const InterruptLine& line = *lines_[irq];
+    return line.is_enabled() && static_cast<int>(line.priority_.get()) > level() &&
+           (line.is_set() || !why_flag_frozen(line));
+}
+
+Reason InterruptController::why_flag_frozen(const InterruptLine& line) const {
+    if (line.is_set()) {
+        return line.flag_.label() + " stays set until the firmware clears it";
+    }
+    if (line.source_ == nullptr) {
+        return "the peripheral that sets " + line.flag_.label() + " is not modelled";
+    }
+    const Reason unpowered = line.source_->why_unpowered();
+    return unpowered ? unpowered : line.source_->why_silent(line.irq_);
+}
+
+Reason InterruptController::why_frozen(const Register& word, std::uint16_t mask) const {
+    const bool shows_hold = &word == &hold_count_ || (&word == &control2_ && holding_.is_in(mask));
+    if (shows_hold) {
+        return std::nullopt;
+    }
+    const auto bank = std::ranges::find(banks_, &word, &Bank::flags);
+    if (bank == banks_.end() || (mask & word.writable) == 0) {
+        return Peripheral::why_frozen(word, mask);
+    }
+    std::vector<Reason> reasons;
+    for_lines(bank - banks_.begin(), mask,
+              [&](const InterruptLine& line) { reasons.push_back(why_flag_frozen(line)); });
+    if (std::ranges::find(reasons, Reason()) != reasons.end()) {
+        return std::nullopt;
+    }
+    return reasons.size() == 1 ? reasons.front() : "no peripheral that sets one of these flags is running";
+}
+
+}  // namespace boardless

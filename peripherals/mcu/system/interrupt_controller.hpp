@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "peripherals/mcu/base/peripheral.hpp"
+#include "peripherals/mcu/core_link.hpp"
+
+namespace boardless {
+
+class InterruptController;
+
+/// One interrupt, as its source sees it.
+class InterruptLine {
+public:
+    InterruptLine(InterruptController& controller, int irq, Field flag, Field enable, Field priority)
+        : controller_(controller), irq_(irq), flag_(flag), enable_(enable), priority_(priority) {}
+
+    int irq() const { return irq_; }
+    bool is_set() const { return static_cast<bool>(flag_); }
+    bool is_enabled() const { return static_cast<bool>(enable_); }
+    void raise(Cycle cycle);
+    /// Called when the firmware has cleared the flag. A source need plan nothing while its flag is set.
+    void on_clear(std::function<void(Cycle)> handler) { on_clear_ = std::move(handler); }
+
+private:
+    friend class InterruptController;
+
+    InterruptController& controller_;
+    int irq_;
+    Field flag_;
+    Field enable_;
+    Field priority_;
+    Cycle requesting_since_ = 0;
+    const Peripheral* source_ = nullptr;
+    std::function<void(Cycle)> on_clear_;
+};
+
+/// Flags, enables, priorities, traps, the CPU's level and DISI. Follows DS70184B.
+class InterruptController : public Peripheral {
+public:
+    InterruptController(const sc_core::sc_module_name& name, ChipContext& chip);
+
+    /// The interrupt with that flag, such as "T1IF".
+    InterruptLine& connect(std::string_view flag, const Peripheral& source);
+    /// Called when has_request() or would_wake() may have changed.
+    void on_change(std::function<void(Cycle)> handler) { on_change_ = std::move(handler); }
+
+    bool has_request() const { return request_.has_value(); }
+    /// Whether any interrupt would end Idle or Sleep. The CPU's level has no say in that.
+    bool would_wake() const { return would_wake_; }
+    int level() const { return static_cast<int>(trap_level_bit_.get() << 3 | level_.get()); }
+
+    // As in CoreLink.
+    std::optional<InterruptEntry> take(Cycle cycle);
+    void set_level(int level, Cycle cycle);
+    void raise_trap(Trap trap, Cycle cycle);
+    void hold(unsigned count, Cycle cycle);
+    bool may_interrupt(int irq) const;
+    Reason why_frozen(const Register& word, std::uint16_t mask) const override;
+
+private:
+    friend class InterruptLine;
+    static constexpr int kLevels = 16;
+
+    struct Bank {
+        Register* flags;
+        Register* enables;
+    };
+    struct TrapLine {
+        int irq;
+        int level;
+        Field flag;
+        Cycle requesting_since = 0;
+    };
+    struct Request {
+        int irq;
+        int level;
+        Cycle since;
+    };
+
+    void reset(Cycle cycle) override;
+    void declare_line(const VectorInfo& vector);
+    void declare_core_registers();
+    void write_flags(std::size_t bank, RegisterAccess& access);
+    void write_enables(std::size_t bank, RegisterAccess& access);
+    void write_priorities(Register& word, RegisterAccess& access);
+    void write_traps(RegisterAccess& access);
+    void level_changed(int previous, Cycle cycle);
+    void update(Cycle cycle);
+    void read_hold(RegisterAccess& access, bool as_count) const;
+    Reason why_flag_frozen(const InterruptLine& line) const;
+    template <typename Visit>
+    void for_lines(std::size_t bank, unsigned bits, Visit visit) const;
+
+    Register& status_ = declare("SR");
+    Register& core_control_ = declare("CORCON");
+    Register& hold_count_ = declare("DISICNT");
+    Register& control1_ = declare("INTCON1");
+    Register& control2_ = declare("INTCON2");
+    Register& last_taken_ = declare("INTTREG");
+    Field level_ = status_.field("IPL");
+    Field trap_level_bit_ = core_control_.sticky("IPL3");
+    Field nesting_disabled_ = control1_.field("NSTDIS");
+    Field divided_by_zero_ = control1_.field("DIV0ERR");
+    Field alternate_table_ = control2_.field("ALTIVT");
+    Field holding_ = control2_.status("DISI");
+    Field last_vector_ = last_taken_.status("VECNUM");
+    Field last_level_ = last_taken_.status("ILR");
+
+    std::vector<Bank> banks_;
+    std::vector<std::unique_ptr<InterruptLine>> lines_;  // By irq; null where reserved.
+    std::vector<TrapLine> traps_;
+    std::uint16_t trap_flags_ = 0;
+    std::array<Cycle, kLevels> above_level_since_{};  // For each priority.
+    Cycle hold_end_ = 0;
+    Event hold_ends_{chip().agenda, [this](Cycle cycle) { update(cycle); }};
+    std::optional<Request> request_;
+    bool would_wake_ = false;
+    std::function<void(Cycle)> on_change_;
+};
+
+}  // namespace boardless

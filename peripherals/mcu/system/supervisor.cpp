@@ -1,0 +1,203 @@
+#include "peripherals/mcu/system/supervisor.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+namespace boardless {
+namespace {
+
+constexpr Time kResetHold = 20 * kMicrosecond;
+constexpr int kAddressTrapLevel = 13;
+
+Time watchdog_period(const ChipContext& chip) {
+    constexpr Time kThirtyTwoPeriods = 32 * kSecond / kWatchCrystalHertz;
+    return kThirtyTwoPeriods * (chip.config_field("WDTPRE") != 0 ? 4 : 1) << chip.config_field("WDTPOST");
+}
+
+}  // namespace
+
+Supervisor::Supervisor(const sc_core::sc_module_name& name, ChipContext& chip, InterruptController& interrupts,
+                       Oscillator& oscillator)
+    : Peripheral(name, chip, "the reset logic"),
+      interrupts_(interrupts),
+      oscillator_(oscillator),
+      power_bits_act_(chip.agenda, [this](Cycle cycle) { set_power(this->chip().power, cycle); }),
+      clock_starts_(chip.bench.timeline,
+                    [this](Time time) {
+                        const Cycle cycle = this->chip().agenda.reach(time);
+                        oscillator_.run(cycle, time);
+                        resume(cycle);
+                    }),
+      watchdog_period_(watchdog_period(chip)) {
+    interrupts.on_change([this](Cycle cycle) { interrupts_changed(cycle); });
+    oscillator.on_switch([this](Time time) { restart_watchdog(time); });
+    causes_.on_write = [this](RegisterAccess& access) {
+        if (watchdog_enabled_.is_in(causes_.store(access)) && !watchdog_always_on_) {
+            restart_watchdog(access.time);
+        }
+    };
+    for (const RegisterInfo& info : chip.device.registers) {
+        if (info.name.starts_with("PMD")) {
+            Register& word = declare(info.name);
+            word.on_write = [this, &word](RegisterAccess& access) {
+                word.store(access);
+                power_bits_act_.set(access.cycle + 1);
+            };
+        }
+    }
+}
+
+void Supervisor::reset_peripherals(Cycle cycle) {
+    chip().power = PowerState::Running;
+    chip().agenda.clear();
+    chip().registers.reset();
+    clock_starts_.cancel();
+    for (Peripheral* peripheral : chip().peripherals) {
+        peripheral->restart(cycle);
+    }
+    restart_watchdog(chip().agenda.reached());
+}
+
+void Supervisor::reset(ResetCause cause, Time time) {
+    constexpr std::array kCauseBits{"EXTR", "SWR", "WDTO", "TRAPR"};
+    const Cycle cycle = chip().settle(time);
+    const std::uint16_t earlier_causes = causes_.value & ~watchdog_enabled_.mask();
+    reset_pending_ = true;
+    held_in_reset_ = true;
+    reset_peripherals(cycle);
+    causes_.value = earlier_causes;
+    causes_.field(kCauseBits.at(static_cast<std::size_t>(cause))).set(1);
+    reset_ends_.set(clock().first_cycle_from(time + kResetHold));
+}
+
+bool Supervisor::take_reset() {
+    const bool pending = std::exchange(reset_pending_, false);
+    set_needs_core(!is_halted() && interrupts_.has_request());
+    return pending;
+}
+
+std::optional<InterruptEntry> Supervisor::take_interrupt(Cycle cycle) {
+    return is_halted() ? std::nullopt : interrupts_.take(cycle);
+}
+
+void Supervisor::return_from_interrupt(const InterruptEntry& entry, Cycle cycle) {
+    interrupts_.set_level(entry.previous_level, cycle);
+}
+
+void Supervisor::raise_trap(Trap trap, Cycle cycle) {
+    if (trap == Trap::Address && interrupts_.level() > kAddressTrapLevel) {
+        reset(ResetCause::TrapConflict, clock().time_of(cycle));
+    } else {
+        interrupts_.raise_trap(trap, cycle);
+    }
+}
+
+void Supervisor::interrupts_changed(Cycle cycle) {
+    if (chip().power != PowerState::Running && interrupts_.would_wake()) {
+        wake(cycle);
+    }
+    set_needs_core(reset_pending_ || (!is_halted() && interrupts_.has_request()));
+}
+
+void Supervisor::power_save(PowerMode mode, Cycle cycle) {
+    const Time time = clock().time_of(cycle);
+    chip().agenda.reach(time);
+    watchdog_expired_.set(0);
+    restart_watchdog(time);
+    (mode == PowerMode::Idle ? was_idle_ : was_asleep_).set(1);
+    set_power(mode == PowerMode::Idle ? PowerState::Idle : PowerState::Sleep, cycle);
+    if (mode == PowerMode::Sleep) {
+        oscillator_.sleep(cycle);
+    }
+    interrupts_changed(cycle);
+}
+
+void Supervisor::set_power(PowerState state, Cycle cycle) {
+    chip().power = state;
+    for (Peripheral* peripheral : chip().peripherals) {
+        peripheral->follow_power(cycle);
+    }
+}
+
+void Supervisor::wake(Cycle cycle) {
+    if (chip().power == PowerState::Idle) {
+        resume(cycle);
+    } else if (clock_starts_.due() == kNever) {
+        clock_starts_.set(chip().agenda.reached() + oscillator_.start_time());
+    }
+}
+
+void Supervisor::resume(Cycle cycle) {
+    held_in_reset_ = false;
+    resumed_at_ = cycle;
+    restart_watchdog(clock().time_of(cycle));
+    set_power(PowerState::Running, cycle);
+    set_needs_core(reset_pending_ || interrupts_.has_request());
+}
+
+// The alarm is left standing when it becomes too early, so that clearing the watchdog in a loop costs one store.
+void Supervisor::restart_watchdog(Time time) {
+    watchdog_started_ = time;
+    if (!watchdog_runs()) {
+        watchdog_.cancel();
+    } else if (watchdog_.due() == kNever) {
+        watchdog_.set(time + watchdog_period_);
+    }
+}
+
+void Supervisor::clear_watchdog(Cycle cycle) {
+    const Time time = clock().time_of(cycle);
+    if (watchdog_has_window_ && watchdog_runs() && time < watchdog_started_ + watchdog_period_ / 4 * 3) {
+        reset_by_watchdog(true, time);
+    } else {
+        restart_watchdog(time);
+    }
+}
+
+void Supervisor::check_watchdog(Time time) {
+    const Cycle cycle = chip().agenda.reach(time);
+    if (time < watchdog_started_ + watchdog_period_) {
+        watchdog_.set(watchdog_started_ + watchdog_period_);
+    } else if (chip().power == PowerState::Running) {
+        reset_by_watchdog(false, time);
+    } else {
+        watchdog_expired_.set(1);
+        restart_watchdog(time);
+        wake(chip().power == PowerState::Idle ? clock().first_cycle_from(time) : cycle);
+    }
+}
+
+void Supervisor::reset_by_watchdog(bool cleared_early, Time time) {
+    const auto describe = [&] {
+        const double period = to_seconds(watchdog_period_) * 1e3;
+        if (cleared_early) {
+            return fmt::format(
+                "ClrWdt() came {:.6g} ms into the watchdog's {:.6g} ms, before its window, and reset the chip; call it "
+                "in the last quarter, or set WINDIS = OFF in the configuration words",
+                to_seconds(time - watchdog_started_) * 1e3, period);
+        }
+        return fmt::format(
+            "the watchdog was not cleared for {:.6g} ms and reset the chip; call ClrWdt() more often, or {}", period,
+            watchdog_always_on_ ? "set FWDTEN = OFF in the configuration words" : "clear " + watchdog_enabled_.label());
+    };
+    chip().bench.findings.report({.code = "watchdog-reset", .time = time, .describe = describe});
+    reset(ResetCause::Watchdog, time);
+}
+
+Reason Supervisor::why_frozen(std::uint16_t address, std::uint16_t mask) const {
+    const Register& word = chip().registers.at(address);
+    if (word.owner == nullptr) {
+        return fmt::format("there is no register at 0x{:04X}, so it always reads 0", address);
+    }
+    const Reason unpowered = word.owner->why_unpowered();
+    return unpowered ? unpowered : word.owner->why_frozen(word, mask);
+}
+
+Reason Supervisor::why_frozen(const Register& word, std::uint16_t mask) const {
+    const bool may_expire = &word == &causes_ && watchdog_expired_.is_in(mask) && watchdog_runs();
+    return may_expire ? std::nullopt : Peripheral::why_frozen(word, mask);
+}
+
+}  // namespace boardless

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "peripherals/mcu/base/peripheral.hpp"
+#include "peripherals/mcu/core_link.hpp"
+#include "peripherals/mcu/system/interrupt_controller.hpp"
+#include "peripherals/mcu/system/oscillator.hpp"
+
+namespace boardless {
+
+/// Decides when the CPU runs: resets and RCON, the watchdog, Idle and Sleep, and the PMD bits.
+/// Follows DS70286C, sections 6, 10 and 22.4.
+class Supervisor : public Peripheral, public CoreLink {
+public:
+    Supervisor(const sc_core::sc_module_name& name, ChipContext& chip, InterruptController& interrupts,
+               Oscillator& oscillator);
+
+    /// Gives every peripheral its power-on state. Call it once they all exist.
+    void power_on() { reset_peripherals(0); }
+
+    bool is_halted() const override { return chip().power != PowerState::Running || held_in_reset_; }
+    Cycle resumed_at() const override { return resumed_at_; }
+    const Clock& clock() const override { return chip().clock; }
+    bool take_reset() override;
+    std::optional<InterruptEntry> take_interrupt(Cycle cycle) override;
+    void return_from_interrupt(const InterruptEntry& entry, Cycle cycle) override;
+    void raise_trap(Trap trap, Cycle cycle) override;
+    void hold_interrupts(unsigned count, Cycle cycle) override { interrupts_.hold(count, cycle); }
+    void clear_watchdog(Cycle cycle) override;
+    void power_save(PowerMode mode, Cycle cycle) override;
+    void reset(ResetCause cause, Time time) override;
+    Reason why_frozen(std::uint16_t address, std::uint16_t mask) const override;
+    Reason why_frozen(const Register& word, std::uint16_t mask) const override;
+    bool may_interrupt(int irq) const override { return interrupts_.may_interrupt(irq); }
+
+private:
+    void reset(Cycle /*cycle*/) override {}
+    void reset_peripherals(Cycle cycle);
+    void interrupts_changed(Cycle cycle);
+    void set_power(PowerState state, Cycle cycle);
+    void wake(Cycle cycle);
+    void resume(Cycle cycle);
+    bool watchdog_runs() const { return watchdog_always_on_ || watchdog_enabled_; }
+    void restart_watchdog(Time time);
+    void check_watchdog(Time time);
+    void reset_by_watchdog(bool cleared_early, Time time);
+
+    Register& causes_ = declare("RCON");
+    Field was_idle_ = causes_.field("IDLE");
+    Field was_asleep_ = causes_.field("SLEEP");
+    Field watchdog_expired_ = causes_.field("WDTO");
+    Field watchdog_enabled_ = causes_.field("SWDTEN");
+
+    InterruptController& interrupts_;
+    Oscillator& oscillator_;
+    bool reset_pending_ = false;
+    bool held_in_reset_ = false;
+    Cycle resumed_at_ = 0;
+    Event reset_ends_{chip().agenda, [this](Cycle cycle) { resume(cycle); }};
+    Event power_bits_act_;
+    Alarm clock_starts_;
+
+    bool watchdog_always_on_ = chip().config_field("FWDTEN") != 0;
+    bool watchdog_has_window_ = chip().config_field("WINDIS") == 0;
+    Time watchdog_period_;
+    Time watchdog_started_ = 0;
+    Alarm watchdog_{chip().bench.timeline, [this](Time time) { check_watchdog(time); }};
+};
+
+}  // namespace boardless

@@ -1,0 +1,170 @@
+#include "peripherals/mcu/timers/timer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace boardless {
+
+using Word = TimerCore::Word;
+
+template <typename Change>
+void Timer::change_core(Cycle cycle, bool by_pin, Change change) {
+    const auto for_both = [&](auto visit) {
+        visit(*this);
+        if (partner_ != nullptr) {
+            visit(*partner_);
+        }
+    };
+    for_both([&](Timer& timer) {
+        timer.collect_flag(cycle);
+        for (TimerClient* client : timer.clients_) {
+            client->timer_changing(cycle);
+        }
+    });
+    change();
+    for_both([&](Timer& timer) {
+        timer.plan(cycle);
+        for (TimerClient* client : timer.clients_) {
+            client->timer_changed(cycle, by_pin);
+        }
+    });
+}
+
+Timer::Timer(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts,
+             std::shared_ptr<TimerCore> core, Timer* even)
+    : Peripheral(name, ports.chip(), "Timer#", unit),
+      interrupt_(interrupts.connect(numbered("T#IF"), *this)),
+      core_(std::move(core)),
+      half_(even != nullptr ? 1 : 0),
+      partner_(even),
+      input_(ports, numbered("T#CK"), [this](bool level, Cycle cycle) {
+          change_core(cycle, true, [&] { core_->set_pin(half_, level, cycle); });
+      }) {
+    declare_power("T#MD", control_.field("TSIDL"));
+    count_.on_read = [this](RegisterAccess& access) { read_count(access); };
+    count_.on_write = [this](RegisterAccess& access) { write(count_, Word::Count, access); };
+    period_.on_write = [this](RegisterAccess& access) { write(period_, Word::Period, access); };
+    control_.on_write = [this](RegisterAccess& access) { write(control_, Word::Control, access); };
+    period_.on_read = [this](RegisterAccess& access) { access.value = core_->read(half_, Word::Period, access.cycle); };
+    control_.on_read = [this](RegisterAccess& access) {
+        access.value = core_->read(half_, Word::Control, access.cycle);
+    };
+    interrupt_.on_clear([this](Cycle cycle) {
+        catch_up(cycle);
+        core_->take_flag(half_, cycle);  // Any that rose while the flag was set.
+        plan(cycle);
+    });
+    if (even != nullptr) {
+        even->partner_ = this;
+        even->wide_ = wide_ = even->control_.field("T32");
+        Register& hold = declare("TMR#HLD");
+        hold.on_read = [this](RegisterAccess& access) { access.value = core_->read(1, Word::Hold, access.cycle); };
+        hold.on_write = [this, &hold](RegisterAccess& access) {
+            hold.value = core_->read(1, Word::Hold, access.cycle);
+            write(hold, Word::Hold, access);
+        };
+    }
+}
+
+void Timer::reset(Cycle cycle) {
+    if (half_ == 0) {
+        core_->reset(cycle);
+    }
+    input_.enable(false, chip().agenda.reached());
+}
+
+void Timer::read_count(RegisterAccess& access) {
+    access.value = core_->read(half_, Word::Count, access.cycle);
+    access.steady_until = progress(access.cycle).next_tick;
+}
+
+void Timer::write(Register& word, Word which, RegisterAccess& access) {
+    const Cycle cycle = access.cycle;
+    change_core(cycle, false, [&] {
+        if (which == Word::Count && access.mask != 0xFFFF) {
+            word.value = progress(cycle).count;
+        }
+        word.store(access);
+        if (which == Word::Control) {
+            follow_pin(cycle);
+        }
+        core_->write(half_, which, word.value, cycle);
+    });
+}
+
+void Timer::follow_pin(Cycle cycle) {
+    input_.enable(uses_pin(), chip().clock.time_of(cycle));
+    if (uses_pin()) {
+        core_->set_pin(half_, input_.level(), cycle);
+    }
+}
+
+void Timer::halt_changed(Cycle cycle) {
+    change_core(cycle, false, [&] { core_->set_halted(half_, stops_now(), cycle); });
+}
+
+bool Timer::client_wants_matches() const {
+    return std::ranges::any_of(clients_, &TimerClient::wants_matches);
+}
+
+void Timer::collect_flag(Cycle cycle) {
+    catch_up(cycle);
+    const bool rose = core_->take_flag(half_, cycle);
+    plan(cycle);
+    if (rose) {
+        for (TimerClient* client : clients_) {
+            if (client->wants_matches()) {
+                client->timer_matched(cycle);
+            }
+        }
+        interrupt_.raise(cycle);
+        plan(cycle);
+    }
+}
+
+void Timer::plan(Cycle cycle) {
+    const bool has_client = client_wants_matches();
+    const bool needed = has_client || !interrupt_.is_set();
+    flag_rises_.set(needed ? core_->next_flag(half_, cycle) : kNever, has_client || interrupt_.is_enabled());
+}
+
+Reason Timer::why_stopped() const {
+    const Timer& timer = ruler();
+    if (Reason reason = timer.why_unpowered() ? timer.why_unpowered() : timer.why_off(timer.on_)) {
+        return reason;
+    }
+    const bool needs_pin = timer.uses_pin() && (timer.pin_clock_ || !timer.input_.level());
+    if (const Reason steady = needs_pin ? timer.input_.pin().why_steady() : Reason()) {
+        return timer.title() + " waits for its pin, but " + *steady;
+    }
+    return std::nullopt;
+}
+
+Reason Timer::why_unmatched() const {
+    if (Reason stopped = why_stopped()) {
+        return stopped;
+    }
+    if (ruler().gated_ && !ruler().pin_clock_) {
+        return ruler().input_.pin().why_steady();
+    }
+    if (period_.value == 0 && (!is_wide() || partner_->period_.value == 0)) {
+        return period_.name() + " is 0, so " + title() + " never sets its flag; give it a period";
+    }
+    return std::nullopt;
+}
+
+Reason Timer::why_silent(int /*irq*/) const {
+    if (half_ == 0 && is_wide()) {
+        return "in 32-bit mode the flag is " + partner_->title() + "'s; use " + partner_->numbered("T#IF");
+    }
+    return flag_rises_.is_pending() ? Reason() : why_unmatched();
+}
+
+Reason Timer::why_frozen(const Register& word, std::uint16_t mask) const {
+    if (&word == &period_ || &word == &control_) {
+        return Peripheral::why_frozen(word, mask);
+    }
+    return why_stopped();
+}
+
+}  // namespace boardless
