@@ -124,4 +124,8 @@ void Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> /*watcher*/
 
 void Chip::send_serial(int /*uart*/, std::string_view /*bytes*/, Time /*time*/) {}
 
+SerialStatus Chip::serial_status(int /*uart*/) const {
+    return {};
+}
+
 }  // namespace boardless

@@ -10,6 +10,7 @@
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
 #include "peripherals/mcu/register_transaction.hpp"
+#include "peripherals/mcu/serial_status.hpp"
 #include "peripherals/mcu/timers/timer_core.hpp"
 
 namespace boardless {
@@ -38,6 +39,8 @@ public:
     void watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
     /// Queues bytes for a UART to receive at its own baud rate, from `time` or when it is next enabled.
     void send_serial(int uart, std::string_view bytes, Time time);
+    /// A UART that the chip lacks is never enabled.
+    SerialStatus serial_status(int uart) const;
 
 private:
     struct Modules;

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <chrono>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "sim/cli/run_feature.hpp"
+#include "sim/serial/serial_port.hpp"
+#include "sim/support/input_error.hpp"
+
+namespace boardless {
+namespace {
+
+/// Joins one UART to a terminal device of the host, and holds the run to real time.
+class SerialFeature : public RunFeature {
+public:
+    void declare(Flags& flags) override {
+        flags.value("--serial", "pty|DEVICE", device_,
+                    "Join a UART to a new pseudo-terminal or to a serial port, and run in real time");
+        flags.value(
+            "--serial-uart", "N", [this](const std::string& text) { choose_uart(text); },
+            "The UART for --serial: 1 or 2 (default: the one that the firmware turns on)");
+    }
+
+    void attach(Board& board) override {
+        if (device_.empty()) {
+            if (chosen_uart_ != 0) {
+                throw InputError("--serial-uart needs --serial pty or --serial DEVICE");
+            }
+            return;
+        }
+        if (!port_) {
+            device_ == "pty" ? port_.emplace() : port_.emplace(device_);
+            fmt::print(stderr, "boardless: serial port at {}\n", port_->path().string());
+        }
+        uart_ = chosen_uart_ != 0 ? chosen_uart_ : 1;
+        board.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) {
+            if (uart == uart_) {
+                output_ += static_cast<char>(byte);
+            }
+        });
+        last_tick_ = board.now();
+        due_ = WallClock::now();
+    }
+
+    Time next_tick() const override { return port_ ? last_tick_ + kMillisecond : kNever; }
+
+    void tick(Board& board) override {
+        if (!port_) {
+            return;
+        }
+        keep_real_time(board.now());
+        port_->write(std::exchange(output_, {}));
+        board.send_serial(uart_, port_->read(kMostQueued));
+    }
+
+    bool finish(Board& /*board*/, nlohmann::ordered_json& /*report*/) override {
+        if (port_) {
+            port_->write(std::exchange(output_, {}));
+            port_->drain();
+        }
+        return true;
+    }
+
+private:
+    using WallClock = std::chrono::steady_clock;
+    static constexpr std::size_t kMostQueued = 4096;
+
+    void choose_uart(const std::string& text) {
+        if (text != "1" && text != "2") {
+            throw InputError(fmt::format("--serial-uart: there is no UART '{}'; give 1 or 2", text));
+        }
+        chosen_uart_ = std::stoi(text);
+    }
+
+    // Time lost to a pause or a slow host is not made up for by racing afterwards.
+    void keep_real_time(Time now) {
+        constexpr std::chrono::milliseconds kMostLag(50);
+        due_ += std::chrono::nanoseconds((now - std::exchange(last_tick_, now)) / kNanosecond);
+        due_ = std::max(due_, WallClock::now() - kMostLag);
+        std::this_thread::sleep_until(due_);
+    }
+
+    std::string device_;
+    int chosen_uart_ = 0;
+    int uart_ = 0;
+    std::optional<SerialPort> port_;
+    std::string output_;
+    Time last_tick_ = 0;
+    WallClock::time_point due_;
+};
+
+}  // namespace
+
+std::unique_ptr<RunFeature> make_serial_feature() {
+    return std::make_unique<SerialFeature>();
+}
+
+}  // namespace boardless

@@ -1,0 +1,1 @@
+boardless_library(serial PUBLIC boardless_support)
