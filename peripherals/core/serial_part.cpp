@@ -1,0 +1,249 @@
+#include "peripherals/core/serial_part.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace boardless {
+namespace {
+
+constexpr int kByteBits = 8;
+
+std::vector<Pin> wire_pins(const PartSetup& setup, const Bench& bench, const SerialPins& names) {
+    std::vector<Pin> pins{bench.pin(setup, names.clock), bench.pin(setup, names.input), bench.pin(setup, names.select)};
+    for (const SerialPins::Other& other : names.others) {
+        pins.push_back(bench.pin(setup, other.name, other.otherwise));
+    }
+    return pins;
+}
+
+}  // namespace
+
+SerialPart::SerialPart(const PartSetup& setup, Bench& bench, SerialPins names, std::span<const TimingRule> rules,
+                       std::string_view note)
+    : Part(setup.id, setup.type),
+      names_(std::move(names)),
+      pins_(wire_pins(setup, bench, names_), setup.id),
+      checks_(setup, rules, bench.findings, note),
+      findings_(bench.findings),
+      levels_(pins_.levels()),
+      floating_(pins_.floating()),
+      selected_(((levels_ | floating_) & kSelect) == 0) {
+    if (setup.has_pin(names_.output) && !bench.listen_only) {
+        output_.emplace(std::vector{bench.pin(setup, names_.output)}, setup.id);
+    }
+    restart_byte();
+    pins_.listen(*this);
+}
+
+void SerialPart::restart_byte() {
+    bit_count_ = 0;
+    input_floated_ = false;
+    shortest_.fill(kNever);
+}
+
+void SerialPart::set_output(std::optional<bool> level, Time time) {
+    output_level_ = level;
+    if (!in_word_) {
+        drive_output(time);
+    }
+}
+
+void SerialPart::drive_output(Time time) {
+    if (output_) {
+        output_->drive(output_level_ ? 1 : 0, output_level_.value_or(false) ? 1 : 0, time);
+    }
+}
+
+void SerialPart::report_floating_other(int index, Time time) {
+    report_floating_pin(findings_, id(), names_.others.at(index).name,
+                        pins_.pins().at(std::countr_zero(kFirstOther) + index), time);
+}
+
+void SerialPart::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
+    const std::uint32_t old_levels = std::exchange(levels_, pins_.levels());
+    const std::uint32_t old_floating = std::exchange(floating_, pins_.floating());
+    const std::uint32_t changed = (levels_ ^ old_levels) | (floating_ ^ old_floating);
+    const std::uint32_t edges = changed & ~(floating_ | old_floating);
+    const bool is_selected = ((levels_ | floating_) & kSelect) == 0;
+
+    if (is_selected && !selected_) {
+        select(time);
+    }
+    if (selected_ && (changed & kInput) != 0) {
+        input_moved(time);
+    }
+    if (selected_ && (edges & kClock) != 0) {
+        (levels_ & kClock) != 0 ? rise(time) : fall(time);
+    } else if ((floating_ & kSelect) != 0 && (edges & levels_ & kClock) != 0 &&
+               ++rises_with_floating_select_ % kByteBits == 0) {
+        report_floating_pin(findings_, id(), names_.select, pins_.pins()[std::countr_zero(kSelect)], time);
+    }
+    if (selected_ && !is_selected) {
+        deselect(time);
+    }
+    for (std::uint32_t rest = changed / kFirstOther; rest != 0; rest &= rest - 1) {
+        const int index = std::countr_zero(rest);
+        other_changed(index, (edges & kFirstOther << index) != 0, time);
+    }
+}
+
+void SerialPart::select(Time time) {
+    selected_ = true;
+    has_taken_byte_ = false;
+    selected_since_ = time;
+    rose_ = fell_ = input_since_ = kLongAgo;
+    restart_byte();
+    selected(time);
+}
+
+void SerialPart::deselect(Time time) {
+    selected_ = false;
+    if (has_taken_byte_ && bit_count_ == 0 && (floating_ & kSelect) == 0) {
+        note(kSelectHold, time - rose_);
+        judge(time);
+    }
+    deselected(time);
+    set_output(std::nullopt, time);
+}
+
+void SerialPart::input_moved(Time time) {
+    note(kHold, time - rose_);
+    input_since_ = time;
+}
+
+void SerialPart::note_rise(Time time) {
+    note(kCycle, time - rose_);
+    note(kLow, time - fell_);
+    note(kSetup, time - input_since_);
+    note(kSelectSetup, time - selected_since_);
+    rose_ = time;
+}
+
+void SerialPart::rise(Time time) {
+    note_rise(time);
+    const bool bit = (levels_ & kInput) != 0;
+    input_floated_ |= (floating_ & kInput) != 0;
+    byte_ = static_cast<std::uint8_t>(byte_ << 1U | (bit ? 1U : 0U));
+    if (wants_bits_) {
+        take_bit(bit, time);
+    }
+    if (++bit_count_ == kByteBits) {
+        bit_count_ = 0;
+        finish_byte(byte_, time);
+    }
+}
+
+void SerialPart::fall(Time time) {
+    note(kHigh, time - rose_);
+    fell_ = time;
+    if (wants_bits_) {
+        clock_fell(time);
+    }
+}
+
+void SerialPart::finish_byte(std::uint8_t byte, Time time) {
+    has_taken_byte_ = true;
+    judge(time);
+    if (std::exchange(input_floated_, false)) [[unlikely]] {
+        report_floating_pin(findings_, id(), names_.input, pins_.pins()[std::countr_zero(kInput)], time);
+    }
+    take_byte(byte, time);
+}
+
+void SerialPart::judge(Time time) {
+    for (std::size_t interval = kCycle; interval < kSetup; ++interval) {
+        checks_.check(clock_rules_ + interval, shortest_[interval], time);
+    }
+    for (std::size_t interval = kSetup; interval < kIntervals; ++interval) {
+        checks_.check(interval, shortest_[interval], time);
+    }
+    shortest_.fill(kNever);
+}
+
+bool SerialPart::takes_words(const SerialWord& word) const {
+    // A part wires each line once, so none of its other pins can be the word's clock or data.
+    const std::vector<Pin>& pins = pins_.pins();
+    if (word.clock != pins[0] || word.output != pins[1] || (floating_ & (kClock | kInput | kSelect)) != 0) {
+        return false;
+    }
+    return !selected_ || (word.sampled_on_rise && !needs_edges() &&
+                          (!output_ || output_->pins().front() == word.input || !wants_bits_));
+}
+
+std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
+    if (!selected_) {
+        set_input_level((word.data & 1U) != 0);
+        return std::nullopt;
+    }
+    const bool has_output = output_ && output_->pins().front() == word.input;
+    bool line = has_output && word.input.level();  // It keeps its level while it floats.
+    bool answered = false;
+    unsigned answer = 0;
+    Time start = word.start;
+    in_word_ = true;
+    for (int left = word.bits; left > 0;) {
+        if (left >= kByteBits && bit_count_ == 0 && !wants_bits_ && !output_level_) [[likely]] {
+            left -= kByteBits;
+            take_whole_byte(word, static_cast<std::uint8_t>(word.data >> left), start);
+            answer = answer << kByteBits | (line ? 0xFFU : 0U);
+            start += kByteBits * word.bit_time;
+            continue;
+        }
+        if (const bool bit = (word.data >> --left & 1U) != 0; bit != ((levels_ & kInput) != 0)) {
+            set_input_level(bit);
+            input_moved(start);
+        }
+        if (word.clock_idles_high) {
+            fall(start);
+        }
+        answered |= output_level_.has_value();
+        line = output_level_.value_or(line);
+        answer = answer << 1U | (line ? 1U : 0U);
+        rise(start + word.bit_time / 2);
+        start += word.bit_time;
+        if (!word.clock_idles_high) {
+            fall(start);
+        }
+    }
+    in_word_ = false;
+    if (output_ && answered && !output_level_) {
+        output_->drive(1, line ? 1 : 0, start);  // The level that it is left floating at.
+    }
+    if (answered || output_level_) {
+        drive_output(start);
+    }
+    return has_output && answered ? std::optional(static_cast<std::uint16_t>(answer)) : std::nullopt;
+}
+
+// Notes what sixteen edges would have: the first bit in full, and the intervals that the others all share.
+void SerialPart::take_whole_byte(const SerialWord& word, std::uint8_t byte, Time start) {
+    const Time before_rise = word.bit_time / 2;
+    const Time after_rise = word.bit_time - before_rise;
+    const unsigned moves = byte ^ (byte >> 1U | ((levels_ & kInput) != 0 ? 0x80U : 0U));
+    if ((moves & 0x80U) != 0) {
+        input_moved(start);
+    }
+    if (word.clock_idles_high) {
+        fall(start);
+    }
+    note_rise(start + before_rise);
+    note(kCycle, word.bit_time);
+    note(kHigh, after_rise);
+    note(kLow, before_rise);
+    const Time last_bit = start + (kByteBits - 1) * word.bit_time;
+    if ((moves & 0x7FU) != 0) {
+        note(kSetup, before_rise);
+        note(kHold, after_rise);
+        input_since_ = last_bit - std::countr_zero(moves) * word.bit_time;
+    }
+    set_input_level((byte & 1U) != 0);
+    fell_ = last_bit;
+    rose_ = last_bit + before_rise;
+    finish_byte(byte, rose_);
+    if (!word.clock_idles_high) {
+        fall(last_bit + word.bit_time);
+    }
+}
+
+}  // namespace boardless

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "peripherals/core/pin.hpp"
+#include "peripherals/core/timing_checks.hpp"
+
+namespace boardless {
+
+/// The names that a part gives its pins.
+struct SerialPins {
+    struct Other {
+        std::string name;
+        std::string otherwise;  ///< Its line if it is left out.
+    };
+    std::string clock;
+    std::string input;
+    std::string select;  ///< Active low. A part without one is always selected.
+    std::string output;
+    std::vector<Other> others;
+};
+
+/// A part that samples its input as its clock rises, most significant bit first. Single edges and whole SerialWords
+/// give the same calls, margins and findings.
+///
+/// Timing is judged a byte at a time, so that the stray edges of a port being set up raise nothing. Of pins that move
+/// together, a falling select counts first, then the input, the clock, a rising select, and the others.
+class SerialPart : public Part, private PinListener {
+public:
+    /// A part's table of rules starts with these.
+    enum Interval { kCycle, kHigh, kLow, kSetup, kHold, kSelectSetup, kSelectHold, kIntervals };
+
+    std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
+
+protected:
+    SerialPart(const PartSetup& setup, Bench& bench, SerialPins names, std::span<const TimingRule> rules,
+               std::string_view note = {});
+
+    /// At the eighth rise of the clock since the part was selected, and at every eighth after that.
+    virtual void take_byte(std::uint8_t /*byte*/, Time /*time*/) {}
+    // These two are called only while want_bits() is on.
+    virtual void take_bit(bool /*bit*/, Time /*time*/) {}
+    virtual void clock_fell(Time /*time*/) {}
+    virtual void selected(Time /*time*/) {}
+    virtual void deselected(Time /*time*/) {}
+    /// `index` is a place in SerialPins::others. `is_edge` is false if the line floats, or did until now.
+    virtual void other_changed(int /*index*/, bool /*is_edge*/, Time /*time*/) {}
+    /// Whether the next word may move a pin other than the output, so that its edges must come at their own times.
+    virtual bool needs_edges() const { return false; }
+
+    void want_bits(bool wanted) { wants_bits_ = wanted; }
+    /// Holds the clock to the three rules from `first` on, in place of kCycle, kHigh and kLow.
+    void use_clock_rules(std::size_t first) { clock_rules_ = first; }
+    /// Forgets the bits of an unfinished byte.
+    void restart_byte();
+    /// Nothing lets the line go.
+    void set_output(std::optional<bool> level, Time time);
+
+    bool other_level(int index) const { return (levels_ & kFirstOther << index) != 0; }
+    bool other_floats(int index) const { return (floating_ & kFirstOther << index) != 0; }
+    void report_floating_other(int index, Time time);
+    TimingChecks& checks() { return checks_; }
+    FindingSink& findings() { return findings_; }
+
+private:
+    static constexpr std::uint32_t kClock = 1;
+    static constexpr std::uint32_t kInput = 2;
+    static constexpr std::uint32_t kSelect = 4;
+    static constexpr std::uint32_t kFirstOther = 8;
+
+    void pins_changed(PortNet& net, LineMask changed, Time time) final;
+    bool takes_words(const SerialWord& word) const final;
+    std::optional<std::uint16_t> take_word(const SerialWord& word) final;
+    void take_whole_byte(const SerialWord& word, std::uint8_t byte, Time start);
+
+    void select(Time time);
+    void deselect(Time time);
+    void set_input_level(bool level) { levels_ = (levels_ & ~kInput) | (level ? kInput : 0); }
+    void input_moved(Time time);
+    void note_rise(Time time);
+    void rise(Time time);
+    void fall(Time time);
+    void finish_byte(std::uint8_t byte, Time time);
+    void note(Interval interval, Time measured) { shortest_[interval] = std::min(shortest_[interval], measured); }
+    void judge(Time time);
+    void drive_output(Time time);
+
+    SerialPins names_;
+    PinBus pins_;
+    std::optional<PinBus> output_;
+    TimingChecks checks_;
+    FindingSink& findings_;
+
+    std::uint32_t levels_;
+    std::uint32_t floating_;
+    bool selected_;
+    bool wants_bits_ = false;
+    bool in_word_ = false;
+    bool has_taken_byte_ = false;
+    bool input_floated_ = false;
+    std::optional<bool> output_level_;
+    std::uint8_t byte_ = 0;
+    unsigned bit_count_ = 0;
+    unsigned rises_with_floating_select_ = 0;
+    std::size_t clock_rules_ = kCycle;
+
+    Time rose_ = kLongAgo;
+    Time fell_ = kLongAgo;
+    Time input_since_ = kLongAgo;
+    Time selected_since_ = kLongAgo;
+    std::array<Time, kIntervals> shortest_{};  // Since the last judgement.
+};
+
+}  // namespace boardless

@@ -1,0 +1,244 @@
+#include "peripherals/display/max7219.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "peripherals/core/noise.hpp"
+#include "peripherals/core/serial_part.hpp"
+
+namespace boardless {
+namespace {
+
+constexpr int kSide = 8;
+constexpr int kWordBits = 16;
+constexpr int kMostChips = 32;  // As many as a BusTransfer can tell apart.
+
+enum Rule { kLoadHigh = SerialPart::kIntervals, kLoadToClock, kRuleCount };
+
+constexpr std::array<TimingRule, kRuleCount> kRules{{
+    {"tCP", 100 * kNanosecond, "a cycle of clk took", "slow the clock down"},
+    {"tCH", 50 * kNanosecond, "clk was high for", "slow the clock down"},
+    {"tCL", 50 * kNanosecond, "clk was low for", "slow the clock down"},
+    {"tDS", 25 * kNanosecond, "before clk rose, din was steady for",
+     "change din only while clk is low (SPI mode 0 or 3: CKE = 1 with CKP = 0)"},
+    {"tDH", 0, "after clk rose, din was held for", "change din only while clk is low"},
+    {},
+    {},
+    {"tCSW", 50 * kNanosecond, "load was high for", "wait before lowering it"},
+    {"tLDCK", 50 * kNanosecond, "from the rise of load to the next of clk took", "wait before the next word"},
+}};
+
+enum Register {
+    kNoOp = 0x0,
+    kFirstDigit = 0x1,
+    kLastDigit = 0x8,
+    kDecode = 0x9,
+    kIntensity = 0xA,
+    kScanLimit = 0xB,
+    kRunning = 0xC,
+    kTest = 0xF
+};
+
+/// Code B: 0 to 9, a dash, E, H, L, P and a blank, as segments A (bit 6) to G.
+constexpr std::array<std::uint8_t, 16> kCodeB{0x7E, 0x30, 0x6D, 0x79, 0x33, 0x5B, 0x5F, 0x70,
+                                              0x7F, 0x7B, 0x01, 0x4F, 0x37, 0x0E, 0x67, 0x00};
+
+int register_of(unsigned word) {
+    return static_cast<int>(word >> 8U & 0xFU);
+}
+
+bool is_digit(int number) {
+    return number >= kFirstDigit && number <= kLastDigit;
+}
+
+struct Driver {
+    std::uint16_t shifted = 0;
+    std::array<std::uint8_t, 16> registers{};
+
+    int scan_limit() const { return registers[kScanLimit] & 7; }
+    bool is_set(Register flag) const { return (registers[flag] & 1) != 0; }
+
+    /// `digit` counts from 0.
+    unsigned lit_segments(int digit) const {
+        if (is_set(kTest)) {
+            return 0xFF;
+        }
+        if (!is_set(kRunning) || digit > scan_limit()) {
+            return 0;
+        }
+        const unsigned value = registers[kFirstDigit + digit];
+        return (registers[kDecode] >> digit & 1) != 0 ? (value & 0x80) | kCodeB[value & 0xF] : value;
+    }
+};
+
+/// Where the board puts each chip, and how it wires a chip to its matrix.
+struct Layout {
+    explicit Layout(const PartSetup& setup)
+        : columns(static_cast<int>(setup.number(setup.number("columns") == 0 ? "chips" : "columns"))),
+          rows(static_cast<int>(setup.number("chips")) / columns),
+          starts_right(setup.text("first_chip") == "right"),
+          digits_are_columns(setup.text("digits") == "columns"),
+          flip_x(setup.flag("flip_x")),
+          flip_y(setup.flag("flip_y")) {}
+
+    Picture::Color& dot(Picture& picture, int chip, int digit, int bit) const {
+        const int x = digits_are_columns ? digit : kSide - 1 - bit;
+        const int y = digits_are_columns ? kSide - 1 - bit : digit;
+        const int column = starts_right ? columns - 1 - chip % columns : chip % columns;
+        return picture.at(column * kSide + (flip_x ? kSide - 1 - x : x),
+                          chip / columns * kSide + (flip_y ? kSide - 1 - y : y));
+    }
+
+    int columns;
+    int rows;
+    bool starts_right;
+    bool digits_are_columns;
+    bool flip_x;
+    bool flip_y;
+};
+
+class Max7219 final : public SerialPart, public Display {
+public:
+    // LOAD is no chip select: the chain shifts whatever its level.
+    Max7219(const PartSetup& setup, Bench& bench)
+        : SerialPart(setup, bench, {"clk", "din", "", "dout", {{"load", "GND"}}}, kRules),
+          layout_(setup),
+          drivers_(setup.number("chips")) {
+        Noise noise(bench.seed, setup.id);
+        for (Driver& driver : drivers_) {
+            for (int digit = kFirstDigit; digit <= kLastDigit; ++digit) {
+                driver.registers[digit] = static_cast<std::uint8_t>(noise.next());
+            }
+        }
+        want_bits(true);
+        set_output(false, 0);
+    }
+
+    Display* display() override { return this; }
+    Technology technology() const override { return Technology::LedMatrix; }
+    Time last_write() const override { return last_write_; }
+
+    Picture picture() const override {
+        Picture picture(layout_.columns * kSide, layout_.rows * kSide);
+        for (int chip = 0; chip < std::ssize(drivers_); ++chip) {
+            for (int dot = 0; dot < kSide * kSide; ++dot) {
+                if ((drivers_[chip].lit_segments(dot / kSide) >> dot % kSide & 1) != 0) {
+                    layout_.dot(picture, chip, dot / kSide, dot % kSide) = Picture::kDotOn;
+                }
+            }
+        }
+        return picture;
+    }
+
+    std::string describe_state() const override {
+        std::string text;
+        for (std::size_t chip = 0; chip < drivers_.size(); ++chip) {
+            const Driver& driver = drivers_[chip];
+            text += fmt::format(
+                "{0}digits: {1:02X}\n{0}decode: {2:02X}\n{0}intensity: {3}\n{0}scan limit: {4}\n{0}mode: {5}\n"
+                "{0}test: {6}\n",
+                drivers_.size() > 1 ? fmt::format("chip {} ", chip + 1) : "",
+                fmt::join(std::span(driver.registers).subspan(kFirstDigit, kSide), " "), driver.registers[kDecode],
+                driver.registers[kIntensity] & 0xF, driver.scan_limit(),
+                driver.is_set(kRunning) ? "running" : "shut down", driver.is_set(kTest) ? "on" : "off");
+        }
+        return text;
+    }
+
+    std::string explain(const BusTransfer& transfer) const override {
+        const unsigned value = transfer.value & 0xFFU;
+        switch (const int number = register_of(transfer.value)) {
+            case kNoOp:
+                return "no operation";
+            case kDecode:
+                return fmt::format("decode {:02X}", value);
+            case kIntensity:
+                return fmt::format("intensity {}", value & 0xF);
+            case kScanLimit:
+                return fmt::format("scan limit {}", value & 7);
+            case kRunning:
+                return (value & 1) != 0 ? "run" : "shut down";
+            case kTest:
+                return (value & 1) != 0 ? "test on" : "test off";
+            default:
+                return is_digit(number) ? fmt::format("digit {} = {:02X}", number, value) : "unused register";
+        }
+    }
+
+private:
+    static constexpr int kLoad = 0;
+
+    void take_bit(bool bit, Time time) override {
+        if (bits_since_load_++ == 0) {
+            checks().check(kLoadToClock, time - loaded_, time);
+        }
+        if (other_floats(kLoad) && bits_since_load_ % kWordBits == 0) {
+            report_floating_other(kLoad, time);
+        }
+        for (Driver& driver : drivers_) {
+            const bool carry = driver.shifted >> (kWordBits - 1) != 0;
+            driver.shifted = static_cast<std::uint16_t>(driver.shifted << 1U | (bit ? 1U : 0U));
+            bit = carry;
+        }
+    }
+
+    void clock_fell(Time time) override { set_output(drivers_.back().shifted >> (kWordBits - 1) != 0, time); }
+
+    void other_changed(int /*index*/, bool is_edge, Time time) override {
+        if (is_edge && other_level(kLoad)) {
+            load(time);
+        } else if (is_edge) {
+            checks().check(kLoadHigh, time - loaded_, time);
+        }
+    }
+
+    void load(Time time) {
+        // With less than a word behind it, this is a driver giving its lines their first levels.
+        loaded_ = bits_since_load_ >= kWordBits ? time : kLongAgo;
+        const bool has_news = std::exchange(bits_since_load_, 0) != 0;
+        restart_byte();
+        for (std::size_t chip = drivers_.size(); has_news && chip-- > 0;) {
+            Driver& driver = drivers_[chip];
+            const int number = register_of(driver.shifted);
+            driver.registers[number] = static_cast<std::uint8_t>(driver.shifted);
+            last_write_ = time;
+            announce({.time = time,
+                      .chips = 1U << chip,
+                      .kind = is_digit(number) ? BusTransfer::Kind::Data : BusTransfer::Kind::Command,
+                      .value = driver.shifted});
+        }
+    }
+
+    Layout layout_;
+    std::vector<Driver> drivers_;  // The nearest to the MCU first.
+    std::uint64_t bits_since_load_ = 0;
+    Time loaded_ = kLongAgo;
+    Time last_write_ = 0;
+};
+
+std::optional<std::string> find_layout_fault(const PartSetup& setup) {
+    const std::int64_t columns = setup.number("columns");
+    if (columns == 0 || setup.number("chips") % columns == 0) {
+        return std::nullopt;
+    }
+    return fmt::format("{} chips do not fill rows of {}; make chips a multiple of columns", setup.number("chips"),
+                       columns);
+}
+
+}  // namespace
+
+PartType max7219_type() {
+    return {
+        .name = "max7219",
+        .pins = {{"din"}, {"clk"}, {"load"}, {"dout", 1, false}},
+        .settings = with_limits(
+            {SettingSpec::integer("chips", 1, 1, kMostChips), SettingSpec::integer("columns", 0, 0, kMostChips),
+             SettingSpec::choice("first_chip", {"left", "right"}), SettingSpec::choice("digits", {"rows", "columns"}),
+             SettingSpec::flag("flip_x", false), SettingSpec::flag("flip_y", false)},
+            kRules),
+        .make = [](const PartSetup& setup, Bench& bench) { return std::make_unique<Max7219>(setup, bench); },
+        .find_fault = find_layout_fault};
+}
+
+}  // namespace boardless

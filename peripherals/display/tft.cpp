@@ -1,0 +1,256 @@
+#include "peripherals/display/tft.hpp"
+
+#include <fmt/core.h>
+
+#include "peripherals/core/serial_part.hpp"
+#include "peripherals/display/tft_controller.hpp"
+
+namespace boardless {
+namespace {
+
+enum Rule {
+    kReadClock = SerialPart::kIntervals,
+    kDcSetup = kReadClock + 3,
+    kDcHold,
+    kResetPulse,
+    kResetWait,
+    kWakeWait,
+    kResetToWake,
+    kRuleCount
+};
+
+constexpr std::string_view kSlowDown = "slow the clock down";
+constexpr std::string_view kDataRemedy = "change mosi only while sck is low (SPI mode 0 or 3: CKE = 1 with CKP = 0)";
+constexpr std::string_view kLetItFinish = "wait for the byte to finish (SPIRBF) first";
+
+constexpr std::array<TimingRule, kRuleCount> kRules{{
+    {"tWC", 100 * kNanosecond, "a cycle of sck took", kSlowDown},
+    {"tWRH", 40 * kNanosecond, "sck was high for", kSlowDown},
+    {"tWRL", 40 * kNanosecond, "sck was low for", kSlowDown},
+    {"tDS", 30 * kNanosecond, "before sck rose, mosi was steady for", kDataRemedy},
+    {"tDH", 30 * kNanosecond, "after sck rose, mosi was held for", kDataRemedy},
+    {"tCSS", 40 * kNanosecond, "before sck rose, cs was low for", "wait after lowering cs"},
+    {"tCSH", 40 * kNanosecond, "after the last rise of sck, cs stayed low for", kLetItFinish},
+    {"tRC", 150 * kNanosecond, "in a read, a cycle of sck took", "slow the clock down for reads"},
+    {"tRDH", 60 * kNanosecond, "in a read, sck was high for", "slow the clock down for reads"},
+    {"tRDL", 60 * kNanosecond, "in a read, sck was low for", "slow the clock down for reads"},
+    {"tAS", 10 * kNanosecond, "before a byte's last bit, dc was steady for", "set dc before sending the byte"},
+    {"tAH", 10 * kNanosecond, "after a byte's last bit, dc was held for", kLetItFinish},
+    {"tRW", 10 * kMicrosecond, "reset was low for", "hold it low for longer"},
+    {"reset_wait", 5 * kMillisecond, "a command followed a reset after", "wait before the first command", "lcd-busy"},
+    {"wake_wait", 5 * kMillisecond, "a command followed sleep out after", "wait after command 0x11", "lcd-busy"},
+    {"reset_to_wake", 120 * kMillisecond, "sleep out followed the reset pulse after", "wait before command 0x11",
+     "lcd-busy"},
+}};
+
+constexpr Time kShortestReset = 5 * kMicrosecond;  // A shorter pulse is filtered out.
+constexpr int kSt7735RamWidth = 132;
+constexpr int kSt7735RamHeight = 162;
+
+class Tft final : public SerialPart, public Display {
+public:
+    Tft(const PartSetup& setup, Bench& bench, const TftPanel& panel)
+        : SerialPart(setup, bench, {"sck", "mosi", "cs", "miso", {{"dc", "GND"}, {"reset", "VDD"}}}, kRules,
+                     panel.chip == TftPanel::Chip::St7735 ? " (the limit is borrowed from the ILI9341)" : ""),
+          controller_(panel, Noise(bench.seed, setup.id)),
+          width_(panel.width),
+          height_(panel.height),
+          in_reset_(is_reset_low()) {}
+
+    Display* display() override { return this; }
+    Technology technology() const override { return Technology::ColorTft; }
+    Picture picture() const override { return in_reset_ ? Picture(width_, height_) : controller_.picture(); }
+    Time last_write() const override { return last_write_; }
+    std::string describe_state() const override { return controller_.describe_state(); }
+
+    std::string explain(const BusTransfer& transfer) const override {
+        return transfer.kind == BusTransfer::Kind::Command
+                   ? controller_.explain_command(static_cast<std::uint8_t>(transfer.value))
+                   : "";
+    }
+
+private:
+    enum Other { kDc, kReset };
+
+    bool is_reset_low() const { return !other_level(kReset) && !other_floats(kReset); }
+
+    void take_byte(std::uint8_t byte, Time time) override {
+        const bool is_data = other_level(kDc);
+        // A driver may leave dc low while it clocks out filler to read.
+        if (reply_ && (is_data || byte == 0x00 || byte == 0xFF)) [[unlikely]] {
+            announce({.time = time, .kind = BusTransfer::Kind::DataRead, .value = *reply_});
+            load_reply();
+            return;
+        }
+        checks().check(kDcSetup, time - dc_since_, time);
+        byte_ended_ = time;
+        if (other_floats(kDc) || other_floats(kReset) || in_reset_) [[unlikely]] {
+            report_unready_lines(time);
+        }
+        if (in_reset_) {
+            return;
+        }
+        last_write_ = time;
+        is_data ? controller_.take_data(byte) : take_command(byte, time);
+        announce({.time = time,
+                  .kind = is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command,
+                  .value = byte,
+                  .busy_until = busy_until_});
+    }
+
+    void take_command(std::uint8_t command, Time time) {
+        checks().check(kResetWait, time - any_reset_, time);
+        checks().check(kWakeWait, time - woke_, time);
+        if (command == TftController::kSoftReset) {
+            any_reset_ = time;
+            busy_until_ = time + checks().required(kResetWait);
+        } else if (command == TftController::kSleepOut) {
+            checks().check(kResetToWake, time - reset_rose_, time);
+            woke_ = time;
+            busy_until_ = time + checks().required(kWakeWait);
+        }
+        controller_.take_command(command);
+        if (reply_ || controller_.is_reading()) {
+            load_reply();
+        }
+    }
+
+    void load_reply() {
+        reply_ = controller_.is_reading() ? std::optional(controller_.next_reply()) : std::nullopt;
+        reply_mask_ = 0x80;
+        use_clock_rules(reply_ ? std::size_t{kReadClock} : std::size_t{kCycle});
+        want_bits(true);
+    }
+
+    void clock_fell(Time time) override {
+        set_output(reply_ ? std::optional((*reply_ & reply_mask_) != 0) : std::nullopt, time);
+        reply_mask_ >>= 1U;
+        want_bits(reply_.has_value());
+    }
+
+    void deselected(Time /*time*/) override {
+        controller_.stop_reading();
+        load_reply();
+        want_bits(false);
+    }
+
+    void other_changed(int index, bool is_edge, Time time) override {
+        if (index == kDc) {
+            checks().check(kDcHold, time - byte_ended_, time);
+            dc_since_ = time;
+        } else if (is_reset_low() != in_reset_) {
+            in_reset_ = !in_reset_;
+            last_write_ = time;
+            in_reset_ ? begin_reset(is_edge, time) : end_reset(is_edge, time);
+        }
+    }
+
+    void begin_reset(bool is_edge, Time time) {
+        reset_fell_ = time;
+        // An output starts low if its direction is set before its level; that is not meant as a pulse.
+        reset_is_meant_ = is_edge;
+    }
+
+    void end_reset(bool is_edge, Time time) {
+        if (reset_is_meant_ && is_edge) {
+            checks().check(kResetPulse, time - reset_fell_, time);
+        }
+        if (time - reset_fell_ >= std::min(kShortestReset, checks().required(kResetPulse))) {
+            controller_.hardware_reset();
+            restart_byte();
+            load_reply();
+            any_reset_ = reset_rose_ = time;
+            woke_ = kLongAgo;
+        }
+    }
+
+    void report_unready_lines(Time time) {
+        for (const Other other : {kDc, kReset}) {
+            if (other_floats(other)) {
+                report_floating_other(other, time);
+            }
+        }
+        if (in_reset_) {
+            findings().report({.code = "lcd-busy", .subject = id(), .time = time, .describe = [this] {
+                                   return fmt::format("{}: a byte was ignored because reset is low; raise it first",
+                                                      id());
+                               }});
+        }
+    }
+
+    TftController controller_;
+    int width_;
+    int height_;
+    bool in_reset_;
+    bool reset_is_meant_ = false;
+    std::optional<std::uint8_t> reply_;  // The byte that is going out on miso.
+    unsigned reply_mask_ = 0;
+    Time last_write_ = 0;
+    Time busy_until_ = 0;
+    Time reset_fell_ = 0;
+    Time reset_rose_ = kLongAgo;
+    Time any_reset_ = kLongAgo;
+    Time woke_ = kLongAgo;
+    Time dc_since_ = kLongAgo;
+    Time byte_ended_ = kLongAgo;
+};
+
+/// `panel_of` need not look at the keys that both chips have.
+PartType tft_type(std::string name, std::vector<SettingSpec> settings, TftPanel (*panel_of)(const PartSetup&)) {
+    settings.push_back(SettingSpec::choice("filter", {"bgr", "rgb"}));
+    settings.push_back(SettingSpec::flag("inverted", false));
+    return {.name = std::move(name),
+            .pins = {{"cs"}, {"dc"}, {"mosi"}, {"miso", 1, false}, {"sck"}, {"reset", 1, false}},
+            .settings = with_limits(std::move(settings), kRules),
+            .make = [panel_of](const PartSetup& setup, Bench& bench) {
+                TftPanel panel = panel_of(setup);
+                panel.upright |= setup.text("filter") == "bgr" ? 0x08 : 0;
+                panel.inverted = setup.flag("inverted");
+                return std::make_unique<Tft>(setup, bench, panel);
+            }};
+}
+
+TftPanel ili9341_panel(const PartSetup& /*setup*/) {
+    return {.ram_width = 240, .ram_height = 320, .width = 240, .height = 320, .upright = 0x40};
+}
+
+TftPanel st7735_panel(const PartSetup& setup) {
+    const auto number = [&](const char* key) { return static_cast<int>(setup.number(key)); };
+    return {.chip = TftPanel::Chip::St7735,
+            .ram_width = kSt7735RamWidth,
+            .ram_height = kSt7735RamHeight,
+            .width = number("width"),
+            .height = number("height"),
+            .offset_x = number("offset_x"),
+            .offset_y = number("offset_y"),
+            .upright = 0xC0};
+}
+
+std::optional<std::string> find_glass_fault(const PartSetup& setup) {
+    const TftPanel panel = st7735_panel(setup);
+    if (panel.width + 2 * panel.offset_x <= panel.ram_width && panel.height + 2 * panel.offset_y <= panel.ram_height) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "a glass of {} x {} with offsets of {} and {} on each side does not fit the RAM of {} x {}; lower one of them",
+        panel.width, panel.height, panel.offset_x, panel.offset_y, panel.ram_width, panel.ram_height);
+}
+
+}  // namespace
+
+PartType ili9341_type() {
+    return tft_type("ili9341", {}, ili9341_panel);
+}
+
+PartType st7735_type() {
+    PartType type = tft_type("st7735",
+                             {SettingSpec::integer("width", 128, 1, kSt7735RamWidth),
+                              SettingSpec::integer("height", 160, 1, kSt7735RamHeight),
+                              SettingSpec::integer("offset_x", 0, 0, kSt7735RamWidth / 2),
+                              SettingSpec::integer("offset_y", 0, 0, kSt7735RamHeight / 2)},
+                             st7735_panel);
+    type.find_fault = find_glass_fault;
+    return type;
+}
+
+}  // namespace boardless

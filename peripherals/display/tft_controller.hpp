@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "peripherals/core/noise.hpp"
+#include "peripherals/core/picture.hpp"
+
+namespace boardless {
+
+/// How one module differs from another.
+struct TftPanel {
+    enum class Chip { Ili9341, St7735 };
+    Chip chip = Chip::Ili9341;
+    int ram_width = 0;
+    int ram_height = 0;
+    int width = 0;  ///< Of the glass.
+    int height = 0;
+    int offset_x = 0;  ///< The column and row addresses of the glass's top left dot, in any rotation.
+    int offset_y = 0;
+    std::uint8_t upright = 0;  ///< The MADCTL that gives upright portrait in true colours.
+    bool inverted = false;     ///< The glass shows true colours only with inversion on.
+};
+
+/// The commands and the RAM of an ILI9341 or ST7735, without the pins.
+class TftController {
+public:
+    static constexpr std::uint8_t kSoftReset = 0x01;
+    static constexpr std::uint8_t kSleepOut = 0x11;
+
+    TftController(const TftPanel& panel, Noise noise);
+
+    void hardware_reset();
+    void take_command(std::uint8_t command);
+    void take_data(std::uint8_t byte) { writing_ ? take_pixel_byte(byte) : take_parameter(byte); }
+
+    /// Whether the last command has more bytes to send back.
+    bool is_reading() const { return reading_ram_ || !reply_.empty(); }
+    std::uint8_t next_reply();
+    void stop_reading();
+
+    Picture picture() const;
+    std::string describe_state() const;
+    std::string explain_command(std::uint8_t command) const;
+
+private:
+    /// A window's extent along one axis, both ends included, and the pointer in it.
+    struct Counter {
+        int start = 0;
+        int end = 0;
+        int at = 0;
+
+        /// Returns whether it went back to the start.
+        bool step() {
+            at = at < end ? at + 1 : start;
+            return at == start;
+        }
+    };
+    /// All that either kind of reset restores.
+    struct Modes {
+        bool awake = false;
+        bool on = false;
+        bool inverted = false;
+        bool partial = false;
+        bool scrolling = false;
+        std::uint8_t pixel_format = 0x66;
+        std::uint8_t scan_order = 0;
+        int fixed_top = 0;
+        int scroll_lines = 0;
+        int scroll_start = 0;
+    };
+
+    void soft_reset();
+    void take_parameter(std::uint8_t byte);
+    void take_pixel_byte(std::uint8_t byte);
+    void store(Picture::Color color);
+    void begin_reply(std::vector<std::uint8_t> bytes);
+
+    /// The extent that MX and MY mirror within.
+    int span_x() const { return panel_.width + 2 * panel_.offset_x; }
+    int span_y() const { return panel_.height + 2 * panel_.offset_y; }
+    /// Nothing for an address outside the RAM.
+    std::optional<std::size_t> ram_index(int column, int row) const;
+    int scrolled_row(int line) const;
+    std::string describe_window_color() const;
+
+    TftPanel panel_;
+    std::vector<Picture::Color> ram_;
+    Modes modes_;
+    std::uint8_t madctl_ = 0;
+    Counter columns_;
+    Counter rows_;
+
+    std::uint8_t command_ = 0;
+    bool writing_ = false;
+    bool reading_ram_ = false;
+    unsigned byte_count_ = 0;  // Of the command's parameters, or of the pixel under way.
+    std::uint64_t recent_bytes_ = 0;
+    std::vector<std::uint8_t> reply_;
+    std::size_t reply_skip_ = 0;
+    std::uint64_t pixels_written_ = 0;
+};
+
+}  // namespace boardless

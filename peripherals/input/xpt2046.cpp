@@ -1,0 +1,168 @@
+#include "peripherals/input/xpt2046.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "peripherals/core/serial_part.hpp"
+
+namespace boardless {
+namespace {
+
+enum Rule { kAcquisition = SerialPart::kIntervals, kRuleCount };
+
+constexpr std::string_view kSlowDown = "slow the clock to 2 MHz or less";
+
+constexpr std::array<TimingRule, kRuleCount> kRules{{
+    {},
+    {"tCH", 200 * kNanosecond, "clk was high for", kSlowDown},
+    {"tCL", 200 * kNanosecond, "clk was low for", kSlowDown},
+    {"tDS", 100 * kNanosecond, "before clk rose, din was steady for",
+     "change din as clk falls (SPI mode 0: CKE = 1 with CKP = 0)"},
+    {},
+    {"tCSS", 100 * kNanosecond, "before clk rose, cs was low for", "wait after lowering cs"},
+    {},
+    {"tACQ", 1500 * kNanosecond, "the last three clocks of a control byte took", kSlowDown},
+}};
+
+// The control byte.
+constexpr unsigned kEightBits = 0x08;
+constexpr unsigned kStayPowered = 0x01;
+enum Channel { kY = 1, kZ1 = 3, kZ2 = 4, kX = 5 };
+
+constexpr unsigned kFullScale = 4095;
+constexpr double kAtFirstPixel = 200;
+constexpr double kAtLastPixel = 3900;
+constexpr unsigned kZ1Pressed = 600;
+constexpr unsigned kZ2Pressed = 3200;
+
+struct Axis {
+    Control control;
+    bool flipped = false;
+
+    unsigned raw() const {
+        const double share = control.value / control.maximum;
+        return std::lround(kAtFirstPixel + (kAtLastPixel - kAtFirstPixel) * (flipped ? 1 - share : share));
+    }
+};
+
+class Xpt2046 final : public SerialPart {
+public:
+    Xpt2046(const PartSetup& setup, Bench& bench)
+        : SerialPart(setup, bench, {"clk", "din", "cs", "dout"}, kRules),
+          x_{{.name = "x", .maximum = static_cast<double>(setup.number("width") - 1)}, setup.flag("flip_x")},
+          y_{{.name = "y", .maximum = static_cast<double>(setup.number("height") - 1)}, setup.flag("flip_y")},
+          swapped_(setup.flag("swap_axes")) {
+        if (setup.has_pin("irq")) {
+            irq_.emplace(std::vector{bench.pin(setup, "irq")}, setup.id);
+            irq_->pull_up(1, 0);
+        }
+        want_bits(true);
+    }
+
+    std::vector<Control> controls() const override {
+        return {x_.control, y_.control, {.name = "pressed", .value = pressed_ ? 1.0 : 0.0}};
+    }
+
+    void set_control(std::string_view name, double value, Time time) override {
+        if (name == "x" || name == "y") {
+            (name == "x" ? x_ : y_).control.value = value;
+        } else if (name == "pressed") {
+            pressed_ = Control::is_on(value);
+            update_irq(time);
+        }
+    }
+
+private:
+    bool needs_edges() const override { return pressed_ && irq_.has_value(); }
+
+    void take_bit(bool bit, Time time) override {
+        constexpr int kBitsBeforeAcquisition = 5;
+        if (clocks_before_start_ > 0) {
+            --clocks_before_start_;
+        } else if (control_bits_ > 0 || bit) {
+            control_ = static_cast<std::uint8_t>(control_ << 1U | (bit ? 1U : 0U));
+            if (++control_bits_ == kBitsBeforeAcquisition) {
+                acquiring_since_ = time;
+            } else if (control_bits_ == 8) {
+                control_bits_ = 0;
+                convert(time);
+            }
+        }
+    }
+
+    void convert(Time time) {
+        checks().check(kAcquisition, time - acquiring_since_, time);
+        const bool narrow = (control_ & kEightBits) != 0;
+        // One empty clock, the result, then zeros. A conversion takes at least 15 clocks, or 11 for eight bits.
+        result_ = static_cast<std::uint16_t>((measure(control_ >> 4U & 7U, time) & (narrow ? 0xFF0U : 0xFFFU)) << 3U);
+        clocks_before_start_ = narrow ? 3 : 7;
+        irq_enabled_ = (control_ & kStayPowered) == 0;
+        update_irq(time);
+    }
+
+    unsigned measure(unsigned channel, Time time) {
+        switch (channel) {
+            case kX:
+                return pressed_ ? (swapped_ ? y_ : x_).raw() : 0;
+            case kY:
+                return pressed_ ? (swapped_ ? x_ : y_).raw() : kFullScale;
+            case kZ1:
+                return pressed_ ? kZ1Pressed : 0;
+            case kZ2:
+                return pressed_ ? kZ2Pressed : kFullScale;
+            default:
+                findings().report({.code = "unmodelled-register", .subject = id(), .time = time, .describe = [this] {
+                                       return fmt::format(
+                                           "{}: control byte 0x{:02X} asks for a temperature or voltage, which is not "
+                                           "modelled and reads 0; if it was meant as filler, send zeros",
+                                           id(), control_);
+                                   }});
+                return 0;
+        }
+    }
+
+    void clock_fell(Time time) override {
+        set_output((result_ & 0x8000U) != 0, time);
+        result_ = static_cast<std::uint16_t>(result_ << 1U);
+    }
+
+    void selected(Time time) override { set_output(false, time); }
+
+    void deselected(Time /*time*/) override {
+        control_bits_ = clocks_before_start_ = 0;
+        result_ = 0;
+    }
+
+    void update_irq(Time time) {
+        if (irq_) {
+            irq_->drive(pressed_ && irq_enabled_ ? 1 : 0, 0, time);
+        }
+    }
+
+    Axis x_;
+    Axis y_;
+    bool swapped_;
+    std::optional<PinBus> irq_;
+    bool pressed_ = false;
+    bool irq_enabled_ = true;
+    std::uint8_t control_ = 0;
+    int control_bits_ = 0;
+    int clocks_before_start_ = 0;
+    std::uint16_t result_ = 0;
+    Time acquiring_since_ = 0;
+};
+
+}  // namespace
+
+PartType xpt2046_type() {
+    return {.name = "xpt2046",
+            .pins = {{"cs"}, {"din"}, {"dout"}, {"clk"}, {"irq", 1, false}},
+            .settings = with_limits({SettingSpec::integer("width", 240, 2, 4096),
+                                     SettingSpec::integer("height", 320, 2, 4096), SettingSpec::flag("flip_x", false),
+                                     SettingSpec::flag("flip_y", false), SettingSpec::flag("swap_axes", false)},
+                                    kRules),
+            .make = [](const PartSetup& setup, Bench& bench) { return std::make_unique<Xpt2046>(setup, bench); }};
+}
+
+}  // namespace boardless
