@@ -123,4 +123,8 @@ void Board::send_serial(int uart, std::string_view bytes) {
     models_->chip.send_serial(uart, bytes, models_->chip_time());
 }
 
+SerialStatus Board::serial_status(int uart) const {
+    return models_->chip.serial_status(uart);
+}
+
 }  // namespace boardless

@@ -8,6 +8,7 @@
 
 #include "peripherals/core/part_type.hpp"
 #include "peripherals/mcu/clock.hpp"
+#include "peripherals/mcu/serial_status.hpp"
 #include "sim/cpu/cpu.hpp"
 #include "sim/project/project.hpp"
 
@@ -49,6 +50,7 @@ public:
     /// UARTs are numbered from 1.
     void watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
     void send_serial(int uart, std::string_view bytes);
+    SerialStatus serial_status(int uart) const;
 
 private:
     struct Models;
