@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "sim/board/board.hpp"
+#include "sim/cli/command.hpp"
+#include "sim/picture/png.hpp"
+#include "sim/replay/replay.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/input_error.hpp"
+#include "sim/support/names.hpp"
+#include "sim/support/quantities.hpp"
+#include "sim/trace/bus_log.hpp"
+#include "sim/window/play/console.hpp"
+#include "sim/window/play/player.hpp"
+
+namespace boardless {
+namespace {
+
+/// How much is read between looks at Ctrl-C and at the window.
+constexpr std::size_t kChangesAtOnce = 50'000;
+
+class ReplayPlayer : public Player {
+public:
+    /// With an `end`, the window closes there.
+    ReplayPlayer(Window& window, Replay& replay, std::string title, std::optional<Time> end)
+        : Player(window), replay_(replay), title_(std::move(title)), end_(end) {
+        replay.part().display()->watch_bus([this](const BusTransfer& transfer) {
+            latest_.push_back(transfer);
+            if (latest_.size() > Console::kMostLines) {
+                latest_.pop_front();
+            }
+        });
+    }
+
+private:
+    Time now() override { return replay_.now(); }
+    void advance_to(Time end) override { replay_.advance_to(std::min(end, end_.value_or(kNever)), kChangesAtOnce); }
+    std::optional<Message> ending() override {
+        return replay_.finished() ? std::optional(Message{Tone::Plain, "end of capture"}) : std::nullopt;
+    }
+    bool wants_to_close() override { return stop_requested() || (end_ && (replay_.finished() || now() >= *end_)); }
+
+    void update(Scene& scene) override {
+        Part& part = replay_.part();
+        scene.title = title_;
+        scene.subtitle = replay_.mapping();
+        scene.displays = {{to_upper(part.type()), part.display()->technology(), part.display()->picture()}};
+        scene.diagnostics = latest_diagnostics(replay_.log());
+        scene.console_title = "BUS";
+        scene.console.assign(latest_.empty() ? 1 : 0, "No transfer yet");
+        for (const BusTransfer& transfer : latest_) {
+            scene.console.push_back(format_transfer(part, transfer, {}));
+        }
+        scene.keys = key_hints({});
+    }
+
+    Replay& replay_;
+    std::string title_;
+    std::optional<Time> end_;
+    std::deque<BusTransfer> latest_;
+};
+
+class ReplayCommand : public Command {
+public:
+    Help help() const override {
+        return {"replay", "Feed a logic-analyser capture to a display model",
+                "boardless replay capture.vcd --part max7219 --map din=MOSI,clk=CLK,load=CS --screenshot matrix.png"};
+    }
+
+    void declare(Flags& flags) override {
+        flags.value("capture", "CAPTURE.vcd", capture_, "A VCD file, or - for standard input");
+        flags.value("--part", "TYPE", request_.part, "The display, such as ks0108 or st7735");
+        flags.values("--map", "PIN=SIGNAL,...", request_.map,
+                     "Which signal feeds a pin (default: the one of its name)");
+        flags.values("--set", "KEY=VALUE", request_.settings, "A key of the part, as in a project file");
+        flags.value("--screenshot", "FILE.png", screenshot_, "Save the last picture, and open no window");
+        flags.toggle("--headless", headless_, "Open no window");
+        const auto take_end = [this](const std::string& text) {
+            end_ = parse_duration(text);
+            if (!end_) {
+                throw InputError(fmt::format("--for: '{}' is not a time; give a number with ns, us, ms or s", text));
+            }
+        };
+        flags.value("--for", "TIME", take_end, "Stop at that time of the capture");
+        flags.toggle("--bus-log", bus_log_, "Print each transfer on the bus");
+        flags.toggle("--strict", strict_, "A warning fails the replay");
+    }
+
+    int execute() override {
+        std::ifstream stream = open_capture();
+        std::optional<AtomicFile> picture;
+        if (!screenshot_.empty()) {
+            picture.emplace(screenshot_);
+        }
+        Replay replay(stream, request_, part_types());
+        fmt::print(stderr, "boardless: note: {} with {}\n", replay.part().type(), replay.mapping());
+        play(replay);
+
+        const Display& display = *replay.part().display();
+        fmt::print("{}", display.describe_state());
+        std::fflush(stdout);
+        if (picture) {
+            picture->stream() << encode_png(display.picture());
+            picture->commit();
+        }
+        return conclude(replay);
+    }
+
+private:
+    std::ifstream open_capture() {
+        if (capture_.empty()) {
+            throw InputError("name a capture, as in: " + help().example);
+        }
+        request_.capture = capture_ == "-" ? "/dev/stdin" : capture_;
+        std::ifstream stream(request_.capture, std::ios::binary);
+        stream.peek();
+        if (stream.fail()) {
+            throw InputError(request_.capture, 0, fmt::format("cannot read the file: {}", std::strerror(errno)));
+        }
+        return stream;
+    }
+
+    void play(Replay& replay) {
+        replay.part().display()->watch_bus([this, &replay](const BusTransfer& transfer) {
+            ++transfers_;
+            if (bus_log_) {
+                fmt::print("{}\n", format_transfer(replay.part(), transfer, replay.call_chain()));
+            }
+        });
+        if (!headless_ && screenshot_.empty()) {
+            Window window("add --screenshot FILE.png or --headless to replay without a window");
+            ReplayPlayer(window, replay, request_.capture.filename(), end_).play();
+            return;
+        }
+        const Time end = end_.value_or(kNever);
+        while (!replay.finished() && replay.now() < end && !stop_requested()) {
+            replay.advance_to(end, kChangesAtOnce);
+        }
+    }
+
+    int conclude(Replay& replay) const {
+        bool failed = false;
+        for (const Diagnostic& diagnostic : replay.log().diagnostics()) {
+            fmt::print(stderr, "{}\n", format_diagnostic(diagnostic));
+            failed = failed || strict_ || diagnostic.severity == Severity::Error;
+        }
+        for (const std::string& note : replay.notes()) {
+            fmt::print(stderr, "boardless: note: {}\n", note);
+        }
+        fmt::print(stderr, "boardless: {} transfers in {:.6f} s{}\n", transfers_, to_seconds(replay.now()),
+                   transfers_ == 0 ? "; if there should be some, check --map" : "");
+        return failed ? kExitFailed : kExitFine;
+    }
+
+    ReplayRequest request_;
+    std::string capture_;
+    std::string screenshot_;
+    std::optional<Time> end_;
+    bool headless_ = false;
+    bool bus_log_ = false;
+    bool strict_ = false;
+    std::uint64_t transfers_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_replay_command() {
+    return std::make_unique<ReplayCommand>();
+}
+
+}  // namespace boardless

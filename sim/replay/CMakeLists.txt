@@ -1,0 +1,2 @@
+boardless_library(replay PUBLIC boardless_core boardless_cpu boardless_support
+    PRIVATE boardless_device boardless_project boardless_trace)
