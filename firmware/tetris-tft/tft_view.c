@@ -31,8 +31,8 @@ enum { COUNTER_SCORE, COUNTER_LINES, COUNTER_LEVEL, COUNTER_COUNT };
 static const char* const counter_labels[COUNTER_COUNT] = {"SCORE", "LINES", "LEVEL"};
 
 static const char* const messages[][2] = {
-    [PHASE_TITLE] = {"TOUCH", "HERE"}, [PHASE_FALLING] = {"", ""},      [PHASE_CLEARING] = {"", ""},
-    [PHASE_PAUSED] = {"PAUSED", ""},   [PHASE_OVER] = {"GAME", "OVER"},
+    [PHASE_TITLE] = {" TOUCH", "  HERE"}, [PHASE_FALLING] = {"", ""},          [PHASE_CLEARING] = {"", ""},
+    [PHASE_PAUSED] = {"PAUSED", ""},      [PHASE_OVER] = {"  GAME", "  OVER"},
 };
 
 static Tile shown_well[BOARD_HEIGHT][BOARD_WIDTH];
@@ -58,9 +58,7 @@ static Tile GameTile(const WellRow* cells, int row, int column) {
     const unsigned int bit = COLUMN_BIT(column);
 
     if (cells->settled & bit) {
-        const unsigned int settled_shape = game_board[row][SIDE_MARGIN + column] - SHAPE_CELL(0);
-
-        return TILE_BLOCK(settled_shape % SHAPE_COUNT);
+        return TILE_BLOCK(game_board[row][SIDE_MARGIN + column] - SHAPE_CELL(0));
     }
     return cells->falling & bit ? TILE_BLOCK(shape) : cells->ghost & bit ? TILE_GHOST(shape) : TILE_EMPTY;
 }
@@ -92,9 +90,14 @@ static void OfferPreview(void) {
 }
 
 static void OfferCounter(int which, unsigned long value) {
-    char text[PANEL_CHARACTERS + 1];
+    static char texts[COUNTER_COUNT][PANEL_CHARACTERS + 1];
+    static unsigned long values[COUNTER_COUNT];
+    char* text = texts[which];
 
-    FormatNumber(text, PANEL_CHARACTERS, value);
+    if (value != values[which] || !text[0]) { /* Long division is too slow to repeat in every frame. */
+        values[which] = value;
+        FormatNumber(text, PANEL_CHARACTERS, value);
+    }
     OfferText(shown_counters[which], PANEL_CHARACTERS, PANEL_X, COUNTER_Y(which) + LINE_PITCH, text, NUMBER_COLOUR);
 }
 
@@ -116,7 +119,7 @@ void ViewInit(void) {
     DrawBorder(PREVIEW_X, PREVIEW_Y, GRID_SIZE, GRID_SIZE);
     DrawText(PREVIEW_X + 1, WELL_Y, "NEXT", LABEL_COLOUR, PANEL_COLOUR);
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        DrawText(PANEL_X, COUNTER_Y(i), counter_labels[i], LABEL_COLOUR, PANEL_COLOUR);
+        DrawText(PANEL_X + CHARACTER_WIDTH, COUNTER_Y(i), counter_labels[i], LABEL_COLOUR, PANEL_COLOUR);
     }
     DrawTouchKeys();
     TftShow();
