@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace boardless {
 namespace {
@@ -24,6 +25,24 @@ void join_neighbours(std::vector<Distribution::Bin>& bins, int bits) {
         }
     }
     bins.resize(kept);
+}
+
+/// Cuts the range of `bins` into `steps` of equal ratio.
+std::vector<Distribution::Band> group(const std::vector<Distribution::Bin>& bins, std::size_t steps) {
+    const auto scale = [&](Cycle value) { return std::log1p(value) - std::log1p(bins.front().value); };
+    const double step_size = scale(bins.back().value) / static_cast<double>(steps);
+    std::vector<Distribution::Band> bands;
+    std::size_t last_step = 0;
+    for (const Distribution::Bin& bin : bins) {
+        const std::size_t step = std::min(steps - 1, static_cast<std::size_t>(scale(bin.value) / step_size));
+        if (bands.empty() || step != last_step) {
+            bands.push_back({.min = bin.value});
+        }
+        bands.back().max = bin.value;
+        bands.back().count += bin.count;
+        last_step = step;
+    }
+    return bands;
 }
 
 }  // namespace
@@ -79,6 +98,19 @@ std::vector<Distribution::Bin> Distribution::bins() const {
     }
     result.insert(result.end(), large_.begin(), large_.end());
     return result;
+}
+
+std::vector<Distribution::Band> Distribution::histogram(std::size_t limit) const {
+    constexpr std::size_t kFinestSteps = 1024;
+    const std::vector<Bin> values = bins();
+    std::vector<Band> bands;
+    for (const Bin& bin : values) {
+        bands.push_back({bin.value, bin.value, bin.count});
+    }
+    for (std::size_t steps = kFinestSteps; bands.size() > limit; steps = steps * 7 / 8) {
+        bands = group(values, std::max(steps, limit));
+    }
+    return bands;
 }
 
 bool Distribution::is_exact() const {

@@ -17,6 +17,11 @@ public:
         Cycle value = 0;  ///< The largest that fell into it.
         std::uint64_t count = 0;
     };
+    struct Band {
+        Cycle min = 0;
+        Cycle max = 0;
+        std::uint64_t count = 0;
+    };
 
     void add(Cycle value);
 
@@ -30,6 +35,9 @@ public:
     Cycle percentile(unsigned percent) const;
     std::uint64_t count_above(Cycle limit) const;
 
+    /// At most `limit` bands, in rising order. Values are grouped by their ratio, as finely as the limit allows, and
+    /// empty bands are left out: so a rare dear case stands apart from a common cheap one.
+    std::vector<Band> histogram(std::size_t limit) const;
     /// In rising order.
     std::vector<Bin> bins() const;
     bool is_exact() const;

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace boardless {
+
+/// The figures of one report that can be compared with another's.
+struct ReportFigures {
+    struct Function {
+        std::string file;
+        double mean = 0;            ///< Busy cycles a call.
+        std::optional<double> max;  ///< Absent if the function idles, since a wait grows as other code shrinks.
+        bool has_returned = true;
+    };
+    std::multimap<std::string, Function> functions;
+    std::map<std::string, double> frames;
+    std::map<std::string, double> memory;
+    std::optional<double> busy;
+    std::optional<int> level;
+    std::string stop;
+    double seconds = 0;
+};
+
+/// Throws InputError unless the file is a report of `profile`.
+ReportFigures read_baseline(const std::filesystem::path& path);
+ReportFigures figures_of(const nlohmann::ordered_json& report);
+
+struct Change {
+    std::string subject;  ///< A function, "frame", "run" or "memory".
+    std::string measure;
+    double before = 0;
+    double after = 0;
+    bool is_cycles = true;  ///< Otherwise bytes, which never fail a check.
+
+    /// Infinite if it grew from nothing.
+    double percent() const;
+    bool exceeds(double limit_percent) const { return is_cycles && (after - before) * 100 > limit_percent * before; }
+};
+
+struct Comparison {
+    std::vector<Change> changes;  ///< What grew most comes first.
+    std::vector<std::string> added;
+    std::vector<std::string> removed;
+    std::vector<std::string> notes;
+};
+
+Comparison compare_figures(const ReportFigures& before, const ReportFigures& after);
+
+/// "5%" or "0.5". Nothing if it is not that.
+std::optional<double> parse_percent(std::string_view text);
+
+}  // namespace boardless

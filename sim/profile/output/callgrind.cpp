@@ -1,0 +1,60 @@
+#include "sim/profile/output/callgrind.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/profile/output/text.hpp"
+
+namespace boardless {
+namespace {
+
+std::string file_name(const std::filesystem::path& path) {
+    return path.empty() ? "???" : printable(path.string());
+}
+
+/// The lines add up to the function's self cycles exactly: its first line takes what no other accounts for.
+std::string format_self(const Profile& profile, Row row) {
+    const FunctionProfile& function = profile.functions[row];
+    std::map<int, Cycle> lines{{function.line, 0}};
+    Cycle left = function.self;
+    for (const FunctionLine& line : profile.function_lines) {
+        if (line.function == row && line.path == function.path) {
+            const Cycle cycles = std::min(line.cycles, left);
+            lines[line.line] += cycles;
+            left -= cycles;
+        }
+    }
+    lines[function.line] += left;
+    std::string text;
+    for (const auto& [number, cycles] : lines) {
+        text += fmt::format("{} {}\n", number, cycles);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string format_callgrind(const Profile& profile) {
+    std::string text = fmt::format(
+        "# callgrind format\nversion: 1\ncreator: boardless\ncmd: {}\ndesc: Model: {}\n"
+        "positions: line\nevents: Cycles\nsummary: {}\n",
+        printable(profile.project), describe_model(profile), profile.cycles);
+    for (Row row = 0; row < profile.functions.size(); ++row) {
+        const FunctionProfile& function = profile.functions[row];
+        text += fmt::format("\nfl={}\nfn={}\n", file_name(function.path), printable(function.name));
+        text += format_self(profile, row);
+        for (const CallEdge& edge : profile.edges) {
+            if (edge.caller == row) {
+                const FunctionProfile& callee = profile.functions[edge.callee];
+                // callgrind_annotate shortens a path after fl= but not after cfi=, so name a file only if need be.
+                text += callee.path == function.path ? "" : fmt::format("cfi={}\n", file_name(callee.path));
+                text += fmt::format("cfn={}\ncalls={} {}\n{} {}\n", printable(callee.name), edge.calls, callee.line,
+                                    function.line, edge.inclusive);
+            }
+        }
+    }
+    return text;
+}
+
+}  // namespace boardless

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/profile/baseline.hpp"
+#include "sim/profile/profile.hpp"
+
+namespace boardless {
+
+/// For a terminal. The table has the `top` busiest functions, and those that are watched.
+std::string format_summary(const Profile& profile, std::size_t top);
+
+/// What grew and shrank most. Every change past `limit_percent` is listed, and marked.
+std::string format_comparison(const Comparison& comparison, std::optional<double> limit_percent, std::size_t top);
+
+/// Each of the user's files, with the cycles and hits of its lines.
+std::string format_annotated_source(const Profile& profile);
+
+}  // namespace boardless

@@ -1,0 +1,169 @@
+#include "sim/profile/profiler.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "sim/profile/function_table.hpp"
+#include "sim/support/files.hpp"
+
+namespace boardless {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = FunctionProfile::Kind;
+
+constexpr std::size_t kLargestVariables = 10;
+
+std::string relative_name(const fs::path& path, const Project& project) {
+    const fs::path relative = path.lexically_normal().lexically_relative(project.folder);
+    return (relative.empty() ? path : relative).string();
+}
+
+std::vector<FunctionProfile> known_functions(const Manifest& manifest, const Project& project,
+                                             const std::vector<LineCost>& costs) {
+    std::vector<FunctionProfile> known;
+    for (const FunctionInfo& info : manifest.functions) {
+        const fs::path path = manifest.files[info.file];
+        const Kind kind = info.is_handler ? Kind::Handler : Kind::Function;
+        known.push_back({
+            .name = info.name,
+            // Where the SDK is installed must not show in a report.
+            .file = info.is_library ? path.filename().string() : relative_name(path, project),
+            .path = path,
+            .line = info.line,
+            .kind = info.is_library ? Kind::Library : kind,
+            .is_watched = std::ranges::count(project.profile.watch, info.name, &PlacedName::name) > 0,
+        });
+    }
+    for (const LineCost& cost : costs) {
+        known[cost.function].estimated += cost.estimated_cycles;
+    }
+    return known;
+}
+
+std::vector<std::string> read_lines(const fs::path& path) {
+    std::vector<std::string> lines;
+    try {
+        std::istringstream text(fs::is_regular_file(path) ? read_file(path) : "");
+        for (std::string line; std::getline(text, line);) {
+            lines.push_back(line.substr(0, line.find_last_not_of(" \t\r") + 1));
+        }
+    } catch (const std::runtime_error&) {
+        // The costs are worth showing without the text.
+    }
+    return lines;
+}
+
+void add_lines(const Manifest& manifest, const Project& project, const std::vector<LineCost>& costs,
+               const std::vector<Row>& rows, Profile& profile) {
+    std::map<std::string, SourceProfile> sources;
+    for (const LineCost& cost : costs) {
+        const std::string& path = manifest.files[cost.file];
+        if (cost.cycles > 0 && rows[cost.function] != kNoRow) {
+            profile.function_lines.push_back({rows[cost.function], path, cost.line, cost.cycles});
+        }
+        if (!manifest.functions[cost.function].is_library && cost.line > 0) {
+            LineProfile& line = sources[path].lines[cost.line];
+            line = {line.hits + cost.hits, line.cycles + cost.cycles, line.estimated + cost.estimated_cycles};
+            sources[path].cycles += cost.cycles;
+        }
+    }
+    for (auto& [path, source] : sources) {
+        source.file = relative_name(path, project);
+        source.path = path;
+        source.text = read_lines(path);
+        const auto place =
+            std::ranges::upper_bound(profile.sources, source.cycles, std::greater(), &SourceProfile::cycles);
+        profile.sources.insert(place, std::move(source));
+    }
+}
+
+MemoryProfile describe_memory(Board& board) {
+    const Manifest& manifest = board.cpu().firmware().manifest();
+    const MemoryMap& map = board.device().memory;
+    const StackPeak peak = board.cpu().stack_peak();
+    MemoryProfile memory{.ram = static_cast<int>(map.ram_end - map.ram_start),
+                         .static_ram = manifest.static_ram_bytes,
+                         .constants = manifest.constant_bytes,
+                         .stack = peak.bytes,
+                         .stack_room = manifest.stack_limit - manifest.stack_start,
+                         .stack_chain = peak.call_chain};
+    for (SourcePlace& place : memory.stack_chain) {
+        place.file = relative_name(place.file, board.project());
+    }
+    for (const VariableInfo& variable : manifest.variables) {
+        const int bytes = manifest.types[variable.type].bytes;
+        const auto place = std::ranges::upper_bound(memory.largest, bytes, std::greater(), &VariableSize::bytes);
+        memory.largest.insert(place, {variable.name, bytes, variable.address >= map.constants_start});
+        memory.largest.resize(std::min(memory.largest.size(), kLargestVariables));
+    }
+    return memory;
+}
+
+std::vector<BusMargins> describe_margins(const Board& board) {
+    std::vector<BusMargins> margins;
+    for (const auto& part : board.parts()) {
+        std::vector<TimingMargin> rules = part->timing_margins();
+        std::erase_if(rules, [](const TimingMargin& rule) { return rule.shortest == kNever; });
+        if (!rules.empty()) {
+            margins.push_back({part->id(), std::move(rules)});
+        }
+    }
+    return margins;
+}
+
+}  // namespace
+
+Profiler::Profiler(Board& board)
+    : board_(board),
+      frames_(board, board.project().profile),
+      tree_(board.cpu().firmware().manifest().functions.size(), board.cpu().cycle()) {
+    board.cpu().add_observer(tree_);
+    for (FunctionId function = 0; function < tree_.start_up(); ++function) {
+        board.cpu().watch_function(tree_, function);
+    }
+    frames_.on_boundary([this, display = board.first_display()](std::size_t source, Cycle cycle, const Frame* ended) {
+        frame_logs_.resize(std::max(frame_logs_.size(), source + 1));
+        frame_logs_[source].cross_boundary(ended, tree_.tallies(cycle), display);
+    });
+}
+
+Profiler::~Profiler() {
+    board_.cpu().remove_observer(tree_);
+}
+
+FrameProfile Profiler::describe_frames(const Profile& profile, const std::vector<Row>& rows) const {
+    FrameProfile frames{.source = frames_.source_name(),
+                        .is_automatic = frames_.is_automatic(),
+                        .has_rate = board_.project().profile.rate.has_value(),
+                        .summary = frames_.summary(),
+                        .costs = frames_.costs(),
+                        .open_cost = frames_.open_cost(profile.cycles)};
+    if (frames_.count() > 0) {
+        frame_logs_[*frames_.source()].fill(frames, profile.functions, rows);
+    }
+    return frames;
+}
+
+Profile Profiler::finish() {
+    const Cpu& cpu = board_.cpu();
+    const Manifest& manifest = cpu.firmware().manifest();
+    const Project& project = board_.project();
+    Profile profile{.project = project.name,
+                    .level = manifest.level,
+                    .time = board_.now(),
+                    .cycles = cpu.cycle(),
+                    .fcy = board_.clock().frequency().hertz()};
+    tree_.finish(profile.cycles);
+
+    const std::vector<LineCost> costs = cpu.line_costs();
+    const std::vector<Row> rows = tabulate_functions(tree_, known_functions(manifest, project, costs), profile);
+    add_lines(manifest, project, costs, rows, profile);
+    profile.frames = describe_frames(profile, rows);
+    profile.watched = frames_.calls().stats();
+    profile.memory = describe_memory(board_);
+    profile.margins = describe_margins(board_);
+    return profile;
+}
+
+}  // namespace boardless

@@ -1,0 +1,1 @@
+boardless_tests(profile boardless_profile nlohmann_json::nlohmann_json)
