@@ -4,7 +4,7 @@ set(sdk "${BOARDLESS_SHARE_DIR}/sdk")
 file(GLOB_RECURSE headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS include/*.h legacy/*.h)
 boardless_share(sdk xc16.cfg ${headers})
 
-add_executable(boardless_sdk_generator generator/main.cpp generator/chip_header.cpp)
+add_executable(boardless_sdk_generator generator/main.cpp generator/chip_header.cpp generator/timer_names.cpp)
 target_link_libraries(boardless_sdk_generator PRIVATE boardless_device boardless_support fmt::fmt)
 set(chip_headers "${sdk}/chips/default/xc.h")
 add_custom_command(OUTPUT "${chip_headers}"

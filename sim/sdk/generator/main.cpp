@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/sdk/generator/chip_header.hpp"
+#include "sim/sdk/generator/timer_names.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 void write_headers(const std::filesystem::path& folder, const Device& device) {
     std::filesystem::create_directories(folder);
     write_file(folder / "field_macros.h", field_macros_header(device));
+    write_file(folder / "timer_names.h", timer_names_header(device));
     write_file(folder / "xc.h", chip_header(device));
 }
 

@@ -17,9 +17,21 @@
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
-#define isnan(x) ({ const __typeof__(x) __x = (x); __x != __x; })
-#define isinf(x) ({ const __typeof__(x) __x = (x); __x == INFINITY || __x == -INFINITY; })
-#define isfinite(x) ({ const __typeof__(x) __x = (x); __x < INFINITY && __x > -INFINITY; })
+#define isnan(x)                       \
+    ({                                 \
+        const __typeof__(x) __x = (x); \
+        __x != __x;                    \
+    })
+#define isinf(x)                             \
+    ({                                       \
+        const __typeof__(x) __x = (x);       \
+        __x == INFINITY || __x == -INFINITY; \
+    })
+#define isfinite(x)                      \
+    ({                                   \
+        const __typeof__(x) __x = (x);   \
+        __x<INFINITY && __x> - INFINITY; \
+    })
 
 double acos(double);
 float acosf(float);

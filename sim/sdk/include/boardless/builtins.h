@@ -48,9 +48,6 @@ unsigned __builtin_modud(unsigned long dividend, unsigned divisor);
 int __builtin_divmodsd(long dividend, int divisor, int* remainder);
 unsigned __builtin_divmodud(unsigned long dividend, unsigned divisor, unsigned* remainder);
 int __builtin_divf(int dividend, int divisor);
-unsigned __builtin_ff1l(unsigned value);
-unsigned __builtin_ff1r(unsigned value);
-unsigned __builtin_swap(unsigned value);
 
 #define __builtin_dmaoffset(object) ((unsigned)(object) - __BL_DMA_START)
 #define __builtin_dmapage(object) 0U
@@ -65,9 +62,9 @@ unsigned __builtin_swap(unsigned value);
 #define __builtin_tblrdh(offset) __bl_table_read((unsigned)(offset) & ~1U, 1)
 #define __builtin_tblrdlb(offset) __BL_TABLE_BYTE(offset, 0)
 #define __builtin_tblrdhb(offset) __BL_TABLE_BYTE(offset, 1)
-#define __BL_TABLE_BYTE(offset, high)                                                  \
-    ({                                                                                 \
-        const unsigned __offset = (unsigned)(offset);                                  \
+#define __BL_TABLE_BYTE(offset, high)                                                 \
+    ({                                                                                \
+        const unsigned __offset = (unsigned)(offset);                                 \
         (unsigned char)(__bl_table_read(__offset & ~1U, high) >> 8 * (__offset & 1)); \
     })
 

@@ -26,14 +26,14 @@
 #define _DATA(alignment) _XBSS(alignment)
 
 /* DISI keeps a handler from running between the read of SR and its write. */
-#define SET_CPU_IPL(level)                   \
-    do {                                     \
-        const unsigned __disicnt = DISICNT;  \
-        __bl_disi(0x3FFF);                   \
-        SRbits.IPL = (level);                \
-        __bl_nop();                          \
-        __bl_nop();                          \
-        DISICNT = __disicnt;                 \
+#define SET_CPU_IPL(level)                  \
+    do {                                    \
+        const unsigned __disicnt = DISICNT; \
+        __bl_disi(0x3FFF);                  \
+        SRbits.IPL = (level);               \
+        __bl_nop();                         \
+        __bl_nop();                         \
+        DISICNT = __disicnt;                \
     } while (0)
 #define SET_AND_SAVE_CPU_IPL(saved, level) \
     do {                                   \

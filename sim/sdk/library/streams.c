@@ -1,0 +1,168 @@
+/* The standard streams. All that they carry passes through write() and read(), which firmware may replace. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <xc.h>
+
+int __C30_UART = 1;
+FILE __streams[3] = {{0, EOF}, {1, EOF}, {2, EOF}};
+
+/* The UARTs have the same registers in the same order. */
+struct uart {
+    U1MODEBITS mode;
+    U1STABITS status;
+    unsigned transmit;
+    unsigned receive;
+    unsigned baud;
+};
+
+/* One that the firmware has not set up is switched on, at its fastest rate. */
+static volatile struct uart* open_uart(void) {
+    volatile struct uart* uart = (volatile struct uart*)(__C30_UART == 1 ? &U1MODE : &U2MODE);
+    if (!uart->mode.UARTEN) {
+        uart->baud = 0;
+        uart->mode.UARTEN = 1;
+    }
+    return uart;
+}
+
+int write(int handle, void* bytes, unsigned count) {
+    (void)handle;
+    volatile struct uart* uart = open_uart();
+    if (!uart->status.UTXEN) {
+        uart->status.UTXEN = 1;
+    }
+    for (unsigned i = 0; i < count; ++i) {
+        while (!uart->status.TRMT) {
+        }
+        uart->transmit = ((unsigned char*)bytes)[i];
+    }
+    return (int)count;
+}
+
+int read(int handle, void* bytes, unsigned count) {
+    (void)handle;
+    volatile struct uart* uart = open_uart();
+    for (unsigned i = 0; i < count; ++i) {
+        while (!uart->status.URXDA) {
+        }
+        ((unsigned char*)bytes)[i] = (unsigned char)uart->receive;
+    }
+    return (int)count;
+}
+
+/* One byte a call, as XC16's unbuffered streams send them: some firmware's write() looks at the first only. */
+int fputc(int c, FILE* stream) {
+    unsigned char byte = (unsigned char)c;
+    write(stream->__handle, &byte, 1);
+    return byte;
+}
+
+int putc(int c, FILE* stream) {
+    return fputc(c, stream);
+}
+
+int putchar(int c) {
+    return fputc(c, stdout);
+}
+
+int fputs(const char* text, FILE* stream) {
+    while (*text != '\0') {
+        fputc(*text++, stream);
+    }
+    return 0;
+}
+
+int puts(const char* text) {
+    fputs(text, stdout);
+    fputc('\n', stdout);
+    return 0;
+}
+
+size_t fwrite(const void* items, size_t size, size_t count, FILE* stream) {
+    for (size_t i = 0; i < size * count; ++i) {
+        fputc(((const char*)items)[i], stream);
+    }
+    return size != 0 ? count : 0;
+}
+
+void perror(const char* subject) {
+    if (subject != NULL && *subject != '\0') {
+        fputs(subject, stderr);
+        fputs(": ", stderr);
+    }
+    fputs(strerror(errno), stderr);
+    fputc('\n', stderr);
+}
+
+int fgetc(FILE* stream) {
+    const int pushed_back = stream->__pushed_back;
+    if (pushed_back != EOF) {
+        stream->__pushed_back = EOF;
+        return pushed_back;
+    }
+    unsigned char byte;
+    return read(stream->__handle, &byte, 1) > 0 ? byte : EOF;
+}
+
+int getc(FILE* stream) {
+    return fgetc(stream);
+}
+
+int getchar(void) {
+    return fgetc(stdin);
+}
+
+int ungetc(int c, FILE* stream) {
+    return c == EOF ? EOF : (stream->__pushed_back = (unsigned char)c);
+}
+
+char* fgets(char* line, int size, FILE* stream) {
+    int length = 0;
+    for (int c = 0; length + 1 < size && c != '\n'; line[length++] = (char)c) {
+        if ((c = fgetc(stream)) == EOF) {
+            break;
+        }
+    }
+    if (length == 0 && size != 1) {
+        return NULL;
+    }
+    line[length] = '\0';
+    return line;
+}
+
+char* gets(char* line) {
+    char* end = line;
+    int c;
+    while ((c = fgetc(stdin)) != EOF && c != '\n') {
+        *end++ = (char)c;
+    }
+    if (c == EOF && end == line) {
+        return NULL;
+    }
+    *end = '\0';
+    return line;
+}
+
+size_t fread(void* items, size_t size, size_t count, FILE* stream) {
+    size_t done = 0;
+    for (int c; done < size * count && (c = fgetc(stream)) != EOF;) {
+        ((char*)items)[done++] = (char)c;
+    }
+    return size != 0 ? done / size : 0;
+}
+
+int fflush(FILE* stream) {
+    (void)stream;
+    return 0;
+}
+
+void setbuf(FILE* stream, char* buffer) {
+    (void)stream, (void)buffer;
+}
+
+int setvbuf(FILE* stream, char* buffer, int mode, size_t size) {
+    (void)stream, (void)buffer, (void)mode, (void)size;
+    return 0;
+}
