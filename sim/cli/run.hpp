@@ -17,6 +17,7 @@ namespace boardless {
 struct BoardChoice {
     ProjectChoice project;
     BoardOptions board;
+    std::optional<std::uint64_t> seed;  ///< Goes before the scenario's and that of `board`.
 
     void declare(Flags& flags);
 };
@@ -75,7 +76,7 @@ public:
     std::optional<std::filesystem::path> check_picture();
 
     /// Whether a file of the project, the scenario or the firmware has changed since the last build or attempt.
-    /// Costs one stat() a file.
+    /// Needs RunOptions::watch. Costs one stat() a file.
     bool inputs_changed() const;
     /// Starts again from the files as they are now. If they are wrong, returns the error (which it also prints) and
     /// keeps the old board.
@@ -89,6 +90,9 @@ public:
 
 private:
     struct State;
+
+    Time reach_input_time();
+
     std::unique_ptr<State> state_;
 };
 

@@ -27,6 +27,7 @@ public:
     virtual void detach() {}
 };
 
+std::unique_ptr<RunFeature> make_gif_feature();
 std::unique_ptr<RunFeature> make_trace_feature();
 std::unique_ptr<RunFeature> make_serial_feature();
 

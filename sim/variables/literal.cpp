@@ -1,8 +1,14 @@
 #include "sim/variables/literal.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace boardless {
+
+const Literal* Literal::find(std::string_view key) const {
+    const auto found = std::ranges::find(keys, key);
+    return found == keys.end() ? nullptr : &items[found - keys.begin()];
+}
 
 std::optional<Integer> parse_integer(std::string_view text) {
     Integer integer;

@@ -15,8 +15,11 @@ struct Literal {
     std::string text;               ///< Scalar: a number, an enum constant, a character, or text for a char array.
     std::vector<Literal> items;     ///< List and Record.
     std::vector<std::string> keys;  ///< Record: one for each item.
+    int line = 0;                   ///< Where it stands in its file; for an item of a Record, where its key does.
 
     static Literal scalar(std::string text) { return {Kind::Scalar, std::move(text), {}, {}}; }
+    /// The item of a Record under `key`, or null.
+    const Literal* find(std::string_view key) const;
 };
 
 struct Integer {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "peripherals/core/time.hpp"
+
+namespace boardless {
+
+struct Failure {
+    std::string step;  ///< Its kind.
+    int line = 0;
+    Time time = 0;
+    std::string message;   ///< With no place. Further lines are indented.
+    std::string diff_png;  ///< For a picture: the bytes of the side-by-side.
+};
+
+/// What playing steps has brought so far.
+struct Outcome {
+    std::vector<Failure> failures;
+    std::vector<std::string> updated;  ///< The references that were written.
+};
+
+}  // namespace boardless

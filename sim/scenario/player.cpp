@@ -1,0 +1,97 @@
+#include "sim/scenario/player.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/scenario/steps/action.hpp"
+#include "sim/scenario/steps/stage.hpp"
+#include "sim/support/files.hpp"
+
+namespace boardless {
+namespace {
+
+/// How often play_to_end() asks whether to stop.
+constexpr Time kSlice = 50 * kMillisecond;
+
+}  // namespace
+
+Player::Player(Board& board, bool updates_references) : stage_(std::make_unique<Stage>(board, updates_references)) {}
+
+Player::~Player() = default;
+
+void Player::add(const std::vector<Step>& steps, const std::filesystem::path& file) {
+    std::vector<Entry> checked;
+    checked.reserve(steps.size());
+    for (const Step& step : steps) {
+        checked.push_back({step, find_step_kind(step.kind)->make(Fields(step.arguments, file, step.kind), *stage_)});
+    }
+    std::ranges::move(checked, std::back_inserter(queue_));
+}
+
+void Player::watch_inputs(std::function<void(const Step&)> watcher) {
+    stage_->on_input = std::move(watcher);
+}
+
+Outcome& Player::outcome() {
+    return stage_->outcome;
+}
+
+void Player::play() {
+    next_release_ = stage_->release_due();
+    while (!queue_.empty() && advance_front()) {
+        next_release_ = stage_->release_due();
+    }
+}
+
+// Returns whether anything was due. Once the firmware has ended nothing more can change, so everything is.
+bool Player::advance_front() {
+    Board& board = stage_->board();
+    const Entry& front = queue_.front();
+    const bool is_woken = stage_->take_wake() && front.action->can_wake();
+    if (front_has_begun_ && !is_woken && board.now() < next_time_ && !stage_->has_halted()) {
+        return false;
+    }
+    std::vector<Failure>& failures = stage_->outcome.failures;
+    const std::size_t earlier_failures = failures.size();
+    Action::Next next;
+    bool is_over = false;
+    try {
+        if (board.cpu().state() == CpuState::Faulted) {
+            throw StepFailure("the firmware has stopped with an error");
+        }
+        if (!front_has_begun_ && find_step_kind(front.step.kind)->is_input) {
+            stage_->on_input(front.step);
+        }
+        next = std::exchange(front_has_begun_, true) ? front.action->resume() : front.action->begin();
+    } catch (const StepFailure& failure) {
+        failures.push_back({.message = failure.what(), .diff_png = failure.diff_png});
+        is_over = true;
+    }
+    if (failures.size() > earlier_failures) {
+        failures.back().step = front.step.kind;
+        failures.back().line = front.step.arguments.line;
+        failures.back().time = board.now();
+    }
+    next_time_ = next.value_or(kNever);
+    front_has_begun_ = next.has_value();
+    if (!next) {
+        queue_.erase(queue_.begin(), is_over ? queue_.end() : queue_.begin() + 1);
+    }
+    return true;
+}
+
+void Player::play_to_end(const std::function<bool()>& should_stop) {
+    Board& board = stage_->board();
+    for (play(); !has_finished() && !should_stop(); play()) {
+        board.run_until(std::min(next_time(), board.now() + kSlice));
+    }
+}
+
+std::string format_failure(const Failure& failure, const std::filesystem::path& file) {
+    return fmt::format("{}:{}: error: {} at {:.3f} s: {}", display_path(file), failure.line, failure.step,
+                       to_seconds(failure.time), failure.message);
+}
+
+}  // namespace boardless

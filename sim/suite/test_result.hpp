@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace boardless {
+
+struct Problem {
+    std::string text;      ///< With its file and line.
+    std::string diff_png;  ///< The bytes of a side-by-side, if it is about a picture.
+};
+
+/// How one scenario went.
+struct TestResult {
+    enum class Status { Passed, Failed, Invalid, Interrupted };
+
+    std::string name;
+    std::string file;  ///< As it is shown.
+    Status status = Status::Interrupted;
+    std::vector<Problem> problems;
+    std::vector<std::string> updated;
+    std::string output;  ///< The end of what the UARTs sent.
+    double simulated_seconds = 0;
+    double host_seconds = 0;
+};
+
+/// For the way from a child process to its parent.
+std::string pack_result(const TestResult& result);
+TestResult unpack_result(const std::string& bytes);
+
+std::string format_junit(const std::vector<TestResult>& results);
+/// One page, with its pictures inside it.
+std::string format_failure_page(const std::vector<TestResult>& results);
+
+}  // namespace boardless
