@@ -4,11 +4,10 @@
 
 #include "sim/cli/command.hpp"
 #include "sim/cli/run.hpp"
+#include "sim/cli/window_run.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless {
-
-int run_in_window(const RunOptions& options);
 
 namespace {
 
