@@ -44,7 +44,7 @@ struct Run::State {
     RunInputs inputs;
 
     std::unique_ptr<Board> board;
-    std::unique_ptr<Player> player;
+    std::unique_ptr<ScenarioPlayer> player;
     std::optional<Recorder> recorder;
     std::vector<RunFeature*> attached;
     bool interrupted = false;
@@ -62,7 +62,7 @@ void Run::State::power_on() {
         std::putchar(byte);
         output_line_is_open = byte != '\n';
     });
-    player = std::make_unique<Player>(*board);
+    player = std::make_unique<ScenarioPlayer>(*board);
     player->add(inputs.scenario.steps, inputs.scenario.file);
     remove_leftovers(inputs.scenario);
     if (!options.record.empty()) {

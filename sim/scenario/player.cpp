@@ -17,11 +17,12 @@ constexpr Time kSlice = 50 * kMillisecond;
 
 }  // namespace
 
-Player::Player(Board& board, bool updates_references) : stage_(std::make_unique<Stage>(board, updates_references)) {}
+ScenarioPlayer::ScenarioPlayer(Board& board, bool updates_references)
+    : stage_(std::make_unique<Stage>(board, updates_references)) {}
 
-Player::~Player() = default;
+ScenarioPlayer::~ScenarioPlayer() = default;
 
-void Player::add(const std::vector<Step>& steps, const std::filesystem::path& file) {
+void ScenarioPlayer::add(const std::vector<Step>& steps, const std::filesystem::path& file) {
     std::vector<Entry> checked;
     checked.reserve(steps.size());
     for (const Step& step : steps) {
@@ -30,15 +31,15 @@ void Player::add(const std::vector<Step>& steps, const std::filesystem::path& fi
     std::ranges::move(checked, std::back_inserter(queue_));
 }
 
-void Player::watch_inputs(std::function<void(const Step&)> watcher) {
+void ScenarioPlayer::watch_inputs(std::function<void(const Step&)> watcher) {
     stage_->on_input = std::move(watcher);
 }
 
-Outcome& Player::outcome() {
+Outcome& ScenarioPlayer::outcome() {
     return stage_->outcome;
 }
 
-void Player::play() {
+void ScenarioPlayer::play() {
     next_release_ = stage_->release_due();
     while (!queue_.empty() && advance_front()) {
         next_release_ = stage_->release_due();
@@ -46,7 +47,7 @@ void Player::play() {
 }
 
 // Returns whether anything was due. Once the firmware has ended nothing more can change, so everything is.
-bool Player::advance_front() {
+bool ScenarioPlayer::advance_front() {
     Board& board = stage_->board();
     const Entry& front = queue_.front();
     const bool is_woken = stage_->take_wake() && front.action->can_wake();
@@ -82,7 +83,7 @@ bool Player::advance_front() {
     return true;
 }
 
-void Player::play_to_end(const std::function<bool()>& should_stop) {
+void ScenarioPlayer::play_to_end(const std::function<bool()>& should_stop) {
     Board& board = stage_->board();
     for (play(); !has_finished() && !should_stop(); play()) {
         board.run_until(std::min(next_time(), board.now() + kSlice));

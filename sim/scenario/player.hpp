@@ -18,13 +18,13 @@ class Stage;
 
 /// Plays steps on a board. Its owner runs the board no further than next_time(), and calls play() whenever the board
 /// has stopped. How the run is otherwise cut up changes nothing.
-class Player {
+class ScenarioPlayer {
 public:
     /// With `updates_references`, a picture that differs replaces its reference and is no failure.
-    explicit Player(Board& board, bool updates_references = false);
-    ~Player();
-    Player(const Player&) = delete;
-    Player& operator=(const Player&) = delete;
+    explicit ScenarioPlayer(Board& board, bool updates_references = false);
+    ~ScenarioPlayer();
+    ScenarioPlayer(const ScenarioPlayer&) = delete;
+    ScenarioPlayer& operator=(const ScenarioPlayer&) = delete;
 
     /// Checks the steps against the board and queues them. If one is wrong, throws InputError, which names `file`.
     void add(const std::vector<Step>& steps, const std::filesystem::path& file);

@@ -12,7 +12,7 @@
 
 namespace boardless {
 
-/// One step as it was written. Its kind and its keys are known ones; its values are checked by the Player.
+/// One step as it was written. Its kind and its keys are known ones; its values are checked by the ScenarioPlayer.
 struct Step {
     std::string kind;
     Literal arguments;  ///< A Record, with each key under its first name. Its line is the step's.

@@ -183,7 +183,7 @@ void Suite::play(const Case& test, bool updates_references, TestResult& result) 
         output.erase(0, output.size() == 2 * kMostOutputKept ? kMostOutputKept : 0);
         output.push_back(static_cast<char>(byte));
     });
-    Player player(board, updates_references);
+    ScenarioPlayer player(board, updates_references);
     player.add(test.scenario.steps, test.scenario.file);
     player.play_to_end(options_.should_stop);
 
