@@ -12,10 +12,12 @@
 #include "sim/window/play/console.hpp"
 #include "sim/window/play/controls.hpp"
 #include "sim/window/play/cost_history.hpp"
-#include "sim/window/play/player.hpp"
+#include "sim/window/play/playback.hpp"
 
 namespace boardless {
 namespace {
+
+using namespace gui;
 
 namespace fs = std::filesystem;
 
@@ -74,10 +76,10 @@ std::vector<DisplayView> display_views(Board& board, bool touch_screen) {
     return views;
 }
 
-class RunPlayer : public Player {
+class RunPlayback : public Playback {
 public:
-    RunPlayer(Window& window, Run& run, BoardViews& views, const RunOptions& options)
-        : Player(window), run_(run), views_(views), options_(options) {
+    RunPlayback(Window& window, Run& run, BoardViews& views, const RunOptions& options)
+        : Playback(window), run_(run), views_(views), options_(options) {
         views_.frame_ended = [this] {
             if (end_step()) {
                 interrupted_ = true;
@@ -85,13 +87,13 @@ public:
             }
         };
     }
-    ~RunPlayer() override {
+    ~RunPlayback() override {
         views_.frame_ended = [] {};
     }
 
 private:
     Time now() override { return run_.board().now(); }
-    Time longest_step() override { return views_.costs->has_frames() ? kSecond : Player::longest_step(); }
+    Time longest_step() override { return views_.costs->has_frames() ? kSecond : Playback::longest_step(); }
 
     void advance_to(Time end) override {
         Controls& controls = *views_.controls;
@@ -208,9 +210,9 @@ private:
 };
 
 /// Shows why the first build of --watch failed, until a file beside the project's own is saved.
-class FixWaiter : public Player {
+class FixWaiter : public Playback {
 public:
-    FixWaiter(Window& window, const Project& project) : Player(window), title_(project.name) {
+    FixWaiter(Window& window, const Project& project) : Playback(window), title_(project.name) {
         folders_.insert(project.build.include_folders.begin(), project.build.include_folders.end());
         for (const auto* files : {&project.files, &project.build.sources}) {
             for (const fs::path& file : *files) {
@@ -282,7 +284,7 @@ int run_in_window(const RunOptions& options) {
             }
         }
     }
-    RunPlayer(window ? *window : window.emplace(kRemedy), *run, views, options).play();
+    RunPlayback(window ? *window : window.emplace(kRemedy), *run, views, options).play();
     return run->finish();
 }
 

@@ -116,7 +116,7 @@ PartSetup make_display_setup(const PartType& type, const std::string& id, const 
     return setup;
 }
 
-std::string wire_name(const Source& source) {
+std::string wire_name(const LineSource& source) {
     return source.bit == 0 ? source.name : fmt::format("{}[{}]", source.name, source.bit);
 }
 

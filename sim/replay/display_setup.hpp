@@ -16,6 +16,6 @@ PartSetup make_display_setup(const PartType& type, const std::string& id, const 
                              const SignalMap& map);
 
 /// A signal that feeds two pins is on one wire.
-std::string wire_name(const Source& source);
+std::string wire_name(const LineSource& source);
 
 }  // namespace boardless

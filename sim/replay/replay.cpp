@@ -42,7 +42,7 @@ struct Replay::Rig {
         wiring.emplace(findings);
         std::vector<Pin> pins;
         for (const auto& [pin, sources] : map) {
-            for (const Source& source : sources) {
+            for (const LineSource& source : sources) {
                 if (source.code && !wiring->find(wire_name(source))) {
                     taps[*source.code].push_back({source.bit, 1U << pins.size()});
                     pins.push_back(wiring->wire(wire_name(source)));

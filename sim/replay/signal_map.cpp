@@ -58,8 +58,8 @@ std::vector<std::string> expand_range(const std::string& text) {
     return names;
 }
 
-std::vector<Source> bits_of(const VcdSignal& signal) {
-    std::vector<Source> bits;
+std::vector<LineSource> bits_of(const VcdSignal& signal) {
+    std::vector<LineSource> bits;
     for (int bit = 0; bit < signal.width; ++bit) {
         bits.push_back({signal.name, signal.code, bit});
     }
@@ -117,14 +117,14 @@ private:
         });
     }
 
-    std::vector<Source> sources(const std::string& text, const std::string& pin) const {
+    std::vector<LineSource> sources(const std::string& text, const std::string& pin) const {
         if (const VcdSignal* signal = named(text)) {
             return bits_of(*signal);
         }
         if (to_upper(text) == "VDD" || to_upper(text) == "GND") {
             return {{to_upper(text), std::nullopt}};
         }
-        std::vector<Source> lines;
+        std::vector<LineSource> lines;
         for (const std::string& name : expand_range(text)) {
             std::ranges::move(sources(name, pin), std::back_inserter(lines));
         }
@@ -144,7 +144,7 @@ private:
                 if (!is_line && name != pin.name) {
                     continue;
                 }
-                const std::vector<Source> lines = sources(signal, name);
+                const std::vector<LineSource> lines = sources(signal, name);
                 const int width = is_line ? 1 : pin.width;
                 if (std::ssize(lines) != width) {
                     throw InputError(
@@ -159,7 +159,7 @@ private:
         throw InputError(fmt::format("--map: a {} has no pin '{}'{}", type_.name, name, suggest_name(name, names)));
     }
 
-    std::vector<Source>& lines_of(const PinSpec& pin) {
+    std::vector<LineSource>& lines_of(const PinSpec& pin) {
         return map_.try_emplace(pin.name, static_cast<std::size_t>(pin.width)).first->second;
     }
 
@@ -167,7 +167,7 @@ private:
     const VcdSignal* guess(const std::string& pin, const std::string& suffix, int width) const {
         const auto is_taken = [&](const VcdSignal& signal) {
             return std::ranges::any_of(map_, [&](const auto& entry) {
-                return std::ranges::find(entry.second, signal.code, &Source::code) != entry.second.end();
+                return std::ranges::find(entry.second, signal.code, &LineSource::code) != entry.second.end();
             });
         };
         for (const std::string& synonym : synonyms(pin)) {
@@ -183,7 +183,7 @@ private:
 
     /// Fills the lines of `pin` that have no source yet, and says whether all have one now.
     bool complete(const PinSpec& pin) {
-        std::vector<Source>& lines = lines_of(pin);
+        std::vector<LineSource>& lines = lines_of(pin);
         const VcdSignal* whole = guess(pin.name, "", pin.width);
         for (int bit = 0; bit < pin.width; ++bit) {
             if (!lines[bit].name.empty()) {
@@ -215,7 +215,7 @@ std::string format_map(const SignalMap& map) {
     std::vector<std::string> entries;
     for (const auto& [pin, lines] : map) {
         std::vector<std::string> names;
-        std::ranges::transform(lines, std::back_inserter(names), &Source::name);
+        std::ranges::transform(lines, std::back_inserter(names), &LineSource::name);
         const std::string range = names.front() + "-" + names.back();
         if (names.front() == names.back() || expand_range(range) == names) {
             entries.push_back(pin + "=" + (names.front() == names.back() ? names.front() : range));

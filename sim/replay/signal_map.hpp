@@ -12,14 +12,14 @@
 namespace boardless {
 
 /// What feeds one line of a part: a bit of a signal, or the supply.
-struct Source {
+struct LineSource {
     std::string name;                 ///< The signal's, or "VDD" or "GND".
     std::optional<std::size_t> code;  ///< Nothing for the supply.
     int bit = 0;
 };
 
 /// By pin, lowest bit first. A pin that is optional may be absent.
-using SignalMap = std::map<std::string, std::vector<Source>>;
+using SignalMap = std::map<std::string, std::vector<LineSource>>;
 
 struct MapRequest {
     std::filesystem::path capture;     ///< For errors.

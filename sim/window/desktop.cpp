@@ -11,7 +11,7 @@
 #include <GL/glx.h>
 #include <X11/Xlib.h>
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 bool request_refused = false;
@@ -73,4 +73,4 @@ std::filesystem::path find_font(const std::string& file, const std::string& patt
     return path;
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -5,7 +5,7 @@
 
 struct _XDisplay;
 
-namespace boardless {
+namespace boardless::gui {
 
 /// A connection to the X server, made before SFML's own because SFML aborts if it cannot have one.
 class Desktop {
@@ -26,4 +26,4 @@ private:
 /// `file` is a DejaVu face such as "DejaVuSans.ttf", and `pattern` is fontconfig's name for it. Throws InputError.
 std::filesystem::path find_font(const std::string& file, const std::string& pattern, const std::string& remedy);
 
-}  // namespace boardless
+}  // namespace boardless::gui

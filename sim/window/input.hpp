@@ -2,7 +2,7 @@
 
 #include <variant>
 
-namespace boardless {
+namespace boardless::gui {
 
 /// What a player can hold down, on the keyboard, a gamepad or with the mouse.
 enum class Key {
@@ -48,4 +48,4 @@ enum class Request { Pause, Step, Slower, Faster, NormalSpeed, Reset, Screenshot
 
 using Input = std::variant<KeyChange, StickMove, Touch, Request>;
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 using Code = sf::Keyboard;
@@ -183,4 +183,4 @@ void InputReader::touch(sf::Vector2f point, bool down) {
     inputs_.emplace_back(touch_);
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -9,7 +9,7 @@
 
 #include "sim/window/input.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Where the last drawing put the things that the mouse can press.
 struct MouseTargets {
@@ -44,4 +44,4 @@ private:
     std::vector<Input> inputs_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -8,7 +8,7 @@
 #include "peripherals/core/part.hpp"
 #include "sim/window/input.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 struct DisplayView {
     std::string label;
@@ -92,4 +92,4 @@ struct Scene {
     std::vector<KeyHint> keys;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

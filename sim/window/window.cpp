@@ -10,7 +10,7 @@
 #include "sim/window/draw/painter.hpp"
 #include "sim/window/input_reader.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 using namespace std::chrono_literals;
 
@@ -94,4 +94,4 @@ std::vector<Input> Window::poll() {
     return surface_->poll();
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -7,7 +7,7 @@
 #include "sim/window/input.hpp"
 #include "sim/window/scene.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Shows scenes and collects input. It knows nothing of what is being simulated.
 class Window {
@@ -27,4 +27,4 @@ private:
     std::unique_ptr<Surface> surface_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -14,23 +14,25 @@
 #include "sim/support/names.hpp"
 #include "sim/support/quantities.hpp"
 #include "sim/trace/bus_log.hpp"
-#include "sim/window/play/console.hpp"
-#include "sim/window/play/player.hpp"
+#include "sim/window/play/playback.hpp"
 
 namespace boardless {
 namespace {
 
+using namespace gui;
+
 /// How much is read between looks at Ctrl-C and at the window.
 constexpr std::size_t kChangesAtOnce = 50'000;
+constexpr std::size_t kTransfersShown = 60;
 
-class ReplayPlayer : public Player {
+class ReplayPlayback : public Playback {
 public:
     /// With an `end`, the window closes there.
-    ReplayPlayer(Window& window, Replay& replay, std::string title, std::optional<Time> end)
-        : Player(window), replay_(replay), title_(std::move(title)), end_(end) {
+    ReplayPlayback(Window& window, Replay& replay, std::string title, std::optional<Time> end)
+        : Playback(window), replay_(replay), title_(std::move(title)), end_(end) {
         replay.part().display()->watch_bus([this](const BusTransfer& transfer) {
             latest_.push_back(transfer);
-            if (latest_.size() > Console::kMostLines) {
+            if (latest_.size() > kTransfersShown) {
                 latest_.pop_front();
             }
         });
@@ -133,7 +135,7 @@ private:
         });
         if (!headless_ && screenshot_.empty()) {
             Window window("add --screenshot FILE.png or --headless to replay without a window");
-            ReplayPlayer(window, replay, request_.capture.filename(), end_).play();
+            ReplayPlayback(window, replay, request_.capture.filename(), end_).play();
             return;
         }
         const Time end = end_.value_or(kNever);

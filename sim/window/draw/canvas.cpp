@@ -11,7 +11,7 @@
 #include "sim/support/input_error.hpp"
 #include "sim/window/desktop.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 sf::Color blend(sf::Color from, sf::Color to, float share) {
@@ -215,4 +215,4 @@ void Canvas::flush() {
     triangles_.clear();
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

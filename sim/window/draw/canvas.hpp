@@ -10,7 +10,7 @@
 
 #include "sim/window/scene.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 using Point = sf::Vector2f;
 using Box = sf::FloatRect;
@@ -105,4 +105,4 @@ private:
     std::vector<sf::Vertex> triangles_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

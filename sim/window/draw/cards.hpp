@@ -6,7 +6,7 @@
 #include "sim/window/draw/canvas.hpp"
 #include "sim/window/input_reader.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Sticks, buttons and lamps.
 void draw_gadgets(Canvas& canvas, const Box& box, const std::vector<GadgetView>& gadgets, MouseTargets& targets);
@@ -19,4 +19,4 @@ void draw_console(Canvas& canvas, const Box& box, const Scene& scene);
 /// Takes as much of the bottom of `room` as the text needs.
 void draw_alert(Canvas& canvas, Box room, const std::string& alert);
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -5,7 +5,7 @@
 
 #include "sim/window/draw/cards.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 constexpr Rgb kFrameColor = 0x4A78B8;
@@ -152,4 +152,4 @@ void draw_cost_graph(Canvas& canvas, const Box& box, const CostView& costs) {
     }
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -5,7 +5,7 @@
 
 #include "sim/window/draw/glass.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 constexpr float kBezel = 12;
@@ -92,4 +92,4 @@ void DisplayLook::update_texture(const DisplayView& view, double pitch) {
     }
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

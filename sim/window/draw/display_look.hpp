@@ -5,7 +5,7 @@
 #include "sim/window/draw/canvas.hpp"
 #include "sim/window/input_reader.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Draws a display as the module that one buys: circuit board, bezel and glass.
 class DisplayLook {
@@ -20,4 +20,4 @@ private:
     sf::Texture texture_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -3,7 +3,7 @@
 
 #include "sim/window/draw/cards.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 using Kind = GadgetView::Kind;
@@ -153,4 +153,4 @@ void draw_gadgets(Canvas& canvas, const Box& box, const std::vector<GadgetView>&
     draw_grid(canvas, room, sticks.empty() ? others : sticks, targets);
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

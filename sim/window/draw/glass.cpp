@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 using Color = Picture::Color;
@@ -152,4 +152,4 @@ Picture render_glass(Technology technology, const Picture& picture, double pitch
     return pitch < 1 ? resample(glass, pitch) : glass;
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

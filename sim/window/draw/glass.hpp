@@ -2,7 +2,7 @@
 
 #include "peripherals/core/part.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// The dots of backlight that an LCD has around its picture.
 int glass_border(Display::Technology technology);
@@ -13,4 +13,4 @@ double dot_pitch(Display::Technology technology, const Picture& picture, double 
 /// What the eye sees of a display, border included, at `pitch` pixels a dot.
 Picture render_glass(Display::Technology technology, const Picture& picture, double pitch);
 
-}  // namespace boardless
+}  // namespace boardless::gui

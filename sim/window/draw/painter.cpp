@@ -7,7 +7,7 @@
 
 #include "sim/window/draw/cards.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 // In layout units, which are pixels at the natural size.
@@ -207,4 +207,4 @@ void Painter::draw_displays(Canvas& canvas, Box stage, const Scene& scene, Mouse
     }
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

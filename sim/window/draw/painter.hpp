@@ -5,7 +5,7 @@
 #include "sim/window/draw/canvas.hpp"
 #include "sim/window/draw/display_look.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// The size in pixels at which to open a window on a screen of that size.
 sf::Vector2u natural_size(sf::Vector2u screen);
@@ -25,4 +25,4 @@ private:
     std::deque<DisplayLook> looks_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

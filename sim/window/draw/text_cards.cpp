@@ -5,7 +5,7 @@
 
 #include "sim/window/draw/cards.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 constexpr float kLineHeight = 17;
@@ -78,4 +78,4 @@ void draw_alert(Canvas& canvas, Box room, const std::string& alert) {
     draw_lines(canvas, inside, lines);
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace boardless {
+namespace boardless::gui {
 
 void Console::put(std::uint8_t byte) {
     if (skips_escape(byte)) {
@@ -55,4 +55,4 @@ void Console::append(const std::string& text) {
     lines_.back() += text;
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -4,7 +4,7 @@
 #include <deque>
 #include <string>
 
-namespace boardless {
+namespace boardless::gui {
 
 /// The last lines of a stream of bytes, as a plain terminal would show them. Escape sequences are dropped.
 class Console {
@@ -28,4 +28,4 @@ private:
     Escape escape_ = Escape::None;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

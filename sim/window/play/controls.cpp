@@ -6,7 +6,7 @@
 
 #include "sim/support/names.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 using Kind = GadgetView::Kind;
@@ -187,4 +187,4 @@ std::vector<GadgetView> Controls::views(Time now) {
     return views;
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -10,7 +10,7 @@
 #include "peripherals/core/part.hpp"
 #include "sim/window/scene.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Gives each stick and button of a board its keys, and turns input into timed changes of their controls.
 /// Taps are stretched and queued, in simulated time, so that firmware that samples and debounces sees every one.
@@ -66,4 +66,4 @@ private:
     Time viewed_at_ = 0;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

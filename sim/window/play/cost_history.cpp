@@ -1,6 +1,6 @@
 #include "sim/window/play/cost_history.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 CostHistory::CostHistory(Board& board, const std::function<void()>& frame_ended)
     : meter_(board, board.project().profile) {
@@ -33,4 +33,4 @@ std::optional<CostView> CostHistory::view() const {
     return view;
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

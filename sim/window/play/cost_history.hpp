@@ -5,7 +5,7 @@
 #include "sim/profile/frame_meter.hpp"
 #include "sim/window/scene.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Keeps the costs of a board's latest frames. It must not outlive the board.
 class CostHistory {
@@ -23,4 +23,4 @@ private:
     std::deque<FrameBar> bars_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

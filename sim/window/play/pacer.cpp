@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-namespace boardless {
+namespace boardless::gui {
 namespace {
 
 using namespace std::chrono_literals;
@@ -83,4 +83,4 @@ void Pacer::measure(Time advanced, Clock::duration elapsed) {
     }
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui

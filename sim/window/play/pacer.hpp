@@ -7,7 +7,7 @@
 #include "peripherals/core/time.hpp"
 #include "sim/window/input.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// Keeps simulated time in step with the wall clock, one tick of the window at a time.
 class Pacer {
@@ -51,4 +51,4 @@ private:
     double achieved_ = 1;  // The share of the wanted speed.
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

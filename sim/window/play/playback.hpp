@@ -8,16 +8,16 @@
 #include "sim/window/play/pacer.hpp"
 #include "sim/window/window.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 /// The newest of a log's diagnostics, oldest first: more than the window has room for.
 std::vector<Message> latest_diagnostics(const DiagnosticLog& log);
 
 /// The loop behind a window: pause, step, speed, screenshots and closing. A subclass supplies what is played.
-class Player {
+class Playback {
 public:
-    explicit Player(Window& window) : window_(window) {}
-    virtual ~Player() = default;
+    explicit Playback(Window& window) : window_(window) {}
+    virtual ~Playback() = default;
 
     /// Returns when the window is closed, or wants_to_close().
     void play();
@@ -60,4 +60,4 @@ private:
     Pacer::Clock::time_point notice_expiry_;
 };
 
-}  // namespace boardless
+}  // namespace boardless::gui

@@ -1,4 +1,4 @@
-#include "sim/window/play/player.hpp"
+#include "sim/window/play/playback.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "sim/picture/png.hpp"
 #include "sim/support/input_error.hpp"
 
-namespace boardless {
+namespace boardless::gui {
 
 std::vector<Message> latest_diagnostics(const DiagnosticLog& log) {
     const std::span all(log.diagnostics());
@@ -21,7 +21,7 @@ std::vector<Message> latest_diagnostics(const DiagnosticLog& log) {
     return messages;
 }
 
-void Player::play() {
+void Playback::play() {
     while (!closed_ && !wants_to_close()) {
         update(scene_);
         scene_.time = now();
@@ -42,7 +42,7 @@ void Player::play() {
     }
 }
 
-void Player::run_one_tick() {
+void Playback::run_one_tick() {
     if (ending() || (paused_ && steps_wanted_ == 0)) {
         steps_wanted_ = 0;
         step_end_.reset();
@@ -63,7 +63,7 @@ void Player::run_one_tick() {
     });
 }
 
-bool Player::end_step() {
+bool Playback::end_step() {
     if (!step_end_) {
         return false;
     }
@@ -72,7 +72,7 @@ bool Player::end_step() {
     return true;
 }
 
-void Player::answer(Request request) {
+void Playback::answer(Request request) {
     constexpr int kMostQueuedSteps = 8;
     if (request == Request::Pause) {
         paused_ = !paused_;
@@ -90,7 +90,7 @@ void Player::answer(Request request) {
     }
 }
 
-void Player::save_screenshot() {
+void Playback::save_screenshot() {
     update(scene_);
     if (scene_.displays.empty()) {
         notify({Tone::Warning, "This board has no display"});
@@ -109,17 +109,17 @@ void Player::save_screenshot() {
     }
 }
 
-void Player::notify(Message notice) {
+void Playback::notify(Message notice) {
     scene_.notice = std::move(notice);
     notice_expiry_ = Pacer::Clock::now() + std::chrono::seconds(3);
 }
 
-void Player::show_state(Message state) {
+void Playback::show_state(Message state) {
     scene_.state = std::move(state);
     window_.show(scene_);
 }
 
-std::vector<KeyHint> Player::key_hints(const std::vector<KeyHint>& others) {
+std::vector<KeyHint> Playback::key_hints(const std::vector<KeyHint>& others) {
     std::vector<KeyHint> keys = {{"P", "pause"},  {"N", "next frame"}, {"-", "slower"},
                                  {"+", "faster"}, {"0", "real time"},  {"S", "screenshot"}};
     keys.insert(keys.end(), others.begin(), others.end());
@@ -127,4 +127,4 @@ std::vector<KeyHint> Player::key_hints(const std::vector<KeyHint>& others) {
     return keys;
 }
 
-}  // namespace boardless
+}  // namespace boardless::gui
