@@ -4,3 +4,9 @@ boardless_library(compiler RECURSE PUBLIC boardless_module LLVM)
 target_include_directories(boardless_compiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # The time goes into LLVM's own code, and its headers are slow to optimise.
 target_compile_options(boardless_compiler PRIVATE -O0)
+
+add_executable(boardless-cc main.cpp)
+target_link_libraries(boardless-cc PRIVATE boardless_compiler)
+target_compile_options(boardless-cc PRIVATE -O0)
+set_target_properties(boardless-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${BOARDLESS_LIBEXEC_DIR}")
+add_dependencies(boardless-cc boardless_sdk)

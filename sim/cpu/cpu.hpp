@@ -26,7 +26,7 @@ struct StackPeak {
     std::vector<SourcePlace> call_chain;  ///< Innermost first.
 };
 
-/// A CPU as its observers and drivers see it. CpuCore is the SystemC module behind it.
+/// A CPU as its observers and drivers see it. make_cpu() makes one.
 class Cpu : public Locator {
 public:
     virtual const Firmware& firmware() const = 0;

@@ -42,11 +42,25 @@ std::string format_diagnostic(const Diagnostic& diagnostic) {
 void DiagnosticLog::report(const Finding& finding) {
     const std::uint64_t place = locator_ != nullptr ? locator_->place_number() : 0;
     const auto known = known_.find(std::tuple(place, finding.code, finding.subject));
+    std::size_t index = 0;
     if (known != known_.end() && diagnostics_[known->second].severity == finding.severity) {
-        ++diagnostics_[known->second].count;
-        return;
+        index = known->second;
+        ++diagnostics_[index].count;
+    } else {
+        index = find_or_add(finding);
+        known_[{place, std::string(finding.code), std::string(finding.subject)}] = index;
     }
-    known_[{place, std::string(finding.code), std::string(finding.subject)}] = find_or_add(finding);
+    recent_[reports_++ % recent_.size()] = {finding.time, index};
+}
+
+bool DiagnosticLog::repeat(Time since, std::uint64_t times) {
+    if (recent_[reports_ % recent_.size()].time > since) {
+        return false;
+    }
+    for (std::size_t age = 1; recent_[(reports_ - age) % recent_.size()].time > since; ++age) {
+        diagnostics_[recent_[(reports_ - age) % recent_.size()].diagnostic].count += times;
+    }
+    return true;
 }
 
 // Several place numbers can share a line, as when its function is inlined twice.

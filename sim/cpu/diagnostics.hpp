@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -54,12 +55,22 @@ public:
     void report(const Finding& finding) override;
     const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
+    /// For skipping the passes of a loop: counts the findings later than `since` that many `times` more.
+    /// False, and nothing is counted, if there were too many to remember.
+    bool repeat(Time since, std::uint64_t times);
+
 private:
     std::size_t find_or_add(const Finding& finding);
 
     const Locator* locator_ = nullptr;
     std::vector<Diagnostic> diagnostics_;
     std::vector<std::string> subjects_;
+    struct Recent {
+        Time time = 0;
+        std::size_t diagnostic = 0;
+    };
+    std::array<Recent, 8> recent_;
+    std::size_t reports_ = 0;
     std::map<std::tuple<std::uint64_t, std::string, std::string>, std::size_t, std::less<>> known_;
     std::vector<std::function<void(const Diagnostic&)>> watchers_;
 };

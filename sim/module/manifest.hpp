@@ -30,7 +30,7 @@ struct Site {
     int line = 0;
     FunctionId function = 0;
     int inlined_at = -1;  ///< The site of the call, if `function` was inlined here.
-    std::string subject;  ///< The array of a bounds check, or the variables that a loop waits on.
+    std::string subject;  ///< The array of a bounds check.
 };
 
 struct MemberInfo {
@@ -77,6 +77,29 @@ struct Segment {
     std::vector<std::uint8_t> bytes;
 };
 
+/// A function that the CPU may call: `main`, or a handler.
+struct EntryInfo {
+    std::string name;
+    SiteId site = 0;
+    bool configures = false;  ///< It may write a register that starts a peripheral or enables an interrupt.
+};
+
+struct PolledVariable {
+    std::string name;
+    bool is_read_once = false;           ///< The optimiser has moved the read out of the loop.
+    std::vector<std::uint32_t> writers;  ///< The handlers that may write it, as indexes into `entries`.
+};
+
+/// A loop that can go round without changing anything.
+struct PollingLoopInfo {
+    std::vector<PolledVariable> variables;
+    bool reads_through_pointer = false;
+    bool has_exit = false;
+    bool has_calls = false;
+    std::uint32_t first_counter = 0;  ///< The profile counters of its function.
+    std::uint32_t counter_count = 0;
+};
+
 /// All that the compiler knows of a module, besides its code.
 struct Manifest {
     std::string device;
@@ -86,6 +109,8 @@ struct Manifest {
     std::vector<Site> sites;
     std::vector<TypeInfo> types;
     std::vector<VariableInfo> variables;
+    std::vector<EntryInfo> entries;
+    std::vector<PollingLoopInfo> polling_loops;
     std::vector<LineShare> line_shares;
     std::uint32_t counter_count = 0;
     std::vector<std::string> services;  ///< The `__bl_` functions that the code calls, less that prefix.

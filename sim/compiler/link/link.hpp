@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/compiler/parse/parse.hpp"
+
+namespace llvm {
+class Function;
+}
+
+namespace boardless::compiler {
+
+/// Removes the library's definition of every name that the user defines.
+void yield_to_user_definitions(ParsedProgram& program);
+
+/// Joins the program's files and drops what nothing refers to. A link error throws InputError.
+std::unique_ptr<llvm::Module> link(ParsedProgram& program, const Device& device);
+
+struct EntryPoint {
+    std::string name;
+    llvm::Function* function;
+};
+
+/// `main`, then every function that is named like one of the chip's vectors.
+std::vector<EntryPoint> entry_points(llvm::Module& module, const Device& device);
+
+}  // namespace boardless::compiler

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+class Function;
+}  // namespace llvm
+
+namespace boardless::compiler {
+
+struct Program;
+
+/// A loop that has a way round on which nothing is written. If such a pass also leaves the loop's own values as they
+/// were, the next one is the same until something outside changes: the firmware is waiting.
+struct PollingLoop {
+    const llvm::BasicBlock* head = nullptr;
+    llvm::SmallPtrSet<const llvm::BasicBlock*, 8> idle_blocks;  ///< Those on such ways round.
+    llvm::SmallPtrSet<const llvm::BasicBlock*, 8> busy_blocks;  ///< The rest of the loop.
+    std::uint32_t index = 0;                                    ///< In Manifest::polling_loops.
+};
+
+/// Also describes each loop in the program's manifest.
+std::vector<PollingLoop> find_polling_loops(llvm::Function& function, Program& program);
+
+}  // namespace boardless::compiler

@@ -1,0 +1,70 @@
+// boardless-cc FOLDER: compiles the request in FOLDER into a host module and its manifest.
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+#include <iostream>
+
+#include "sim/compiler/charge/charge.hpp"
+#include "sim/compiler/emit/emit.hpp"
+#include "sim/compiler/link/link.hpp"
+#include "sim/compiler/lower/lower.hpp"
+#include "sim/compiler/parse/parse.hpp"
+#include "sim/compiler/shape/shape.hpp"
+#include "sim/module/encoding.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/input_error.hpp"
+
+namespace boardless::compiler {
+namespace {
+
+/// The vendor's library comes ready compiled, whatever the project's level.
+constexpr int kLibraryLevel = 1;
+
+void shape_and_charge(const std::vector<std::unique_ptr<llvm::Module>>& units, int level) {
+    for (const auto& unit : units) {
+        shape(*unit, level);
+        charge(*unit, level);
+    }
+}
+
+void compile(const std::filesystem::path& folder) {
+    const auto request = decode<BuildRequest>(read_file(folder / kRequestFile));
+    const Device* device = find_device(request.device);
+    if (device == nullptr) {
+        throw InputError("there are no tables for the chip '" + request.device + "'");
+    }
+    llvm::LLVMContext context;
+    ParsedProgram parsed = parse(request, *device, context);
+    yield_to_user_definitions(parsed);
+    shape_and_charge(parsed.units, request.level);
+    shape_and_charge(parsed.library, kLibraryLevel);
+
+    Manifest manifest{.device = device->name,
+                      .level = request.level,
+                      .config = parsed.config,
+                      .warnings = parsed.warnings,
+                      .inputs = {parsed.inputs.begin(), parsed.inputs.end()}};
+    const std::unique_ptr<llvm::Module> linked = link(parsed, *device);
+    const std::unique_ptr<llvm::Module> host = make_host_module(context);
+    lower(*linked, *device, request.probes, *host, manifest);
+    emit(*host, request.probes != Probes::Debug, folder / kLibraryFile);
+    write_file(folder / kManifestFile, encode(manifest));
+}
+
+}  // namespace
+}  // namespace boardless::compiler
+
+int main(int argc, char** argv) {
+    if (argc != 2) {
+        std::cerr << "boardless-cc is run by boardless, and is not for direct use\n";
+        return boardless::kExitBadInput;
+    }
+    try {
+        boardless::compiler::compile(argv[1]);
+        return boardless::kExitFine;
+    } catch (const boardless::InputError& error) {
+        std::cerr << error.what() << '\n';
+        return boardless::kExitBadInput;
+    }
+}

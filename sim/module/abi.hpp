@@ -1,0 +1,89 @@
+#pragma once
+
+// How a compiled module and the CPU call each other.
+//
+// Compiled code keeps the cycle clock in a host register: every function takes it and returns it, and so does every
+// call to the CPU.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "peripherals/core/time.hpp"
+
+namespace boardless::abi {
+
+/// Where the firmware is: a site in the high half, then the top and the base of the running function's stack frame.
+using Place = std::uint64_t;
+inline constexpr int kSiteShift = 32;
+inline constexpr int kTopShift = 16;
+inline constexpr Place kNowhere = ~Place{0};
+
+constexpr std::uint32_t site_of(Place place) {
+    return static_cast<std::uint32_t>(place >> kSiteShift);
+}
+constexpr std::uint16_t top_of(Place place) {
+    return static_cast<std::uint16_t>(place >> kTopShift);
+}
+constexpr std::uint16_t base_of(Place place) {
+    return static_cast<std::uint16_t>(place);
+}
+
+/// What compiled code asks of the CPU, with the meaning of up to three operands.
+enum class Request : std::uint8_t {
+    Checkpoint,     ///< The clock has reached the deadline.
+    GrowStack,      ///< top: it has passed `stack_mark`.
+    ReadRegister,   ///< even address, mask
+    WriteRegister,  ///< even address, mask, value
+    Load,           ///< address, access shape
+    Store,          ///< address, access shape, value
+    Copy,           ///< to, from, bytes
+    Fill,           ///< to, byte, bytes
+    CheckIndex,     ///< index (signed), count
+    DivideByZero,
+    CallNowhere,  ///< address
+    Unreachable,
+    PassedIdly,  ///< loop, the clock at the start of the pass: a polling loop went round and changed nothing.
+    Service,     ///< index into Manifest::services; the arguments are in the State.
+    Entered,     ///< function
+    Left,        ///< function
+    Count
+};
+
+/// The shape of a Load or Store: its bytes, whether it needs an even address, and the one bit that matters, if any.
+inline constexpr std::uint64_t kShapeBytes = 0xFF;
+inline constexpr std::uint64_t kShapeAligned = 0x100;
+inline constexpr int kShapeBitShift = 16;
+
+struct Reply {
+    std::uint64_t value;
+    Cycle clock;
+};
+
+using Handler = Reply (*)(void* cpu, Place place, Cycle clock, std::uint64_t a, std::uint64_t b, std::uint64_t c);
+using Entry = Cycle (*)(Cycle clock, std::uint32_t stack);
+
+inline constexpr std::size_t kMostServiceArguments = 6;
+
+struct State {
+    Cycle deadline;
+    std::uint64_t stack_mark;
+    void* cpu;
+    std::array<Handler, static_cast<std::size_t>(Request::Count)> handlers;
+    std::array<std::uint64_t, kMostServiceArguments> arguments;
+};
+
+inline constexpr std::size_t kDataSpaceBytes = 0x10000;
+/// A wide read may start at the last address.
+inline constexpr std::size_t kMemoryBytes = kDataSpaceBytes + 16;
+inline constexpr std::size_t kCallerSlots = kDataSpaceBytes / 2;
+
+// The module's symbols.
+inline constexpr const char* kStateSymbol = "boardless_state";        ///< State
+inline constexpr const char* kMemorySymbol = "boardless_memory";      ///< kMemoryBytes bytes
+inline constexpr const char* kCallersSymbol = "boardless_callers";    ///< The caller's Place, by frame base / 2
+inline constexpr const char* kEntriesSymbol = "boardless_entries";    ///< An Entry for each of Manifest::entries
+inline constexpr const char* kWatchedSymbol = "boardless_watched";    ///< A byte for each function
+inline constexpr const char* kCountersSymbol = "boardless_counters";  ///< 64 bits for each profile counter
+
+}  // namespace boardless::abi

@@ -1,0 +1,1 @@
+boardless_tests(cpu boardless_firmware_run)
