@@ -1,13 +1,18 @@
 #include "peripherals/mcu/chip.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "peripherals/mcu/analog/adc.hpp"
 #include "peripherals/mcu/ports/pin_interrupts.hpp"
+#include "peripherals/mcu/serial/i2c.hpp"
+#include "peripherals/mcu/serial/spi.hpp"
+#include "peripherals/mcu/serial/uart.hpp"
 #include "peripherals/mcu/system/plain_registers.hpp"
 #include "peripherals/mcu/system/supervisor.hpp"
+#include "peripherals/mcu/timers/output_compare.hpp"
 #include "peripherals/mcu/timers/timer1.hpp"
 
 namespace boardless {
@@ -50,6 +55,7 @@ struct Chip::Modules : tlm::tlm_fw_transport_if<RegisterProtocol> {
     Timer1 timer1{"timer1", ports, interrupts};
     std::vector<std::unique_ptr<Peripheral>> units;
     std::vector<Timer*> timers{nullptr, &timer1};  // By number.
+    std::map<int, Uart*> uarts;
 };
 
 Chip::Modules::Modules(const ChipSetup& setup, Bench& bench)
@@ -80,6 +86,18 @@ void Chip::Modules::add_units() {
     }
     for (int unit = 1; has("AD", unit, "CON1"); ++unit) {
         add<Adc>("adc", unit, *timers.at(2 * unit + 1), int0);
+    }
+    for (int unit = 1; has("OC", unit, "CON"); ++unit) {
+        add<OutputCompare>("oc", unit, *timers.at(2), *timers.at(3));
+    }
+    for (int unit = 1; has("U", unit, "MODE"); ++unit) {
+        uarts[unit] = &add<Uart>("uart", unit);
+    }
+    for (int unit = 1; has("SPI", unit, "STAT"); ++unit) {
+        add<Spi>("spi", unit);
+    }
+    for (int unit = 1; has("I2C", unit, "CON"); ++unit) {
+        add<I2c>("i2c", unit);
     }
 }
 
@@ -120,12 +138,22 @@ void Chip::settle(Time time) {
     modules_->chip.agenda.hurry();  // The caller may go on to add a listener.
 }
 
-void Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> /*watcher*/) {}
+void Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> watcher) {
+    const auto shared = std::make_shared<Uart::Watcher>(std::move(watcher));
+    for (const auto& [unit, uart] : modules_->uarts) {
+        uart->watch([shared](int from, std::uint8_t byte, Time time) { (*shared)(from, byte, time); });
+    }
+}
 
-void Chip::send_serial(int /*uart*/, std::string_view /*bytes*/, Time /*time*/) {}
+void Chip::send_serial(int uart, std::string_view bytes, Time time) {
+    if (const auto found = modules_->uarts.find(uart); found != modules_->uarts.end()) {
+        found->second->queue_input(bytes, time);
+    }
+}
 
-SerialStatus Chip::serial_status(int /*uart*/) const {
-    return {};
+SerialStatus Chip::serial_status(int uart) const {
+    const auto found = modules_->uarts.find(uart);
+    return found != modules_->uarts.end() ? found->second->serial_status() : SerialStatus();
 }
 
 }  // namespace boardless

@@ -32,6 +32,8 @@ struct ChipContext {
     std::vector<Peripheral*> peripherals;  ///< In the order they were made.
 
     unsigned config_field(std::string_view name) const { return device.config_field(config, name); }
+    /// The time of what is being handled in `cycle`. That of a pin change or alarm may lie between two cycles.
+    Time time_in(Cycle cycle) const { return std::max(clock.time_of(cycle), agenda.reached()); }
     /// Has every peripheral bring its pins up to `time`, and returns the cycle in which that falls.
     Cycle settle(Time time);
     /// Tells everything that depends on `clock`. Call settle() before changing it.

@@ -9,7 +9,7 @@
 
 namespace boardless {
 
-Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutputs& late)
+Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late)
     : Peripheral(name, chip, std::string("port ") + letter),
       direction_(declare(std::string("TRIS") + letter)),
       pins_(declare(std::string("PORT") + letter)),
@@ -44,7 +44,7 @@ void Port::drive(Time time) {
     if (driven == driven_ && (driven & levels) == driven_high_) {
         return;
     }
-    if (!late_.empty()) [[unlikely]] {
+    if (late_.holder != nullptr) [[unlikely]] {
         flush(time);
         drive(time);
         return;
@@ -52,12 +52,6 @@ void Port::drive(Time time) {
     driven_ = driven;
     driven_high_ = driven & levels;
     net_.drive(driver_, driven, levels, time);
-}
-
-void Port::flush(Time time) {
-    while (!late_.empty()) {
-        late_.back()->settle(chip().clock.cycle_at(time), time);
-    }
 }
 
 void Port::pull_up(LineMask lines, Time time) {

@@ -8,8 +8,10 @@
 
 namespace boardless {
 
-/// The peripherals, if any, that are holding back pin changes. They must send them before any other pin moves.
-using LateOutputs = std::vector<Peripheral*>;
+/// The peripheral, if any, that is holding back pin changes. It must send them before any other pin moves.
+struct LateOutput {
+    Peripheral* holder = nullptr;
+};
 
 /// One port: TRIS, PORT, LAT and ODC, and the peripherals' claims on its pins. Follows DS70286C, section 11.
 /// Not modelled: the cycle that a PORT read lags behind a write.
@@ -18,7 +20,7 @@ public:
     /// Brings a peripheral's pins up to a cycle, and returns the next cycle at which they may move.
     using Refresh = std::function<Cycle(Cycle, Time)>;
 
-    Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutputs& late);
+    Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late);
 
     PortNet& net() const { return net_; }
     /// What the chip's digital inputs see.
@@ -37,8 +39,12 @@ public:
     void move_silently(LineMask lines, LineMask levels);
     /// `refresh` is called before the firmware reads any of `lines` while they are claimed.
     void refresh_before_read(LineMask lines, Refresh refresh) { refreshes_.emplace_back(lines, std::move(refresh)); }
-    /// Has every peripheral that is holding back pin changes send them.
-    void flush(Time time);
+    /// Has the peripheral that is holding back pin changes, if there is one, send them.
+    void flush(Time time) {
+        if (late_.holder != nullptr) {
+            late_.holder->settle(chip().clock.cycle_at(time), time);
+        }
+    }
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
     /// Why the chip will see no edge on that line.
@@ -67,7 +73,7 @@ private:
     LineMask driven_high_ = 0;
     PortNet& net_;
     PortNet::DriverId driver_;
-    LateOutputs& late_;
+    LateOutput& late_;
     std::vector<std::pair<LineMask, Refresh>> refreshes_;
 };
 

@@ -17,7 +17,7 @@ public:
     explicit Ports(ChipContext& chip);
 
     ChipContext& chip() const { return chip_; }
-    LateOutputs& late_outputs() { return late_; }
+    LateOutput& late_output() { return late_; }
     std::optional<PortPin> find(std::string_view function) const;
     /// Throws std::logic_error if no pin has that function.
     PortPin pin(std::string_view function) const;
@@ -29,7 +29,7 @@ private:
     friend class PinInput;
 
     ChipContext& chip_;
-    LateOutputs late_;
+    LateOutput late_;
     std::map<char, std::unique_ptr<Port>> ports_;
     std::vector<PortPin> analog_pins_;
     std::map<int, std::uint32_t> analog_votes_;

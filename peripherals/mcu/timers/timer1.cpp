@@ -1,7 +1,5 @@
 #include "peripherals/mcu/timers/timer1.hpp"
 
-#include <algorithm>
-
 namespace boardless {
 
 Timer1::Timer1(const sc_core::sc_module_name& name, Ports& ports, InterruptController& interrupts,
@@ -27,8 +25,7 @@ bool Timer1::stops_now() const {
 }
 
 void Timer1::catch_up(Cycle cycle) {
-    const std::uint64_t edges =
-        crystal_runs_ ? crystal_.cycle_at(std::max(chip().clock.time_of(cycle), chip().agenda.reached())) : kNever;
+    const std::uint64_t edges = crystal_runs_ ? crystal_.cycle_at(chip().time_in(cycle)) : kNever;
     if (edges != kNever && edges > edges_counted_) {
         pair_.even_counter(cycle).count_edges(edges - edges_counted_);
     }

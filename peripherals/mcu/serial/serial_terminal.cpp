@@ -1,0 +1,59 @@
+#include "peripherals/mcu/serial/serial_terminal.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace boardless {
+
+SerialTerminal::SerialTerminal(ChipContext& chip, PortPin pin,
+                               std::function<std::optional<UartFrame>(std::uint8_t)> frame_for)
+    : chip_(chip),
+      pin_(pin),
+      driver_(pin.port->net().add_driver("the serial input")),
+      frame_for_(std::move(frame_for)),
+      sender_(
+          chip.agenda, [this](bool level, Cycle cycle) { put(level, chip_.time_in(cycle)); },
+          [this](Cycle cycle) { send_next(cycle); }),
+      may_start_(chip.bench.timeline, [this](Time time) { send_next(chip_.agenda.reach(time)); }) {}
+
+void SerialTerminal::queue(std::string_view bytes, Time time) {
+    for (const char byte : bytes) {
+        queue_.push_back({static_cast<std::uint8_t>(byte), time});
+    }
+    try_again(chip_.agenda.reached());
+}
+
+void SerialTerminal::try_again(Time time) {
+    if (!queue_.empty() && !sender_.is_busy()) {
+        may_start_.set(std::max(time, queue_.front().not_before));
+    }
+}
+
+// Idle is only a pull, so that a part may drive the line too.
+void SerialTerminal::connect(bool connected, bool inverted, Time time) {
+    sender_.abort();
+    inverted_ = inverted;
+    put(true, time);
+    pin_.port->net().pull_up(driver_, connected && !inverted ? pin_.mask() : 0, time);
+    pin_.port->net().pull_down(driver_, connected && inverted ? pin_.mask() : 0, time);
+    try_again(time);
+}
+
+void SerialTerminal::put(bool level, Time time) {
+    pin_.port->flush(time);
+    pin_.port->net().drive(driver_, level ? 0 : pin_.mask(), inverted_ ? pin_.mask() : 0, time);
+}
+
+void SerialTerminal::send_next(Cycle cycle) {
+    if (queue_.empty() || sender_.is_busy()) {
+        return;
+    }
+    if (queue_.front().not_before > chip_.time_in(cycle)) {
+        may_start_.set(queue_.front().not_before);
+    } else if (const std::optional<UartFrame> frame = frame_for_(queue_.front().value)) {
+        queue_.pop_front();
+        sender_.send(*frame, cycle);
+    }
+}
+
+}  // namespace boardless

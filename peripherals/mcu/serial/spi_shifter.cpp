@@ -1,0 +1,164 @@
+#include "peripherals/mcu/serial/spi_shifter.hpp"
+
+#include <numeric>
+
+namespace boardless {
+
+SpiShifter::SpiShifter(Peripheral& owner, Ports& ports, int unit)
+    : owner_(owner),
+      chip_(ports.chip()),
+      late_(ports.late_output()),
+      clock_(ports.pin("SCK" + std::to_string(unit))),
+      output_(ports.pin("SDO" + std::to_string(unit))),
+      input_(ports.pin("SDI" + std::to_string(unit))),
+      word_{
+          {&clock_.port->net(), clock_.line}, {&output_.port->net(), output_.line}, {&input_.port->net(), input_.line}},
+      next_edge_(chip_.bench.timeline,
+                 [this](Time time) {
+                     chip_.agenda.reach(time);
+                     clock_.port->flush(time);
+                     send_edges(time);
+                 }),
+      before_others_(chip_.bench.timeline, [this](Time time) {
+          chip_.agenda.reach(time);
+          clock_.port->flush(time);
+      }) {
+    clock_.port->refresh_before_read(clock_.mask() | output_.mask() | input_.mask(), [this](Cycle cycle, Time time) {
+        clock_.port->flush(time);
+        return busy_ ? cycle + 1 : kNever;
+    });
+}
+
+void SpiShifter::claim_pins(const SpiFormat& format, Time time) {
+    format.drives_clock ? clock_.drive(format.clock_idles_high, time) : clock_.release(time);
+    format.drives_output ? output_.drive(output_level_, time) : output_.release(time);
+    input_.make_input(time);
+}
+
+void SpiShifter::release_pins(Time time) {
+    for (const PortPin& pin : {clock_, output_, input_}) {
+        pin.release(time);
+    }
+}
+
+Cycle SpiShifter::start(const SpiFormat& format, std::uint16_t data, Cycle cycle, Time time) {
+    clock_.port->flush(time);
+    format_ = format;
+    busy_ = true;
+    start_ = cycle;
+    step_ = 0;
+    received_ = 0;
+    word_.start = time;
+    word_.bit_time = chip_.clock.time_of(cycle + format.cycles_per_bit) - time;
+    word_.bits = format.bits;
+    word_.data = data & ((1U << format.bits) - 1);
+    word_.clock_idles_high = format.clock_idles_high;
+    word_.sampled_on_rise = format.data_leads_clock != format.clock_idles_high;
+    if (find_takers()) {
+        late_.holder = &owner_;
+        before_others_.set(chip_.bench.timeline.next_due());
+    } else {
+        send_edges(time);
+    }
+    return cycle + format.bits * format.cycles_per_bit;
+}
+
+bool SpiShifter::find_takers() {
+    const Port& port = *clock_.port;
+    const LineMask outputs = clock_.mask() | output_.mask();
+    if (!chip_.shortcuts || !format_.drives_clock || !format_.drives_output || output_.port != &port ||
+        input_.port != &port || port.is_open_drain(outputs) || (port.net().conflicts() & outputs) != 0) {
+        return false;
+    }
+    takers_.clear();
+    for (const auto& [listener, lines] : port.net().subscriptions()) {
+        if ((lines & (outputs | input_.mask())) != 0 && !listener->takes_words(word_)) {
+            return false;
+        }
+        if ((lines & outputs) != 0) {
+            takers_.push_back(listener);
+        }
+    }
+    return true;
+}
+
+std::uint16_t SpiShifter::finish() {
+    if (is_holding_back()) {
+        late_.holder = nullptr;
+        received_ = input_.level() ? (1U << format_.bits) - 1 : 0;
+        for (PinListener* taker : takers_) {
+            received_ = taker->take_word(word_).value_or(received_);
+        }
+        output_level_ = (word_.data & 1) != 0;
+        output_.port->move_silently(output_.mask(), output_level_ ? output_.mask() : 0);
+    } else {
+        const Time end = time_of_step(2 * format_.bits);
+        clock_.port->flush(end);
+        send_edges(end);
+    }
+    busy_ = false;
+    return received_;
+}
+
+void SpiShifter::send_edges(Time time) {
+    if (is_holding_back()) {
+        late_.holder = nullptr;
+    }
+    if (!busy_ || paused_) {
+        return;
+    }
+    Time due = time_of_step(step_);
+    for (; due <= time; due = time_of_step(step_)) {
+        take_step(due);
+    }
+    next_edge_.set(due);
+}
+
+Time SpiShifter::time_of_step(int step) const {
+    if (step > 2 * format_.bits) {
+        return kNever;
+    }
+    const Cycle half_cycles = 2 * start_ + step * format_.cycles_per_bit;
+    return std::midpoint(chip_.clock.time_of(half_cycles / 2), chip_.clock.time_of((half_cycles + 1) / 2));
+}
+
+void SpiShifter::take_step(Time time) {
+    const int step = step_++;
+    const bool mid_bit = step % 2 == 1;
+    const bool last = step == 2 * format_.bits;
+    if (mid_bit != format_.samples_at_end && step > 0) {
+        received_ = received_ << 1 | (input_.level() ? 1 : 0);
+    }
+    if (format_.drives_clock) {
+        const bool active = !last && mid_bit == format_.data_leads_clock;
+        clock_.port->move(clock_.mask(), active != format_.clock_idles_high ? clock_.mask() : 0, time);
+    }
+    if (format_.drives_output && !mid_bit && !last) {
+        output_level_ = (word_.data >> (format_.bits - 1 - step / 2) & 1) != 0;
+        output_.port->move(output_.mask(), output_level_ ? output_.mask() : 0, time);
+    }
+}
+
+void SpiShifter::abort() {
+    busy_ = paused_ = false;
+    next_edge_.cancel();
+}
+
+void SpiShifter::pause() {
+    paused_ = true;
+    next_edge_.cancel();
+}
+
+void SpiShifter::resume(Cycle end) {
+    paused_ = false;
+    start_ = end - format_.bits * format_.cycles_per_bit;
+    clock_changed();
+}
+
+void SpiShifter::clock_changed() {
+    if (busy_ && !paused_ && !is_holding_back()) {
+        next_edge_.set(time_of_step(step_));
+    }
+}
+
+}  // namespace boardless

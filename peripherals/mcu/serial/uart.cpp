@@ -1,0 +1,278 @@
+#include "peripherals/mcu/serial/uart.hpp"
+
+#include <array>
+#include <utility>
+
+namespace boardless {
+
+Uart::Uart(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts)
+    : Peripheral(name, ports.chip(), "UART#", unit),
+      transmit_interrupt_(interrupts.connect(numbered("U#TXIF"), *this)),
+      receive_interrupt_(interrupts.connect(numbered("U#RXIF"), *this)),
+      error_interrupt_(interrupts.connect(numbered("U#EIF"), *this)),
+      transmit_pin_(ports.pin(numbered("U#TX"))),
+      receive_pin_(
+          ports, numbered("U#RX"),
+          [this](bool level, Cycle cycle) { take_edge(level != static_cast<bool>(receive_inverted_), cycle); }),
+      terminal_(chip(), receive_pin_.pin(), [this](std::uint8_t byte) { return frame_for_input(byte); }) {
+    declare_power("U#MD", mode_.field("USIDL"));
+    for (Event* event : {&sender_.event(), &receiver_.event(), &terminal_.event()}) {
+        pause_when_halted(*event);
+    }
+    mode_.on_write = [this](RegisterAccess& access) { write_mode(access); };
+    status_.on_write = [this](RegisterAccess& access) { write_status(access); };
+    status_.on_read = [this](RegisterAccess& access) { read_status(access); };
+    transmit_data_.on_write = [this](RegisterAccess& access) { write_data(access); };
+    receive_data_.on_read = [this](RegisterAccess& access) { read_data(access); };
+    receive_data_.writable = 0;
+}
+
+void Uart::reset(Cycle /*cycle*/) {
+    stop_sending(chip().agenda.reached());
+    connect_receiver(chip().agenda.reached());
+}
+
+UartFormat Uart::format() const {
+    using Parity = UartFormat::Parity;
+    constexpr std::array kParities{Parity::None, Parity::Even, Parity::Odd, Parity::None};
+    return {.data_bits = data_format_.get() == 3 ? 9 : 8,
+            .parity = kParities.at(data_format_.get()),
+            .stop_bits = two_stop_bits_ ? 2 : 1,
+            .cycles_per_bit = (high_speed_ ? 4 : 16) * (Cycle{baud_divisor_.value} + 1)};
+}
+
+SerialStatus Uart::serial_status() const {
+    return {static_cast<bool>(enabled_),
+            chip().clock.frequency().hertz() / static_cast<double>(format().cycles_per_bit), terminal_.queued()};
+}
+
+void Uart::write_mode(RegisterAccess& access) {
+    const std::uint16_t changed = mode_.store(access);
+    if (!enabled_) {
+        stop_sending(access.time);
+    }
+    if ((changed & (enabled_.mask() | loopback_.mask() | receive_inverted_.mask())) != 0) {
+        connect_receiver(access.time);
+    }
+    check_features(access.time);
+}
+
+void Uart::write_status(RegisterAccess& access) {
+    const std::uint16_t changed = status_.store(access);
+    if (overrun_.is_in(changed)) {
+        received_.clear();
+    }
+    if (!enabled_ || !transmits_) {
+        stop_sending(access.time);
+    } else if (transmits_.is_in(changed) || transmit_inverted_.is_in(changed)) {
+        transmit_pin_.drive(line_level_ != static_cast<bool>(transmit_inverted_), access.time);
+    }
+    if (transmits_ && transmits_.is_in(changed) && transmit_flag() == TransmitFlag::EachMove) {
+        first_flag_.set(access.cycle + 2);
+    }
+    if (changed != 0) {
+        check_features(access.time);
+    }
+}
+
+void Uart::check_features(Time time) {
+    if (!enabled_) {
+        return;
+    }
+    if (mode_.field("UEN")) {
+        report_unmodelled("UART flow control", title() + " ignores CTS and leaves RTS to its port", time);
+    }
+    if (mode_.field("IREN")) {
+        report_unmodelled("IrDA", title() + " sends and receives plain frames", time);
+    }
+    if (mode_.field("ABAUD")) {
+        report_unmodelled("automatic baud rate", title() + " keeps the rate in " + baud_divisor_.name(), time);
+    }
+    if (status_.field("ADDEN")) {
+        report_unmodelled("UART address detection", title() + " receives every character", time);
+    }
+}
+
+void Uart::read_status(RegisterAccess& access) const {
+    const auto show = [&](const Field& bit, bool set) {
+        access.value = set ? access.value | bit.mask() : access.value & ~bit.mask();
+    };
+    show(transmit_full_, to_send_.size() == kFifoDepth);
+    show(all_sent_, !sender_.is_busy());
+    show(receiver_idle_, !receiver_.is_busy());
+    show(has_data_, !received_.empty());
+    show(parity_error_, !received_.empty() && received_.front().parity_error);
+    show(framing_error_, !received_.empty() && received_.front().framing_error);
+}
+
+Uart::TransmitFlag Uart::transmit_flag() const {
+    if (transmit_flag_high_) {
+        return TransmitFlag::FifoEmpty;
+    }
+    return transmit_flag_low_ ? TransmitFlag::AllSent : TransmitFlag::EachMove;
+}
+
+void Uart::write_data(RegisterAccess& access) {
+    if (!transmits_ || to_send_.size() == kFifoDepth || (access.mask & 0x00FF) == 0) {
+        return;
+    }
+    to_send_.push_back(access.value & access.mask);
+    if (!sender_.is_busy()) {
+        send_next(access.cycle);
+    }
+}
+
+void Uart::send_next(Cycle cycle) {
+    const std::uint16_t data = to_send_.front();
+    to_send_.pop_front();
+    in_flight_ = sends_break_ ? std::nullopt : std::optional(static_cast<std::uint8_t>(data));
+    sender_.send(sends_break_ ? format().break_frame() : format().frame(data), cycle);
+    if (transmit_flag() == TransmitFlag::EachMove || (transmit_flag() == TransmitFlag::FifoEmpty && to_send_.empty())) {
+        transmit_interrupt_.raise(cycle);
+    }
+}
+
+void Uart::put(bool level, Cycle cycle) {
+    line_level_ = level;
+    transmit_pin_.drive(level != static_cast<bool>(transmit_inverted_), chip().clock.time_of(cycle));
+    if (loopback_) {
+        take_edge(level, cycle);
+    }
+}
+
+void Uart::finish_sending(Cycle cycle) {
+    if (in_flight_) {
+        for (const Watcher& watcher : watchers_) {
+            watcher(unit(), *in_flight_, chip().clock.time_of(cycle));
+        }
+    } else {
+        sends_break_.set(0);
+    }
+    if (!to_send_.empty()) {
+        send_next(cycle);
+    } else if (transmit_flag() == TransmitFlag::AllSent) {
+        transmit_interrupt_.raise(cycle);
+    }
+}
+
+void Uart::stop_sending(Time time) {
+    transmits_.set(0);
+    sends_break_.set(0);
+    sender_.abort();
+    first_flag_.cancel();
+    to_send_.clear();
+    line_level_ = true;
+    if (loopback_) {
+        receiver_.set_level(true);
+    }
+    transmit_pin_.release(time);
+}
+
+void Uart::connect_receiver(Time time) {
+    receive_pin_.enable(false, time);
+    receiver_.abort();
+    if (enabled_) {
+        receive_pin_.pin().make_input(time);
+    } else {
+        receive_pin_.pin().release(time);
+        received_.clear();
+        overrun_.set(0);
+    }
+    terminal_.connect(static_cast<bool>(enabled_), static_cast<bool>(receive_inverted_), time);
+    receive_pin_.enable(enabled_ && !loopback_, time);
+}
+
+std::optional<UartFrame> Uart::frame_for_input(std::uint8_t byte) const {
+    if (!enabled_ || loopback_ || !is_powered()) {
+        return std::nullopt;
+    }
+    if (chip().power == PowerState::Sleep && wakes_) {
+        return format().frame(0);  // The character that wakes the chip is lost; this one has no second falling edge.
+    }
+    return is_halted() ? std::nullopt : std::optional(format().frame(byte));
+}
+
+void Uart::take_edge(bool level, Cycle cycle) {
+    receiver_.set_level(level);
+    if (level || receiver_.is_busy()) {
+        return;
+    }
+    if (!is_halted()) {
+        receiver_.begin(format(), cycle);
+    } else if (chip().power == PowerState::Sleep && wakes_) {
+        wakes_.set(0);
+        receive_interrupt_.raise(cycle);
+    }
+}
+
+void Uart::take_character(const UartCharacter& character, Cycle cycle) {
+    if (overrun_) {
+        return;
+    }
+    if (received_.size() == kFifoDepth) {
+        overrun_.set(1);
+        error_interrupt_.raise(cycle);
+        return;
+    }
+    received_.push_back(character);
+    if (character.parity_error || character.framing_error) {
+        error_interrupt_.raise(cycle);
+    }
+    if (receive_flag_.get() < 2 || received_.size() == receive_flag_.get() + 1) {
+        receive_interrupt_.raise(cycle);
+    }
+}
+
+void Uart::read_data(RegisterAccess& access) {
+    if (!received_.empty()) {
+        access.value = receive_data_.value = received_.front().data;
+        access.steady_until = access.cycle;
+        received_.pop_front();
+    }
+}
+
+Reason Uart::why_not_sending() const {
+    if (!enabled_ || sender_.is_busy() || first_flag_.is_pending()) {
+        return why_off(enabled_);
+    }
+    return transmits_ ? title() + " has nothing to send; write to " + transmit_data_.name() + " first"
+                      : title() + " does not transmit; set " + transmits_.label() + " after " + enabled_.label();
+}
+
+Reason Uart::why_not_receiving() const {
+    if (overrun_) {
+        return title() + " has overrun and receives no more; clear " + overrun_.label();
+    }
+    return loopback_ && !receiver_.is_busy() ? why_not_sending() : why_off(enabled_);
+}
+
+Reason Uart::why_silent(int irq) const {
+    return irq == transmit_interrupt_.irq() ? why_not_sending() : why_not_receiving();
+}
+
+Reason Uart::why_frozen(const Register& word, std::uint16_t mask) const {
+    if (&word == &receive_data_) {
+        return received_.empty() ? why_not_receiving() : std::nullopt;
+    }
+    if (&word == &mode_ && mode_.field("ABAUD").mask() == mask) {
+        return "automatic baud rate is not modelled";
+    }
+    if (&word == &mode_ && wakes_.is_in(mask) && wakes_) {
+        return std::nullopt;
+    }
+    const std::uint16_t sending = transmit_full_.mask() | all_sent_.mask() | sends_break_.mask();
+    const std::uint16_t receiving =
+        receiver_idle_.mask() | parity_error_.mask() | framing_error_.mask() | overrun_.mask() | has_data_.mask();
+    if (&word != &status_ || (mask & (sending | receiving)) == 0) {
+        return Peripheral::why_frozen(word, mask);
+    }
+    if (mask == has_data_.mask() && !received_.empty()) {
+        return has_data_.label() + " stays set until the firmware reads " + receive_data_.name();
+    }
+    if (((mask & sending) != 0 && !why_not_sending()) || (receiver_idle_.is_in(mask) && enabled_)) {
+        return std::nullopt;
+    }
+    return (mask & receiving) != 0 ? why_not_receiving() : why_not_sending();
+}
+
+}  // namespace boardless

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "peripherals/mcu/ports/ports.hpp"
+#include "peripherals/mcu/serial/serial_terminal.hpp"
+#include "peripherals/mcu/serial_status.hpp"
+#include "peripherals/mcu/system/interrupt_controller.hpp"
+
+namespace boardless {
+
+/// A UART with its FIFOs, on its TX and RX pins. Follows DS70286C, section 18.
+/// Not modelled: RTS and CTS, IrDA, automatic baud rate and address detection.
+class Uart : public Peripheral {
+public:
+    using Watcher = std::function<void(int uart, std::uint8_t byte, Time time)>;
+
+    Uart(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts);
+
+    void watch(Watcher watcher) { watchers_.push_back(std::move(watcher)); }
+    void queue_input(std::string_view bytes, Time time) { terminal_.queue(bytes, time); }
+    SerialStatus serial_status() const;
+
+    Reason why_frozen(const Register& word, std::uint16_t mask) const override;
+    Reason why_silent(int irq) const override;
+
+private:
+    static constexpr std::size_t kFifoDepth = 4;
+    enum class TransmitFlag { EachMove, AllSent, FifoEmpty };  // UTXISEL1:0.
+
+    void reset(Cycle cycle) override;
+    void halt_changed(Cycle cycle) override { terminal_.try_again(chip().time_in(cycle)); }
+    UartFormat format() const;
+    void write_mode(RegisterAccess& access);
+    void write_status(RegisterAccess& access);
+    void read_status(RegisterAccess& access) const;
+    void check_features(Time time);
+    void connect_receiver(Time time);
+
+    TransmitFlag transmit_flag() const;
+    void write_data(RegisterAccess& access);
+    void send_next(Cycle cycle);
+    void put(bool level, Cycle cycle);
+    void finish_sending(Cycle cycle);
+    void stop_sending(Time time);
+    Reason why_not_sending() const;
+
+    std::optional<UartFrame> frame_for_input(std::uint8_t byte) const;
+    void take_edge(bool level, Cycle cycle);
+    void take_character(const UartCharacter& character, Cycle cycle);
+    void read_data(RegisterAccess& access);
+    Reason why_not_receiving() const;
+
+    Register& mode_ = declare("U#MODE");
+    Register& status_ = declare("U#STA");
+    Register& transmit_data_ = declare("U#TXREG");
+    Register& receive_data_ = declare("U#RXREG");
+    Register& baud_divisor_ = declare("U#BRG");
+    Field enabled_ = mode_.field("UARTEN");
+    Field wakes_ = mode_.field("WAKE");
+    Field loopback_ = mode_.field("LPBACK");
+    Field receive_inverted_ = mode_.field("URXINV");
+    Field high_speed_ = mode_.field("BRGH");
+    Field data_format_ = mode_.field("PDSEL");
+    Field two_stop_bits_ = mode_.field("STSEL");
+    Field transmit_flag_high_ = status_.field("UTXISEL1");
+    Field transmit_flag_low_ = status_.field("UTXISEL0");
+    Field transmit_inverted_ = status_.field("UTXINV");
+    Field sends_break_ = status_.field("UTXBRK");
+    Field transmits_ = status_.field("UTXEN");
+    Field transmit_full_ = status_.status("UTXBF");
+    Field all_sent_ = status_.status("TRMT");
+    Field receive_flag_ = status_.field("URXISEL");
+    Field receiver_idle_ = status_.status("RIDLE");
+    Field parity_error_ = status_.status("PERR");
+    Field framing_error_ = status_.status("FERR");
+    Field overrun_ = status_.sticky("OERR");
+    Field has_data_ = status_.status("URXDA");
+
+    InterruptLine& transmit_interrupt_;
+    InterruptLine& receive_interrupt_;
+    InterruptLine& error_interrupt_;
+    PortPin transmit_pin_;
+    PinInput receive_pin_;
+    std::deque<std::uint16_t> to_send_;
+    std::deque<UartCharacter> received_;
+    std::optional<std::uint8_t> in_flight_;  // Nothing for a break.
+    bool line_level_ = true;
+    FrameSender sender_{chip().agenda, [this](bool level, Cycle cycle) { put(level, cycle); },
+                        [this](Cycle cycle) { finish_sending(cycle); }};
+    FrameReceiver receiver_{chip().agenda, [this](const UartCharacter& c, Cycle cycle) { take_character(c, cycle); }};
+    SerialTerminal terminal_;
+    Event first_flag_{chip().agenda, [this](Cycle cycle) { transmit_interrupt_.raise(cycle); }};
+    std::vector<Watcher> watchers_;
+};
+
+}  // namespace boardless

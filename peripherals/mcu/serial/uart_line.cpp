@@ -1,0 +1,80 @@
+#include "peripherals/mcu/serial/uart_line.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace boardless {
+
+UartFrame UartFormat::frame(unsigned data) const {
+    data &= (1U << data_bits) - 1;
+    if (parity != Parity::None && (std::popcount(data) % 2 == 1) == (parity == Parity::Even)) {
+        data |= 1U << data_bits;
+    }
+    return {data << 1 | ~0U << stop_position(), stop_position() + stop_bits, cycles_per_bit};
+}
+
+UartFrame UartFormat::break_frame() const {
+    constexpr int kLowBits = 13;
+    return {~0U << kLowBits, kLowBits + 1, cycles_per_bit};
+}
+
+FrameSender::FrameSender(Agenda& agenda, std::function<void(bool, Cycle)> put, std::function<void(Cycle)> done)
+    : put_(std::move(put)), done_(std::move(done)), next_change_(agenda, [this](Cycle cycle) { play(cycle); }) {}
+
+void FrameSender::send(const UartFrame& frame, Cycle cycle) {
+    rest_ = frame;
+    busy_ = true;
+    play(cycle);
+}
+
+void FrameSender::abort() {
+    busy_ = false;
+    next_change_.cancel();
+}
+
+void FrameSender::play(Cycle cycle) {
+    if (rest_.length == 0) {
+        busy_ = false;
+        done_(cycle);
+        return;
+    }
+    const bool level = (rest_.levels & 1) != 0;
+    const int run = std::min(level ? std::countr_one(rest_.levels) : std::countr_zero(rest_.levels), rest_.length);
+    rest_.levels >>= run;
+    rest_.length -= run;
+    put_(level, cycle);
+    next_change_.set(cycle + run * rest_.cycles_per_bit);
+}
+
+FrameReceiver::FrameReceiver(Agenda& agenda, std::function<void(const UartCharacter&, Cycle)> done)
+    : done_(std::move(done)), next_sample_(agenda, [this](Cycle cycle) { sample(cycle); }) {}
+
+void FrameReceiver::begin(const UartFormat& format, Cycle cycle) {
+    format_ = format;
+    busy_ = true;
+    position_ = 0;
+    levels_ = 0;
+    next_sample_.set(cycle + format.cycles_per_bit / 2);
+}
+
+void FrameReceiver::abort() {
+    busy_ = false;
+    next_sample_.cancel();
+}
+
+void FrameReceiver::sample(Cycle cycle) {
+    levels_ |= (level_ ? 1U : 0U) << position_;
+    if (position_ == 0 && level_) {
+        busy_ = false;  // A glitch, not a start bit.
+    } else if (position_++ < format_.stop_position()) {
+        next_sample_.set(cycle + format_.cycles_per_bit);
+    } else {
+        busy_ = false;
+        const auto data = static_cast<std::uint16_t>(levels_ >> 1 & ((1U << format_.data_bits) - 1));
+        const std::uint32_t before_stop = (1U << format_.stop_position()) - 1;
+        done_({data, ((levels_ ^ format_.frame(data).levels) & before_stop) != 0, !level_}, cycle);
+    }
+}
+
+}  // namespace boardless
