@@ -48,9 +48,9 @@ void Spi::halt_changed(Cycle /*cycle*/) {
 }
 
 void Spi::settle(Cycle /*cycle*/, Time time) {
-    if (shifter_.is_holding_back()) {
+    if (shifter_.is_busy()) {
         shifter_.send_edges(time);
-        word_ends_.set(word_ends_.due());
+        word_ends_.set(word_ends_.due());  // Urgent from now on, like the edges.
     }
 }
 

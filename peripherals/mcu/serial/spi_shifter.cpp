@@ -16,7 +16,6 @@ SpiShifter::SpiShifter(Peripheral& owner, Ports& ports, int unit)
       next_edge_(chip_.bench.timeline,
                  [this](Time time) {
                      chip_.agenda.reach(time);
-                     clock_.port->flush(time);
                      send_edges(time);
                  }),
       before_others_(chip_.bench.timeline, [this](Time time) {
@@ -92,9 +91,7 @@ std::uint16_t SpiShifter::finish() {
         output_level_ = (word_.data & 1) != 0;
         output_.port->move_silently(output_.mask(), output_level_ ? output_.mask() : 0);
     } else {
-        const Time end = time_of_step(2 * format_.bits);
-        clock_.port->flush(end);
-        send_edges(end);
+        send_edges(time_of_step(2 * format_.bits));
     }
     busy_ = false;
     return received_;
@@ -103,6 +100,8 @@ std::uint16_t SpiShifter::finish() {
 void SpiShifter::send_edges(Time time) {
     if (is_holding_back()) {
         late_.holder = nullptr;
+    } else if (busy_) {
+        clock_.port->flush(time);
     }
     if (!busy_ || paused_) {
         return;

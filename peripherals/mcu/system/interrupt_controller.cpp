@@ -223,7 +223,7 @@ std::optional<InterruptEntry> InterruptController::take(Cycle cycle) {
     }
     const Request request = *request_;
     const InterruptEntry entry{request.irq, static_cast<bool>(alternate_table_), level(), request.since};
-    last_vector_.set(request.irq + kFirstVectorNumber);
+    last_vector_.set(request.irq >= 0 ? request.irq : request.irq + kFirstVectorNumber);
     last_level_.set(request.level);
     set_level(nesting_disabled_ ? std::max(request.level, kTopPriority) : request.level, cycle);
     return entry;

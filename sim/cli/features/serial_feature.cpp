@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <cmath>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -20,7 +21,7 @@ public:
                     "Join a UART to a new pseudo-terminal or to a serial port, and run in real time");
         flags.value(
             "--serial-uart", "N", [this](const std::string& text) { choose_uart(text); },
-            "The UART for --serial: 1 or 2 (default: the one that the firmware turns on)");
+            "The UART for --serial: 1 or 2 (default: the first that the firmware turns on)");
     }
 
     void attach(Board& board) override {
@@ -34,8 +35,9 @@ public:
             device_ == "pty" ? port_.emplace() : port_.emplace(device_);
             fmt::print(stderr, "boardless: serial port at {}\n", port_->path().string());
         }
-        uart_ = chosen_uart_ != 0 ? chosen_uart_ : 1;
+        uart_ = chosen_uart_;
         board.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) {
+            uart_ = uart_ != 0 ? uart_ : uart;
             if (uart == uart_) {
                 output_ += static_cast<char>(byte);
             }
@@ -51,8 +53,18 @@ public:
             return;
         }
         keep_real_time(board.now());
+        for (int uart = 1; uart <= kUarts && uart_ == 0; ++uart) {
+            uart_ = board.serial_status(uart).enabled ? uart : 0;
+        }
+        const SerialStatus status = board.serial_status(uart_);
+        if (status.enabled) {
+            follow_baud(status.baud);
+        }
         port_->write(std::exchange(output_, {}));
-        board.send_serial(uart_, port_->read(kMostQueued));
+        // What the UART has no time for yet waits in the port, whose sender is then held up.
+        if (status.enabled && status.queued < kMostQueued) {
+            board.send_serial(uart_, port_->read(kMostQueued));
+        }
     }
 
     bool finish(Board& /*board*/, nlohmann::ordered_json& /*report*/) override {
@@ -66,12 +78,25 @@ public:
 private:
     using WallClock = std::chrono::steady_clock;
     static constexpr std::size_t kMostQueued = 4096;
+    static constexpr int kUarts = 2;
 
     void choose_uart(const std::string& text) {
         if (text != "1" && text != "2") {
             throw InputError(fmt::format("--serial-uart: there is no UART '{}'; give 1 or 2", text));
         }
         chosen_uart_ = std::stoi(text);
+    }
+
+    void follow_baud(double baud) {
+        constexpr double kTolerance = 0.04;
+        if (device_ == "pty" || std::exchange(baud_, baud) == baud) {
+            return;
+        }
+        const unsigned rate = port_->set_baud(baud);
+        if (std::abs(baud / rate - 1) > kTolerance) {
+            fmt::print(stderr, "boardless: note: UART{} runs at {:.0f} baud; {} is set to {}, its nearest rate\n",
+                       uart_, baud, device_, rate);
+        }
     }
 
     // Time lost to a pause or a slow host is not made up for by racing afterwards.
@@ -84,7 +109,8 @@ private:
 
     std::string device_;
     int chosen_uart_ = 0;
-    int uart_ = 0;
+    int uart_ = 0;  // 0 until one is chosen or turned on.
+    double baud_ = 0;
     std::optional<SerialPort> port_;
     std::string output_;
     Time last_tick_ = 0;

@@ -1,0 +1,132 @@
+#include "tests/peripherals/mcu/rig.hpp"
+
+namespace boardless::test {
+namespace {
+
+TEST(Registers, ReadTheirResetValues) {
+    Rig rig;
+    const Device& device = *find_device(kDefaultDevice);
+    for (const RegisterInfo& info : device.registers) {
+        if (info.reset && device.register_at(info.address) == &info && info.address % 2 == 0) {
+            EXPECT_EQ(rig.read(info.name), *info.reset) << info.name;
+        }
+    }
+}
+
+TEST(Registers, GapsAndMissingBitsReadZero) {
+    Rig rig;
+    rig.access(true, 0x0700, 0xFFFF, 0x1234);
+    EXPECT_EQ(rig.access(false, 0x0700, 0xFFFF).value, 0);
+    rig.write("LATC", 0xFFFF);
+    EXPECT_EQ(rig.read("LATC"), 0xF01E);
+    rig.write({{"SPLIM", 0x4000}, {"PSVPAG", 2}});
+    EXPECT_EQ(rig.read("SPLIM"), 0x4000);
+    EXPECT_THAT(rig.findings.entries, IsEmpty());
+}
+
+TEST(Registers, WithoutAModelKeepWhatIsWrittenAndSaySoOnce) {
+    Rig rig;
+    rig.write({{"DMA0CON", 0x8001}, {"DMA3CNT", 7}, {"C1CTRL1", 0}, {"IC1CON", 3}, {"CLKDIV.DOZEN", 1}});
+    EXPECT_EQ(rig.read("DMA0CON"), 0x8001);
+    EXPECT_THAT(rig.findings.codes(), testing::AllOf(testing::SizeIs(4), testing::Each("unmodelled-register")));
+    EXPECT_THAT(rig.why_frozen("C1CTRL1.OPMODE"), HasSubstr("CAN1 is not modelled"));
+}
+
+TEST(Port, DrivesItsLatchOnOutputsAtTheTimeOfTheWrite) {
+    Rig rig;
+    const Edges& edges = rig.watch("RD9");
+    rig.at(3).write("LATD", 0x0200);
+    EXPECT_EQ(rig.level("RD9"), 'z');
+    rig.at(5).write("TRISD", 0);
+    rig.at(6).access(true, 0x2D4, 0x00FF, 0x0055);
+    rig.at(7).write("LATD.LATD9", 0);
+    EXPECT_THAT(edges, ElementsAre(Edge{5 * kTcy, true}, Edge{7 * kTcy, false}));
+    EXPECT_EQ(rig.read("PORTD"), 0x0055);
+}
+
+TEST(Port, OpenDrainFloatsForOne) {
+    Rig rig;
+    rig.write({{"ODCD", 1}, {"LATD", 0}, {"TRISD", 0}});
+    EXPECT_EQ(rig.level("RD0"), '0');
+    rig.write("LATD", 3);
+    EXPECT_EQ(rig.level("RD0"), 'z');
+    EXPECT_EQ(rig.level("RD1"), '1');
+}
+
+TEST(Port, ABitWriteToPortCopiesThePinsIntoTheLatch) {
+    Rig rig;
+    rig.drive("RD5", true);
+    rig.write("LATD", 0x0040);
+    rig.write("PORTD.RD0", 1);
+    EXPECT_EQ(rig.read("LATD"), 0x0021);
+}
+
+TEST(Port, AnAnalogPinReadsZeroUntilBothConvertersLetGo) {
+    Rig rig;
+    rig.drive("RB3", true);
+    rig.drive("RE0", true);
+    EXPECT_EQ(rig.read("PORTB"), 0);
+    EXPECT_THAT(rig.findings.entries, IsEmpty());
+    rig.write("AD1PCFGL", 0xFFFF);
+    EXPECT_EQ(rig.read("PORTB.RB3"), 0);
+    ASSERT_THAT(rig.findings.codes(), ElementsAre("analog-pin-read"));
+    EXPECT_THAT(rig.findings.entries[0].message, HasSubstr("set AD2PCFGLbits.PCFG3 to"));
+    EXPECT_THAT(rig.why_frozen("PORTE.RE0"), HasSubstr("AD1PCFGHbits.PCFG24"));
+    rig.write({{"AD2PCFGL", 0x0008}, {"AD1PCFGH", 0x0100}});
+    EXPECT_EQ(rig.read("PORTB.RB3"), 1);
+    EXPECT_EQ(rig.read("PORTE.RE0"), 1);
+    EXPECT_EQ(rig.findings.entries.size(), 1);
+}
+
+TEST(Port, APullUpEndsFloating) {
+    Rig rig;
+    rig.read("PORTD.RD6");
+    EXPECT_THAT(rig.findings.codes(), ElementsAre("floating-input"));
+    rig.write("CNPU1.CN15PUE", 1);
+    EXPECT_EQ(rig.read("PORTD.RD6"), 1);
+    rig.drive("RD6", false);
+    EXPECT_EQ(rig.read("PORTD.RD6"), 0);
+    EXPECT_EQ(rig.findings.entries.size(), 1);
+}
+
+TEST(Port, AnOutputIsFrozenAndAnInputIsNot) {
+    Rig rig;
+    EXPECT_EQ(rig.why_frozen("PORTD.RD1"), "");
+    rig.write("TRISD.TRISD1", 0);
+    EXPECT_THAT(rig.why_frozen("PORTD.RD1"), HasSubstr("set TRISDbits.TRISD1"));
+    EXPECT_EQ(rig.why_frozen("PORTD"), "");
+    EXPECT_THAT(rig.why_frozen("LATD.LATD2"), HasSubstr("read PORTD"));
+}
+
+TEST(ChangeNotification, FlagsEitherEdgeOfAnEnabledDigitalPin) {
+    Rig rig;
+    EXPECT_THAT(rig.why_frozen("IFS1.CNIF"), HasSubstr("CNEN1"));
+    rig.write({{"CNEN2.CN16IE", 1}, {"CNEN1.CN2IE", 1}});
+    rig.drive("RD6", true);
+    rig.drive("RB0", true);
+    EXPECT_EQ(rig.read("IFS1.CNIF"), 0);
+    for (const bool level : {true, false}) {
+        rig.after(5).drive("RD7", level);
+        EXPECT_EQ(rig.read("IFS1.CNIF"), 1);
+        rig.write("IFS1.CNIF", 0);
+    }
+}
+
+TEST(ExternalInterrupt, FlagsTheChosenEdge) {
+    const std::vector<std::string> flags{"IFS0.INT0IF", "IFS1.INT1IF", "IFS1.INT2IF", "IFS3.INT3IF", "IFS3.INT4IF"};
+    for (std::size_t unit = 0; unit < flags.size(); ++unit) {
+        for (const bool falling : {false, true}) {
+            Rig rig;
+            const std::string pin = "INT" + std::to_string(unit);
+            rig.write({{"AD1PCFGH", 0xFFFF}, {"INTCON2." + pin + "EP", falling}});
+            rig.drive(pin, true);
+            EXPECT_EQ(rig.read(flags[unit]), !falling) << pin;
+            rig.write(flags[unit], 0);
+            rig.after(1).drive(pin, false);
+            EXPECT_EQ(rig.read(flags[unit]), falling) << pin;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace boardless::test
