@@ -111,9 +111,23 @@ void Importer::add_include_folders(std::string_view list) {
     }
 }
 
+/// The first value of a macro stays, so the program's wins over a library project's.
+void Importer::add_macro(const std::string& macro) {
+    const auto name_of = [](const std::string& text) { return text.substr(0, text.find('=')); };
+    std::vector<std::string>& defines = project_.build.defines;
+    if (macro.empty() || std::ranges::find(defines, name_of(macro), name_of) != defines.end()) {
+        return;
+    }
+    if (macro.find("$(") != std::string::npos || macro.find("${") != std::string::npos) {
+        note(fmt::format("the project's macro {} needs a variable of make; give its value with -D", macro));
+    } else {
+        defines.push_back(macro);
+    }
+}
+
 void Importer::add_macros(std::string_view list) {
     for (const std::string& macro : split(list, ";")) {
-        add_once(project_.build.defines, macro);
+        add_macro(macro);
     }
 }
 
@@ -123,7 +137,7 @@ void Importer::add_options(std::string_view options) {
         const std::string& word = words[i];
         const auto argument = [&] { return word.size() > 2 || i + 1 == words.size() ? word.substr(2) : words[++i]; };
         if (word.starts_with("-D")) {
-            add_once(project_.build.defines, argument());
+            add_macro(argument());
         } else if (word.starts_with("-I")) {
             add_include_folder(argument());
         } else if (word.starts_with("-O")) {
@@ -137,7 +151,6 @@ void Importer::add_options(std::string_view options) {
             note(fmt::format("the project's option {} is not modelled, so the firmware may behave differently", word));
         }
     }
-    std::erase(project_.build.defines, "");
 }
 
 void Importer::set_level(std::string_view level) {

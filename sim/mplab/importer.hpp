@@ -34,6 +34,7 @@ public:
 
 private:
     void add_include_folder(std::string_view written);
+    void add_macro(const std::string& macro);
 
     MplabProject& project_;
     std::filesystem::path folder_;

@@ -105,7 +105,7 @@ void import_search_paths_and_macros(pugi::xml_node conf, Importer& importer) {
     importer.add_macros(property(conf, "C30Global", "oXC16glb-macros"));
 }
 
-/// A library project's sources join the program's, and share its include folders, macros and level.
+/// A library project's sources and settings join the program's.
 void import_libraries(pugi::xml_node conf, Importer& importer, MplabProject& project, std::set<fs::path>& seen) {
     for (const pugi::xpath_node& item : conf.select_nodes(".//linkerLibProjectItem/makeArtifact")) {
         const std::string folder = item.node().attribute("PL").value();
@@ -116,6 +116,8 @@ void import_libraries(pugi::xml_node conf, Importer& importer, MplabProject& pro
             const ProjectFile file(*path);
             const std::string name = item.node().attribute("CN").value();
             const pugi::xml_node chosen = file.configuration(name.empty() ? std::nullopt : std::optional(name));
+            importer.note(
+                fmt::format("the library project {} shares the program's include folders, macros and level", folder));
             Importer library(project, file.folder());
             import_files(file, chosen, library);
             import_search_paths_and_macros(chosen, library);

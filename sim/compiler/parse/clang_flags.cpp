@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "sim/compiler/parse/source/sdk_layout.hpp"
 
@@ -61,6 +62,16 @@ std::vector<std::string> clang_command(const BuildRequest& request, const Device
     add_predefined_macros(command, request, device);
     for (const std::string& define : request.defines) {
         command.insert(command.end(), {"-D", define});
+    }
+    // __FILE__ is the bare name, so that the program does not depend on where it lies.
+    std::set<std::string> folders(request.include_folders.begin(), request.include_folders.end());
+    for (const std::filesystem::path& source : request.sources) {
+        folders.insert(source.lexically_normal().parent_path().string());
+    }
+    for (const std::string& folder : folders) {
+        if (folder.find('=') == std::string::npos) {
+            command.push_back(fmt::format("-fmacro-prefix-map={}/=", folder));
+        }
     }
     for (const std::filesystem::path& folder : request.include_folders) {
         command.insert(command.end(), {"-I", folder.string()});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,6 +10,7 @@
 #include <thread>
 
 #include "sim/compiler/parse/clang_flags.hpp"
+#include "sim/compiler/parse/explanations.hpp"
 #include "sim/compiler/parse/mends.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -22,45 +24,74 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr unsigned kMostProcesses = 8;
-constexpr std::string_view kOtherChipMessage = "__bl_other_chip";
+constexpr std::size_t kLargestBatch = 16;
 
-struct Unit {
-    fs::path source;
-    fs::path preamble;
-    Mends mends;
+/// Files that one clang process compiles, each on its own. Starting clang takes longer than compiling a typical file.
+struct Batch {
+    std::vector<fs::path> sources;
+    Mends mends;  ///< Only a batch of one file has any.
     ProcessResult result;
     Messages messages;
     bool is_settled = false;
 };
 
-void compile(Unit& unit, std::vector<std::string> command) {
-    write_file(unit.preamble, unit.mends.preamble());
-    // __FILE__ is the bare name, so that the program does not depend on where it lies. -H lists the headers read.
-    command.insert(command.end(), {"-include", unit.preamble.string(), "-H", "-o", "-", unit.source.string()});
-    if (const std::string folder = unit.source.parent_path().string(); folder.find('=') == std::string::npos) {
-        command.push_back(fmt::format("-fmacro-prefix-map={}/=", folder));
-    }
-    unit.result = run_process(command);
+unsigned process_count() {
+    return std::clamp(std::thread::hardware_concurrency(), 1U, kMostProcesses);
 }
 
-void compile_unsettled(std::vector<Unit>& units, const std::vector<std::string>& command) {
+void add_batches(std::vector<Batch>& batches, const std::vector<fs::path>& sources, std::size_t size) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        (i % size == 0 ? batches.emplace_back() : batches.back()).sources.push_back(sources[i]);
+    }
+}
+
+void compile(Batch& batch, std::vector<std::string> command, const fs::path& preamble) {
+    write_file(preamble, batch.mends.preamble());
+    // -H lists the headers that are read.
+    command.insert(command.end(), {"-include", preamble.string(), "-H", "-o", "-"});
+    // The driver would start a process for each file, so all but the last go straight to the front end.
+    for (const fs::path& source : batch.sources) {
+        if (&source != &batch.sources.back()) {
+            command.emplace_back("-Xclang");
+        }
+        command.push_back(source.string());
+    }
+    batch.result = run_process(command);
+    batch.messages = read_clang_messages(batch.result.errors);
+}
+
+void compile_unsettled(std::vector<Batch>& batches, const std::vector<std::string>& command, const fs::path& scratch) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-        for (std::size_t i = next++; i < units.size(); i = next++) {
-            if (!units[i].is_settled) {
-                compile(units[i], command);
+        for (std::size_t i = next++; i < batches.size(); i = next++) {
+            if (!batches[i].is_settled) {
+                compile(batches[i], command, scratch / fmt::format("preamble{}.h", i));
             }
         }
     };
-    std::vector<std::future<void>> workers(std::clamp(std::thread::hardware_concurrency(), 1U, kMostProcesses));
+    std::vector<std::future<void>> workers(process_count());
     std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
     std::ranges::for_each(workers, &std::future<void>::get);
 }
 
+/// Cuts bitcode files that were written one after another. Each is a magic word and then blocks, which give their size.
+void split_bitcode(llvm::StringRef rest, std::vector<std::string>& files) {
+    constexpr llvm::StringLiteral kMagic = "BC\xC0\xDE";
+    constexpr std::size_t kWord = 4;
+    while (rest.starts_with(kMagic)) {
+        std::size_t size = kWord;
+        while (size + 2 * kWord <= rest.size() && !rest.substr(size).starts_with(kMagic)) {
+            size += kWord * (2 + std::size_t{llvm::support::endian::read32le(rest.data() + size + kWord)});
+        }
+        files.push_back(rest.take_front(size).str());
+        rest = rest.substr(size);
+    }
+}
+
 /// Catches the headers that only a macro names. Says whether one of them had to be rewritten.
-bool add_headers_read(const Unit& unit, SourceTree& tree) {
+bool add_headers_read(const Batch& batch, SourceTree& tree) {
     bool is_changed = false;
-    for (const llvm::StringRef line : llvm::split(unit.result.errors, '\n')) {
+    for (const llvm::StringRef line : llvm::split(batch.result.errors, '\n')) {
         if (const llvm::StringRef name = line.ltrim('.'); line.starts_with(".") && name.starts_with(" /")) {
             std::error_code ignored;
             if (const fs::path file = fs::path(name.drop_front().str()).lexically_normal();
@@ -72,53 +103,43 @@ bool add_headers_read(const Unit& unit, SourceTree& tree) {
     return is_changed;
 }
 
-/// Takes our own names out of a message, and adds the remedy where one is known.
-Message explained(Message message, const SdkLayout& sdk, const Device& device) {
-    if (const std::size_t prefix = message.text.find(kEarlyCallPrefix); prefix != std::string::npos) {
-        message.text.erase(prefix, kEarlyCallPrefix.size());
+/// Settles each batch that another try would not change. One of several files that needs a mend is taken apart.
+std::vector<Batch> review(std::vector<Batch> batches, const SdkLayout& sdk, SourceTree& tree) {
+    const std::vector<std::string> flags_used = tree.clang_flags();
+    std::vector<Batch> reviewed;
+    bool has_new_headers = false;
+    for (Batch& batch : batches) {
+        if (!batch.is_settled) {
+            has_new_headers |= add_headers_read(batch, tree);
+            const bool is_mended = batch.mends.learn_from(batch.messages, sdk, tree);
+            const bool has_failed = batch.result.exit_code != 0;
+            const bool is_unexplained = has_failed && std::ranges::none_of(batch.messages, &Message::is_error);
+            if (batch.sources.size() > 1 && (is_mended || is_unexplained)) {
+                add_batches(reviewed, batch.sources, 1);
+                continue;
+            }
+            batch.is_settled = !has_new_headers && !is_mended && !(has_failed && tree.clang_flags() != flags_used);
+        }
+        reviewed.push_back(std::move(batch));
     }
-    const std::string name = message.quoted_name();
-    if (message.flag == "-Wimplicit-function-declaration") {
-        message.text = fmt::format("'{}' is called before it is declared; include its header or declare it", name);
-    } else if (message.text == kOtherChipMessage) {
-        message.place = message.included_from;
-        message.text = fmt::format("this header is for another chip; that of the {} is used instead", device.name);
-    } else if (message.text.ends_with("file not found")) {
-        message.text += to_lower(name) == "dsp.h" ? "; the DSP library is not supported"
-                                                  : "; add its folder with -I or to the project's include folders";
-    } else if (message.text.starts_with("use of unknown builtin")) {
-        message.text = fmt::format("'{}' is not supported on the simulated {}", name, device.name);
-    }
-    std::erase_if(message.notes, [&](const Message& note) {
-        return note.place.file.empty() || (sdk.holds(note.place.file) && note.text.starts_with("expanded from"));
-    });
-    return message;
+    return reviewed;
 }
 
-/// Our macros are spelled differently from the vendor's, so repeating one of those is no mistake.
-bool redefines_sdk_macro(const Message& message, const SdkLayout& sdk) {
-    return message.flag == "-Wmacro-redefined" &&
-           std::ranges::any_of(message.notes, [&](const Message& note) { return sdk.holds(note.place.file); });
-}
-
-void collect(Unit& unit, const Device& device, FrontEndResult& result, Messages& errors) {
-    const SdkLayout sdk(device);
-    const std::size_t known_errors = errors.size();
-    for (Message& message : unit.messages) {
+void collect(const Batch& batch, const Device& device, FrontEndResult& result, Messages& errors) {
+    for (Message message : batch.messages) {
         if (message.text.starts_with(kConfigMessage)) {
             message.text.erase(0, kConfigMessage.size());
             result.config_pragmas.push_back(message);
-        } else if (!redefines_sdk_macro(message, sdk)) {
-            const bool is_error = message.severity == Message::Severity::Error;
-            (is_error ? errors : result.warnings).push_back(explained(message, sdk, device));
+        } else {
+            add_for_user(message, device, message.is_error() ? errors : result.warnings);
         }
     }
-    if (unit.result.exit_code != 0 && errors.size() == known_errors) {
+    if (batch.result.exit_code != 0 && errors.empty()) {
         errors.push_back({Message::Severity::Error,
-                          {unit.source},
-                          fmt::format("clang stopped with status {} on this file", unit.result.exit_code)});
+                          {batch.sources.front()},
+                          fmt::format("clang stopped with status {} on this file", batch.result.exit_code)});
     }
-    result.bitcode.push_back(std::move(unit.result.output));
+    split_bitcode(batch.result.output, result.bitcode);
 }
 
 }  // namespace
@@ -138,35 +159,26 @@ FrontEndResult run_front_end(const BuildRequest& request, const Device& device) 
     result.inputs.insert(sdk.flags.string());
 
     SourceTree tree(request, device, scratch.path(), result.inputs);
-    std::vector<Unit> units;
+    std::vector<fs::path> sources;
     for (const fs::path& source : request.sources) {
         if (!is_assembly_file(source)) {
-            units.push_back({source.lexically_normal(), scratch.path() / fmt::format("preamble{}.h", units.size())});
-            tree.add(units.back().source);
+            tree.add(sources.emplace_back(source.lexically_normal()));
         }
     }
+    std::vector<Batch> batches;
+    add_batches(batches, sources, std::min((sources.size() + process_count() - 1) / process_count(), kLargestBatch));
 
     // Each round adds a mend that was not there, and a file has only so many, so this ends.
-    while (!std::ranges::all_of(units, &Unit::is_settled)) {
+    while (!std::ranges::all_of(batches, &Batch::is_settled)) {
         std::vector<std::string> command = clang_command(request, device);
         std::ranges::copy(tree.clang_flags(), std::back_inserter(command));
-        compile_unsettled(units, command);
-        const std::vector<std::string> flags_used = tree.clang_flags();
-        bool found_headers = false;
-        for (Unit& unit : units) {
-            if (!unit.is_settled) {
-                unit.messages = read_clang_messages(unit.result.errors);
-                found_headers |= add_headers_read(unit, tree);
-                const bool is_mended = unit.mends.learn_from(unit.messages, sdk, tree);
-                const bool may_recover = unit.result.exit_code != 0 && tree.clang_flags() != flags_used;
-                unit.is_settled = !found_headers && !is_mended && !may_recover;
-            }
-        }
+        compile_unsettled(batches, command, scratch.path());
+        batches = review(std::move(batches), sdk, tree);
     }
 
     Messages errors;
-    for (Unit& unit : units) {
-        collect(unit, device, result, errors);
+    for (const Batch& batch : batches) {
+        collect(batch, device, result, errors);
     }
     if (!errors.empty()) {
         throw InputError::verbatim(print_errors(errors));

@@ -49,7 +49,7 @@ bool Mends::learn_from(const Message& message, const SdkLayout& sdk, SourceTree&
     if (message.flag == "-Wimplicit-function-declaration") {
         return add(built_in_prototype(name, sdk));
     }
-    if (message.severity != Message::Severity::Error) {
+    if (!message.is_error()) {
         return false;
     }
     // The attribute's name came out of a macro, where rewriting could not see it.

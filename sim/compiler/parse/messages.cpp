@@ -127,7 +127,7 @@ std::string print_errors(const Messages& messages) {
     std::set<std::string> printed;
     for (const Message& message : messages) {
         const std::string line = heading_for_now(message);
-        if (message.severity != Severity::Error || !printed.insert(line).second || printed.size() > kMostErrors) {
+        if (!message.is_error() || !printed.insert(line).second || printed.size() > kMostErrors) {
             continue;
         }
         text += line + quotation(message.place);

@@ -22,6 +22,7 @@ struct Message {
     Place included_from;
     std::vector<Message> notes;
 
+    bool is_error() const { return severity == Severity::Error; }
     /// The first 'name' in the text.
     std::string quoted_name() const;
 };

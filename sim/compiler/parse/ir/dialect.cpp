@@ -60,9 +60,19 @@ void remove_annotation_texts(llvm::Module& unit) {
     }
 }
 
+/// Clang names every unit of one process after the same file.
+void name_compile_unit(llvm::Module& unit) {
+    constexpr unsigned kFileOperand = 0;
+    for (llvm::DICompileUnit* description : unit.debug_compile_units()) {
+        description->replaceOperandWith(kFileOperand,
+                                        llvm::DIFile::get(unit.getContext(), unit.getSourceFileName(), ""));
+    }
+}
+
 }  // namespace
 
 void tidy_unit(llvm::Module& unit) {
+    name_compile_unit(unit);
     for (llvm::Function& function : llvm::make_early_inc_range(unit)) {
         if (function.isIntrinsic()) {
             remove_hints(function);

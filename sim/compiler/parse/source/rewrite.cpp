@@ -15,8 +15,8 @@ using Kind = Token::Kind;
 using Names = std::set<std::string_view>;
 
 const Names kAttributeKeywords{"__attribute__", "__attribute"};
-const Names kPlainAttributes{"interrupt", "no_auto_psv", "shadow", "persistent", "naked"};
-const Names kAttributesWithArguments{"interrupt", "space", "address", "optimize"};
+const Names kPlainAttributes{"interrupt", "no_auto_psv", "shadow", "persistent", "naked", "user_init"};
+const Names kAttributesWithArguments{"interrupt", "space", "address", "optimize", "sfr"};
 const Names kAssemblyKeywords{"asm", "__asm", "__asm__"};
 const Names kVolatileKeywords{"volatile", "__volatile", "__volatile__"};
 const Names kInstructionMacros{"Nop", "ClrWdt", "Sleep", "Idle"};

@@ -13,6 +13,7 @@
 #define ClrWdt() __bl_clear_watchdog()
 #define Sleep() __bl_power_save(0)
 #define Idle() __bl_power_save(1)
+#define __write_to_IEC(statement) ((void)(statement), __bl_nop())
 
 #define _ISR __attribute__((__bl_attribute_interrupt))
 #define _ISRFAST __attribute__((__bl_attribute_interrupt, __bl_attribute_shadow))

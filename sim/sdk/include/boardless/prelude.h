@@ -45,6 +45,8 @@
 #define __bl_attribute_space_with(name) annotate("space " __BL_TEXT(name))
 #define __bl_attribute_address_with(address) annotate("address", (unsigned long)(address))
 #define __bl_attribute_naked
+#define __bl_attribute_user_init __BL_WARN("the 'user_init' attribute is not modelled; call this function from main")
+#define __bl_attribute_sfr_with(address) __BL_WARN("a register's address is not taken from 'sfr'; use its name in xc.h")
 #define __bl_attribute_optimize_with(...) \
     __BL_WARN("the 'optimize' attribute is not modelled; this function gets the project's level")
 #define __BL_REGISTER_VARIABLE __BL_WARN("working registers are not modelled; this is an ordinary variable")
