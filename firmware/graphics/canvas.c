@@ -7,15 +7,19 @@ static unsigned char canvas[LCD_PAGES][LCD_WIDTH];
 /* The columns of each page that have been drawn on. An end of 0 means none. */
 static int dirty_first[LCD_PAGES], dirty_end[LCD_PAGES];
 
-static void Replace(int page, int x, unsigned char mask, unsigned char dots) {
+/* Replaces the masked dots in `width` bytes of a page. */
+static void Replace(int page, int x, int width, unsigned int mask, unsigned int dots) {
     unsigned char* byte = &canvas[page][x];
+    const int end = x + width;
 
-    *byte = (*byte & ~mask) | (dots & mask);
     if (dirty_end[page] == 0 || x < dirty_first[page]) {
         dirty_first[page] = x;
     }
-    if (x >= dirty_end[page]) {
-        dirty_end[page] = x + 1;
+    if (end > dirty_end[page]) {
+        dirty_end[page] = end;
+    }
+    for (; width > 0; width--, byte++) {
+        *byte = (*byte & ~mask) | (dots & mask);
     }
 }
 
@@ -32,9 +36,9 @@ void CanvasColumn(int x, int y, int height, unsigned int dots) {
     const unsigned int mask = ((1u << height) - 1) << (y & 7);
 
     dots <<= y & 7;
-    Replace(page, x, mask, dots);
+    Replace(page, x, 1, mask, dots);
     if (mask > 0xFF) {
-        Replace(page + 1, x, mask >> 8, dots >> 8);
+        Replace(page + 1, x, 1, mask >> 8, dots >> 8);
     }
 }
 
@@ -42,11 +46,8 @@ void CanvasFill(int x, int y, int width, int height, bool on) {
     while (height > 0) {
         const int room = 8 - (y & 7);
         const int rows = height < room ? height : room;
-        const unsigned char mask = ((1u << rows) - 1) << (y & 7);
 
-        for (int i = 0; i < width; i++) {
-            Replace(y >> 3, x + i, mask, on ? 0xFF : 0);
-        }
+        Replace(y >> 3, x, width, ((1u << rows) - 1) << (y & 7), on ? 0xFF : 0);
         y += rows;
         height -= rows;
     }
