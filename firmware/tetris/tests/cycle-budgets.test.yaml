@@ -1,0 +1,28 @@
+name: The frame, Collision and ClearLines keep to their budgets
+version: 1
+optimize: 1
+steps:
+  - feed-register: {name: TMR2, in: NewTetriminos, values: [1, 4, 0]}  # I, T, O
+  - wait-frames: 5
+  - press: {part-id: start, for: 40ms}
+  - wait-frames: 2
+  # The most work for all three: a full screen to draw, and four rows cleared from under a tall stack.
+  - set-variable:
+      name: game_board
+      value: [0xE007, 0xE007, 0xE007, 0xE007,
+              0xFAAF, 0xF457, 0xFAAF, 0xF457, 0xFAAF, 0xF457, 0xFAAF, 0xF457, 0xFAAF, 0xF457, 0xFAAF, 0xF457,
+              0xFEFF, 0xFEFF, 0xFEFF, 0xFEFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF]
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: start, for: 40ms}
+  - wait-frames: 3
+  - press: {part-id: start, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+  - wait-call: ClearLines
+  - wait-frames: 2
+  - expect-variable: {name: lines, value: 4}
+  - expect-cycles: {function: Collision, max: 45}
+  - expect-cycles: {function: ClearLines, max: 600}
+  - expect-cycles: {frame: true, max: 500000}

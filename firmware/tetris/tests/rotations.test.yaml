@@ -1,0 +1,137 @@
+name: Every shape in every rotation
+version: 1
+steps:
+  - feed-register: {name: TMR2, in: NewTetriminos, values: [0, 1, 2, 3, 4, 5, 6, 0]}  # O, I, S, Z, T, L, J, O
+  - wait-frames: 5
+  - press: {part-id: start, for: 40ms}
+  - wait-frames: 2
+  # Up turns clockwise, so the patterns come in the order 0, 3, 2, 1.
+
+  - expect-variable: {name: temp_line, value: [0x0180, 0x0180, 0x0000, 0x0000]}  # tetriminos[0][0], O
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-O0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0180, 0x0180, 0x0000, 0x0000]}  # tetriminos[0][3], O
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-O0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0180, 0x0180, 0x0000, 0x0000]}  # tetriminos[0][2], O
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-O0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0180, 0x0180, 0x0000, 0x0000]}  # tetriminos[0][1], O
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-O0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+
+  - expect-variable: {name: temp_line, value: [0x03C0, 0x0000, 0x0000, 0x0000]}  # tetriminos[1][0], I
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-I0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0100, 0x0100, 0x0100]}  # tetriminos[1][3], I
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-I1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x03C0, 0x0000, 0x0000, 0x0000]}  # tetriminos[1][2], I
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-I0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0100, 0x0100, 0x0100]}  # tetriminos[1][1], I
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-I1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+
+  - expect-variable: {name: temp_line, value: [0x0180, 0x0300, 0x0000, 0x0000]}  # tetriminos[2][0], S
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-S0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0200, 0x0300, 0x0100, 0x0000]}  # tetriminos[2][3], S
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-S1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0180, 0x0300, 0x0000, 0x0000]}  # tetriminos[2][2], S
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-S0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0200, 0x0300, 0x0100, 0x0000]}  # tetriminos[2][1], S
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-S1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+
+  - expect-variable: {name: temp_line, value: [0x0300, 0x0180, 0x0000, 0x0000]}  # tetriminos[3][0], Z
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-Z0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0300, 0x0200, 0x0000]}  # tetriminos[3][3], Z
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-Z1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0300, 0x0180, 0x0000, 0x0000]}  # tetriminos[3][2], Z
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-Z0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0300, 0x0200, 0x0000]}  # tetriminos[3][1], Z
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-Z1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+
+  - expect-variable: {name: temp_line, value: [0x0380, 0x0100, 0x0000, 0x0000]}  # tetriminos[4][0], T
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-T0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0300, 0x0100, 0x0000]}  # tetriminos[4][3], T
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-T3.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0380, 0x0000, 0x0000]}  # tetriminos[4][2], T
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-T2.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0200, 0x0300, 0x0200, 0x0000]}  # tetriminos[4][1], T
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-T1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+
+  - expect-variable: {name: temp_line, value: [0x0080, 0x0380, 0x0000, 0x0000]}  # tetriminos[5][0], L
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-L0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0200, 0x0200, 0x0300, 0x0000]}  # tetriminos[5][3], L
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-L3.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0380, 0x0200, 0x0000, 0x0000]}  # tetriminos[5][2], L
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-L2.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0300, 0x0100, 0x0100, 0x0000]}  # tetriminos[5][1], L
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-L1.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - press: {part-id: stick, name: fire, for: 40ms}
+  - wait-frames: 2
+
+  - expect-variable: {name: temp_line, value: [0x0200, 0x0380, 0x0000, 0x0000]}  # tetriminos[6][0], J
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-J0.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0300, 0x0200, 0x0200, 0x0000]}  # tetriminos[6][3], J
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-J3.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0380, 0x0080, 0x0000, 0x0000]}  # tetriminos[6][2], J
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-J2.png}
+  - press: {part-id: stick, name: up, for: 40ms}
+  - wait-frames: 2
+  - expect-variable: {name: temp_line, value: [0x0100, 0x0100, 0x0300, 0x0000]}  # tetriminos[6][1], J
+  - take-screenshot: {part-id: lcd, compare-with: pictures/rotation-J1.png}
