@@ -1,0 +1,1 @@
+boardless_tests(project boardless_project boardless_display boardless_input)
