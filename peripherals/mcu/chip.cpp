@@ -1,6 +1,5 @@
 #include "peripherals/mcu/chip.hpp"
 
-#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -110,7 +109,6 @@ void Chip::Modules::b_transport(RegisterAccess& access, sc_core::sc_time& /*dela
         if (word.on_read && word.powered) {
             word.on_read(access);
         }
-        access.steady_until = std::min(access.steady_until, chip.agenda.next_due());
     } else if (word.powered) {
         if (word.on_write) {
             word.on_write(access);

@@ -31,8 +31,13 @@ Adc::Adc(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptC
       low_reference_(ports.pin("VREF-")) {
     declare_power("AD#MD", control1_.field("ADSIDL"));
     declare("AD#CON4");
-    pause_when_halted(sampling_ends_);
-    pause_when_halted(conversion_ends_);
+    for (Event* event : {&sampling_ends_, &conversion_ends_}) {
+        pause_when_halted(*event);
+        interrupt_.add_cause(*event);
+    }
+    result_.on_read = control1_.on_read = [this](RegisterAccess& access) {
+        access.steady_until = std::min(sampling_ends_.due(), conversion_ends_.due());
+    };
     result_.writable = 0;
     control2_.status("BUFS");
     control1_.on_write = [this](RegisterAccess& access) { write_control(access); };
@@ -115,8 +120,7 @@ unsigned Adc::channel_count() const {
 
 void Adc::start_sampling(Cycle cycle) {
     sampling_.set(1);
-    sampling_ends_.set(trigger() == Trigger::Automatic ? cycle + std::max<Cycle>(tads(sample_tads_.get()), 1) : kNever,
-                       interrupt_.is_enabled());
+    sampling_ends_.set(trigger() == Trigger::Automatic ? cycle + sampling_cycles() : kNever, interrupt_.is_enabled());
 }
 
 void Adc::take_trigger(Cycle cycle) {
@@ -138,7 +142,7 @@ void Adc::convert(Cycle cycle) {
         }
     }
     done_.set(0);
-    conversion_ends_.set(cycle + tads(twelve_bits_ ? 14 : 12), interrupt_.is_enabled());
+    conversion_ends_.set(cycle + conversion_cycles(), interrupt_.is_enabled());
 }
 
 void Adc::finish_conversion(Cycle cycle) {
@@ -152,10 +156,22 @@ void Adc::finish_conversion(Cycle cycle) {
     } else {
         done_.set(1);
         if (auto_sample_ || sampling_) {
-            start_sampling(cycle);
+            start_sampling(cycle + unseen_rounds(cycle));
         }
     }
     interrupt_.raise(cycle);
+}
+
+// Left to itself, the converter repeats the same round. Those that the next one overwrites unseen need not be run.
+Cycle Adc::unseen_rounds(Cycle cycle) const {
+    if (!auto_sample_ || trigger() != Trigger::Automatic || !interrupt_.is_set()) {
+        return 0;
+    }
+    const Cycle sample =
+        sampling_cycles() * (simultaneous_ ? 1 : channel_count()) + conversion_cycles() * channel_count();
+    const Cycle round = sample * (samples_per_round_.get() + 1);
+    const Cycle unseen = chip().agenda.running_until() - cycle;
+    return unseen < 2 * round ? 0 : (unseen / round - 1) * round;
 }
 
 unsigned Adc::scanned_input() const {

@@ -42,6 +42,9 @@ private:
     void convert(Cycle cycle);
     void finish_conversion(Cycle cycle);
     Cycle tads(unsigned count) const;
+    Cycle sampling_cycles() const { return std::max<Cycle>(tads(sample_tads_.get()), 1); }
+    Cycle conversion_cycles() const { return tads(twelve_bits_ ? 14 : 12); }
+    Cycle unseen_rounds(Cycle cycle) const;
     unsigned channel_count() const;
     unsigned scanned_input() const;
     double input_volts(unsigned input) const;

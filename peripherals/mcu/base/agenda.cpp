@@ -55,6 +55,7 @@ void Agenda::run_due(Cycle cycle) {
     if (std::exchange(running_, true)) {
         return;
     }
+    running_until_ = cycle;
     while (next_due_ <= cycle && !pending_.empty()) {
         Event& event = *pending_.back();
         pending_.pop_back();

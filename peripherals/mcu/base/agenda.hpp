@@ -13,13 +13,13 @@ class Event;
 /// The chip's future events, in cycles, so that a clock change or Sleep moves them all.
 ///
 /// An urgent event has an alarm behind it. Any other waits until somebody looks: the next register access, pin change
-/// or alarm of the chip runs it, with its own cycle. A polled flag therefore costs the kernel nothing.
+/// or alarm of the chip runs it, with its own cycle. A polled flag therefore costs the kernel nothing, but a
+/// register that such an event changes must give its cycle as RegisterAccess::steady_until.
 class Agenda {
 public:
     /// Without `shortcuts` every event is urgent.
     Agenda(Timeline& timeline, const Clock& clock, bool shortcuts);
 
-    Cycle next_due() const { return next_due_; }
     /// Runs the events up to and including `cycle`; those of one cycle in the order they were made.
     void run_until(Cycle cycle) {
         if (cycle >= next_due_) {
@@ -30,6 +30,9 @@ public:
     Cycle reach(Time time);
     /// The latest time given to reach(). It tells the time in Sleep, when cycles do not.
     Time reached() const { return reached_; }
+
+    /// While events run: the cycle up to which they will. Nothing outside the chip can change before it.
+    Cycle running_until() const { return running_until_; }
 
     /// Makes the pending events urgent, because somebody may have begun to wait for one of them.
     void hurry();
@@ -49,6 +52,7 @@ private:
     bool shortcuts_;
     bool running_ = false;
     bool alarm_is_stale_ = false;
+    Cycle running_until_ = 0;
     Time reached_ = 0;
     unsigned events_made_ = 0;
     Alarm alarm_;

@@ -29,6 +29,7 @@ struct ChipContext {
     Agenda agenda{bench.timeline, clock, shortcuts};
     RegisterFile registers{device};
     PowerState power = PowerState::Running;
+    bool resetting = false;                ///< Pins that move meanwhile make no edges for the peripherals.
     std::vector<Peripheral*> peripherals;  ///< In the order they were made.
 
     unsigned config_field(std::string_view name) const { return device.config_field(config, name); }

@@ -75,7 +75,9 @@ void PinInput::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
     if (enabled_ && pin_.level() != level_) {
         const Cycle cycle = chip_.agenda.reach(time);
         level_ = !level_;
-        on_edge_(level_, cycle);
+        if (!chip_.resetting) {
+            on_edge_(level_, cycle);
+        }
     }
 }
 

@@ -12,7 +12,11 @@ SerialTerminal::SerialTerminal(ChipContext& chip, PortPin pin,
       driver_(pin.port->net().add_driver("the serial input")),
       frame_for_(std::move(frame_for)),
       sender_(
-          chip.agenda, [this](bool level, Cycle cycle) { put(level, chip_.time_in(cycle)); },
+          chip.agenda,
+          [this](bool level, Cycle cycle) {
+              put(level, chip_.time_in(cycle));
+              return true;
+          },
           [this](Cycle cycle) { send_next(cycle); }),
       may_start_(chip.bench.timeline, [this](Time time) { send_next(chip_.agenda.reach(time)); }) {}
 

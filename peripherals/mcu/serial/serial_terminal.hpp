@@ -17,7 +17,7 @@ public:
     SerialTerminal(ChipContext& chip, PortPin pin, std::function<std::optional<UartFrame>(std::uint8_t)> frame_for);
 
     std::size_t queued() const { return queue_.size(); }
-    Event& event() { return sender_.event(); }
+    FrameSender& sender() { return sender_; }
     void queue(std::string_view bytes, Time time);
     /// A character that is under way is lost.
     void connect(bool connected, bool inverted, Time time);

@@ -16,6 +16,7 @@ Spi::Spi(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptC
         word->on_write = [this, word](RegisterAccess& access) { configure(*word, access); };
     }
     status_.on_read = [this](RegisterAccess& access) {
+        access.steady_until = word_ends_.due();
         if (!mode_is_checked_ && receive_full_.mask() == access.mask) {
             check_mode(access.time);
         }
@@ -23,11 +24,12 @@ Spi::Spi(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptC
     buffer_.on_write = [this](RegisterAccess& access) { write_buffer(access); };
     buffer_.on_read = [this](RegisterAccess& access) {
         access.value = received_;
-        if (receive_full_) {
-            receive_full_.set(0);
-            access.steady_until = access.cycle;
-        }
+        access.steady_until = receive_full_ ? access.cycle : word_ends_.due();
+        receive_full_.set(0);
     };
+    interrupt_.add_cause(word_ends_);
+    interrupt_.add_cause(flag_rises_);
+    error_interrupt_.add_cause(word_ends_);
     interrupt_.on_clear([this](Cycle cycle) {
         if (cycle < flag_due_) {
             flag_rises_.set(flag_due_);

@@ -16,7 +16,8 @@ Uart::Uart(const sc_core::sc_module_name& name, int unit, Ports& ports, Interrup
           [this](bool level, Cycle cycle) { take_edge(level != static_cast<bool>(receive_inverted_), cycle); }),
       terminal_(chip(), receive_pin_.pin(), [this](std::uint8_t byte) { return frame_for_input(byte); }) {
     declare_power("U#MD", mode_.field("USIDL"));
-    for (Event* event : {&sender_.event(), &receiver_.event(), &terminal_.event()}) {
+    for (Event* event : {&sender_.next_change(), &sender_.end(), &receiver_.event(), &terminal_.sender().next_change(),
+                         &terminal_.sender().end()}) {
         pause_when_halted(*event);
     }
     mode_.on_write = [this](RegisterAccess& access) { write_mode(access); };
@@ -25,6 +26,8 @@ Uart::Uart(const sc_core::sc_module_name& name, int unit, Ports& ports, Interrup
     transmit_data_.on_write = [this](RegisterAccess& access) { write_data(access); };
     receive_data_.on_read = [this](RegisterAccess& access) { read_data(access); };
     receive_data_.writable = 0;
+    transmit_pin_.port->refresh_before_read(
+        transmit_pin_.mask(), [this](Cycle /*cycle*/, Time /*time*/) { return sender_.next_change().due(); });
 }
 
 void Uart::reset(Cycle /*cycle*/) {
@@ -53,6 +56,7 @@ void Uart::write_mode(RegisterAccess& access) {
     }
     if ((changed & (enabled_.mask() | loopback_.mask() | receive_inverted_.mask())) != 0) {
         connect_receiver(access.time);
+        chip().agenda.hurry();  // With LPBACK, the receiver may have begun to listen to TX.
     }
     check_features(access.time);
 }
@@ -132,12 +136,13 @@ void Uart::send_next(Cycle cycle) {
     }
 }
 
-void Uart::put(bool level, Cycle cycle) {
+bool Uart::put(bool level, Cycle cycle) {
     line_level_ = level;
     transmit_pin_.drive(level != static_cast<bool>(transmit_inverted_), chip().clock.time_of(cycle));
     if (loopback_) {
         take_edge(level, cycle);
     }
+    return loopback_ || transmit_pin_.has_listener();
 }
 
 void Uart::finish_sending(Cycle cycle) {

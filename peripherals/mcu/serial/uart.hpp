@@ -42,7 +42,7 @@ private:
     TransmitFlag transmit_flag() const;
     void write_data(RegisterAccess& access);
     void send_next(Cycle cycle);
-    void put(bool level, Cycle cycle);
+    bool put(bool level, Cycle cycle);
     void finish_sending(Cycle cycle);
     void stop_sending(Time time);
     Reason why_not_sending() const;
@@ -88,7 +88,7 @@ private:
     std::deque<UartCharacter> received_;
     std::optional<std::uint8_t> in_flight_;  // Nothing for a break.
     bool line_level_ = true;
-    FrameSender sender_{chip().agenda, [this](bool level, Cycle cycle) { put(level, cycle); },
+    FrameSender sender_{chip().agenda, [this](bool level, Cycle cycle) { return put(level, cycle); },
                         [this](Cycle cycle) { finish_sending(cycle); }};
     FrameReceiver receiver_{chip().agenda, [this](const UartCharacter& c, Cycle cycle) { take_character(c, cycle); }};
     SerialTerminal terminal_;

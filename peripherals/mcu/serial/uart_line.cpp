@@ -19,32 +19,34 @@ UartFrame UartFormat::break_frame() const {
     return {~0U << kLowBits, kLowBits + 1, cycles_per_bit};
 }
 
-FrameSender::FrameSender(Agenda& agenda, std::function<void(bool, Cycle)> put, std::function<void(Cycle)> done)
-    : put_(std::move(put)), done_(std::move(done)), next_change_(agenda, [this](Cycle cycle) { play(cycle); }) {}
+FrameSender::FrameSender(Agenda& agenda, std::function<bool(bool, Cycle)> put, std::function<void(Cycle)> done)
+    : put_(std::move(put)),
+      next_change_(agenda, [this](Cycle cycle) { play(cycle); }),
+      end_(agenda, [this, done = std::move(done)](Cycle cycle) {
+          busy_ = false;
+          done(cycle);
+      }) {}
 
 void FrameSender::send(const UartFrame& frame, Cycle cycle) {
     rest_ = frame;
     busy_ = true;
+    end_.set(cycle + frame.length * frame.cycles_per_bit);
     play(cycle);
 }
 
 void FrameSender::abort() {
     busy_ = false;
     next_change_.cancel();
+    end_.cancel();
 }
 
 void FrameSender::play(Cycle cycle) {
-    if (rest_.length == 0) {
-        busy_ = false;
-        done_(cycle);
-        return;
-    }
     const bool level = (rest_.levels & 1) != 0;
     const int run = std::min(level ? std::countr_one(rest_.levels) : std::countr_zero(rest_.levels), rest_.length);
     rest_.levels >>= run;
     rest_.length -= run;
-    put_(level, cycle);
-    next_change_.set(cycle + run * rest_.cycles_per_bit);
+    const bool heard = put_(level, cycle);
+    next_change_.set(rest_.length > 0 ? cycle + run * rest_.cycles_per_bit : kNever, heard);
 }
 
 FrameReceiver::FrameReceiver(Agenda& agenda, std::function<void(const UartCharacter&, Cycle)> done)

@@ -37,21 +37,23 @@ struct UartCharacter {
 /// Plays frames, with one event for each change of level.
 class FrameSender {
 public:
-    FrameSender(Agenda& agenda, std::function<void(bool level, Cycle)> put, std::function<void(Cycle)> done);
+    /// `put` sets the line, and returns whether anything listens to it.
+    FrameSender(Agenda& agenda, std::function<bool(bool level, Cycle)> put, std::function<void(Cycle)> done);
 
     bool is_busy() const { return busy_; }
-    Event& event() { return next_change_; }
+    Event& next_change() { return next_change_; }
+    Event& end() { return end_; }
     void send(const UartFrame& frame, Cycle cycle);
     void abort();
 
 private:
     void play(Cycle cycle);
 
-    std::function<void(bool, Cycle)> put_;
-    std::function<void(Cycle)> done_;
+    std::function<bool(bool, Cycle)> put_;
     UartFrame rest_;
     bool busy_ = false;
     Event next_change_;
+    Event end_;
 };
 
 /// Samples a line in the middle of each bit. A character is complete in the middle of its first stop bit.

@@ -25,6 +25,10 @@ void InterruptLine::raise(Cycle cycle) {
     }
 }
 
+void InterruptLine::add_cause(const Event& event) {
+    controller_.banks_[irq_ / kLinesPerBank].causes.emplace_back(flag_.mask(), &event);
+}
+
 InterruptController::InterruptController(const sc_core::sc_module_name& name, ChipContext& chip)
     : Peripheral(name, chip, "the interrupt controller") {
     for (const VectorInfo& vector : chip.device.vectors) {
@@ -44,6 +48,7 @@ void InterruptController::declare_line(const VectorInfo& vector) {
         const std::size_t index = banks_.size();
         const Bank& added =
             banks_.emplace_back(Bank{&declare("IFS" + std::to_string(index)), &declare("IEC" + std::to_string(index))});
+        added.flags->on_read = [this, index](RegisterAccess& access) { read_flags(banks_[index], access); };
         added.flags->on_write = [this, index](RegisterAccess& access) { write_flags(index, access); };
         added.enables->on_write = [this, index](RegisterAccess& access) { write_enables(index, access); };
     }
@@ -101,6 +106,14 @@ void InterruptController::for_lines(std::size_t bank, unsigned bits, Visit visit
     for (; bits != 0; bits &= bits - 1) {
         if (const auto& line = lines_[bank * kLinesPerBank + std::countr_zero(bits)]) {
             visit(*line);
+        }
+    }
+}
+
+void InterruptController::read_flags(const Bank& bank, RegisterAccess& access) const {
+    for (const auto& [flag, event] : bank.causes) {
+        if ((flag & access.mask & ~access.value) != 0) {
+            access.steady_until = std::min(access.steady_until, event->due());
         }
     }
 }

@@ -22,6 +22,8 @@ public:
     bool is_set() const { return static_cast<bool>(flag_); }
     bool is_enabled() const { return static_cast<bool>(enable_); }
     void raise(Cycle cycle);
+    /// Names an event that leads to the flag and need not be urgent, so that a poll of the flag stops there.
+    void add_cause(const Event& event);
     /// Called when the firmware has cleared the flag. A source need plan nothing while its flag is set.
     void on_clear(std::function<void(Cycle)> handler) { on_clear_ = std::move(handler); }
 
@@ -68,6 +70,7 @@ private:
     struct Bank {
         Register* flags;
         Register* enables;
+        std::vector<std::pair<std::uint16_t, const Event*>> causes;
     };
     struct TrapLine {
         int irq;
@@ -84,6 +87,7 @@ private:
     void reset(Cycle cycle) override;
     void declare_line(const VectorInfo& vector);
     void declare_core_registers();
+    void read_flags(const Bank& bank, RegisterAccess& access) const;
     void write_flags(std::size_t bank, RegisterAccess& access);
     void write_enables(std::size_t bank, RegisterAccess& access);
     void write_priorities(Register& word, RegisterAccess& access);

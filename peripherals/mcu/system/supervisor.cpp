@@ -54,9 +54,11 @@ void Supervisor::reset_peripherals(Cycle cycle) {
     chip().agenda.clear();
     chip().registers.reset();
     clock_starts_.cancel();
+    chip().resetting = true;
     for (Peripheral* peripheral : chip().peripherals) {
         peripheral->restart(cycle);
     }
+    chip().resetting = false;
     restart_watchdog(chip().agenda.reached());
 }
 
@@ -165,7 +167,7 @@ void Supervisor::check_watchdog(Time time) {
     } else {
         watchdog_expired_.set(1);
         restart_watchdog(time);
-        wake(chip().power == PowerState::Idle ? clock().first_cycle_from(time) : cycle);
+        wake(cycle);
     }
 }
 

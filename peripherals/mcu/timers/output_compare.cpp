@@ -37,6 +37,7 @@ OutputCompare::OutputCompare(const sc_core::sc_module_name& name, int unit, Port
         catch_up(cycle, time);
         return next_action();
     });
+    interrupt_.add_cause(acts_);
     interrupt_.on_clear([this](Cycle cycle) {
         catch_up(cycle, chip().clock.time_of(cycle), false);
         plan();

@@ -49,6 +49,7 @@ Timer::Timer(const sc_core::sc_module_name& name, int unit, Ports& ports, Interr
     control_.on_read = [this](RegisterAccess& access) {
         access.value = core_->read(half_, Word::Control, access.cycle);
     };
+    interrupt_.add_cause(flag_rises_);
     interrupt_.on_clear([this](Cycle cycle) {
         catch_up(cycle);
         core_->take_flag(half_, cycle);  // Any that rose while the flag was set.

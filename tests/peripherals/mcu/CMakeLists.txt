@@ -1,1 +1,2 @@
 boardless_tests(mcu boardless_mcu)
+add_subdirectory(firmware)

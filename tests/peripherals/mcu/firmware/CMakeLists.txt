@@ -1,0 +1,1 @@
+boardless_tests(mcu_firmware boardless_firmware_run)

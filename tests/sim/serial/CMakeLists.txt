@@ -1,0 +1,2 @@
+boardless_tests(serial boardless_serial)
+add_dependencies(test_serial boardless)
