@@ -63,14 +63,29 @@ static Tile GameTile(const WellRow* cells, int row, int column) {
     return cells->falling & bit ? TILE_BLOCK(shape) : cells->ghost & bit ? TILE_GHOST(shape) : TILE_EMPTY;
 }
 
+/* Whether cells may have changed in colour alone since the last call, which RefreshWellRow cannot tell. */
+static bool ColoursMayDiffer(void) {
+    static int last_shape = -1;
+    static Phase last_phase;
+    const bool differ = shape != last_shape || phase != last_phase;
+
+    last_shape = shape;
+    last_phase = phase;
+    return differ;
+}
+
 static void OfferWell(void) {
-    WellRow cells = {0, 0, 0};
+    static WellRow rows[BOARD_HEIGHT];
+    static bool unfinished[BOARD_HEIGHT];
+    const bool recolour = ColoursMayDiffer();
 
     for (int row = 0; row < BOARD_HEIGHT; row++) {
-        RefreshWellRow(row, &cells); /* Its answer is of no use here: a cell can change in colour alone. */
-        for (int column = 0; column < BOARD_WIDTH; column++) {
-            OfferCell(&shown_well[row][column], WELL_X + column * CELL_SIZE, WELL_Y + row * CELL_SIZE,
-                      phase == PHASE_TITLE ? LogoTile(row, column) : GameTile(&cells, row, column));
+        if (RefreshWellRow(row, &rows[row]) || recolour || unfinished[row]) {
+            for (int column = 0; column < BOARD_WIDTH; column++) {
+                OfferCell(&shown_well[row][column], WELL_X + column * CELL_SIZE, WELL_Y + row * CELL_SIZE,
+                          phase == PHASE_TITLE ? LogoTile(row, column) : GameTile(&rows[row], row, column));
+            }
+            unfinished[row] = TilesRefused();
         }
     }
 }

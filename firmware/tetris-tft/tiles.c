@@ -1,7 +1,5 @@
 #include "tiles.h"
 
-#include <stdbool.h>
-
 #include "font.h"
 
 /* The bus could carry 10,400 pixels in a frame. This many leave time for the code between them, even at -O0. */
@@ -23,11 +21,10 @@ static const Colour shape_colours[SHAPE_COUNT] = {
 static int allowance;
 
 static bool Spend(int pixels) {
-    if (allowance < pixels) {
-        return false;
+    if (allowance >= 0) {
+        allowance -= pixels;
     }
-    allowance -= pixels;
-    return true;
+    return allowance >= 0;
 }
 
 /* A square whose top and left edges have one colour, and whose bottom and right edges have another. */
@@ -71,6 +68,10 @@ static void DrawCharacter(int x, int y, char character, Colour ink, Colour paper
 
 void TilesStartFrame(void) {
     allowance = PIXELS_PER_FRAME;
+}
+
+bool TilesRefused(void) {
+    return allowance < 0;
 }
 
 void OfferCell(Tile* shown, int x, int y, Tile tile) {

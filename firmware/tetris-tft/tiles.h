@@ -1,10 +1,12 @@
 /* Draws cells and characters on the TFT, within an allowance of pixels a frame.
  *
  * RAM cannot hold a frame buffer, and the bus cannot carry a screen in a frame. So the caller keeps one byte for each
- * tile, saying what the screen shows there, and offers every tile in every frame. One that differs is drawn if the
- * allowance has room, and otherwise stays different until a later frame. */
+ * tile, saying what the screen shows there, and offers the tiles that it wants. One that differs is drawn if the
+ * allowance has room, and otherwise has to be offered again in a later frame. */
 #ifndef TILES_H
 #define TILES_H
+
+#include <stdbool.h>
 
 #include "ili9341.h"
 #include "shapes.h"
@@ -24,6 +26,10 @@ typedef unsigned char Tile;
 #define TILE_GHOST(shape) (3 + SHAPE_COUNT + (shape))
 
 void TilesStartFrame(void);
+
+/* Whether a tile has had to wait in this frame. */
+bool TilesRefused(void);
+
 void OfferCell(Tile* shown, int x, int y, Tile tile);
 
 /* `shown` has a byte for each of `width` characters, 0 at first for a blank. Short text is padded. */
