@@ -33,6 +33,7 @@ SerialPart::SerialPart(const PartSetup& setup, Bench& bench, SerialPins names, s
         output_.emplace(std::vector{bench.pin(setup, names_.output)}, setup.id);
     }
     restart_byte();
+    hold_output(0);
     pins_.listen(*this);
 }
 
@@ -52,6 +53,13 @@ void SerialPart::set_output(std::optional<bool> level, Time time) {
 void SerialPart::drive_output(Time time) {
     if (output_) {
         output_->drive(output_level_ ? 1 : 0, output_level_.value_or(false) ? 1 : 0, time);
+    }
+}
+
+// A driver with one routine for both directions reads the line during writes too, and ignores what it gets.
+void SerialPart::hold_output(Time time) {
+    if (output_) {
+        output_->pull_down(selected_ ? 1 : 0, time);
     }
 }
 
@@ -94,7 +102,7 @@ void SerialPart::select(Time time) {
     selected_since_ = time;
     rose_ = fell_ = input_since_ = kLongAgo;
     restart_byte();
-    selected(time);
+    hold_output(time);
 }
 
 void SerialPart::deselect(Time time) {
@@ -105,6 +113,7 @@ void SerialPart::deselect(Time time) {
     }
     deselected(time);
     set_output(std::nullopt, time);
+    hold_output(time);
 }
 
 void SerialPart::input_moved(Time time) {
@@ -176,9 +185,7 @@ std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
         set_input_level((word.data & 1U) != 0);
         return std::nullopt;
     }
-    const bool has_output = output_ && output_->pins().front() == word.input;
-    bool line = has_output && word.input.level();  // It keeps its level while it floats.
-    bool answered = false;
+    bool answered = output_level_.has_value();
     unsigned answer = 0;
     Time start = word.start;
     in_word_ = true;
@@ -186,7 +193,7 @@ std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
         if (left >= kByteBits && bit_count_ == 0 && !wants_bits_ && !output_level_) [[likely]] {
             left -= kByteBits;
             take_whole_byte(word, static_cast<std::uint8_t>(word.data >> left), start);
-            answer = answer << kByteBits | (line ? 0xFFU : 0U);
+            answer <<= kByteBits;
             start += kByteBits * word.bit_time;
             continue;
         }
@@ -198,8 +205,7 @@ std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
             fall(start);
         }
         answered |= output_level_.has_value();
-        line = output_level_.value_or(line);
-        answer = answer << 1U | (line ? 1U : 0U);
+        answer = answer << 1U | (output_level_.value_or(false) ? 1U : 0U);
         rise(start + word.bit_time / 2);
         start += word.bit_time;
         if (!word.clock_idles_high) {
@@ -207,12 +213,10 @@ std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
         }
     }
     in_word_ = false;
-    if (output_ && answered && !output_level_) {
-        output_->drive(1, line ? 1 : 0, start);  // The level that it is left floating at.
-    }
     if (answered || output_level_) {
         drive_output(start);
     }
+    const bool has_output = output_ && output_->pins().front() == word.input;
     return has_output && answered ? std::optional(static_cast<std::uint16_t>(answer)) : std::nullopt;
 }
 

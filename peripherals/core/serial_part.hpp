@@ -42,7 +42,6 @@ protected:
     // These two are called only while want_bits() is on.
     virtual void take_bit(bool /*bit*/, Time /*time*/) {}
     virtual void clock_fell(Time /*time*/) {}
-    virtual void selected(Time /*time*/) {}
     virtual void deselected(Time /*time*/) {}
     /// `index` is a place in SerialPins::others. `is_edge` is false if the line floats, or did until now.
     virtual void other_changed(int /*index*/, bool /*is_edge*/, Time /*time*/) {}
@@ -54,7 +53,7 @@ protected:
     void use_clock_rules(std::size_t first) { clock_rules_ = first; }
     /// Forgets the bits of an unfinished byte.
     void restart_byte();
-    /// Nothing lets the line go.
+    /// Nothing lets the line go; it then reads low while the part is selected, and floats otherwise.
     void set_output(std::optional<bool> level, Time time);
 
     bool other_level(int index) const { return (levels_ & kFirstOther << index) != 0; }
@@ -85,6 +84,7 @@ private:
     void note(Interval interval, Time measured) { shortest_[interval] = std::min(shortest_[interval], measured); }
     void judge(Time time);
     void drive_output(Time time);
+    void hold_output(Time time);
 
     SerialPins names_;
     PinBus pins_;

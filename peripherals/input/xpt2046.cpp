@@ -127,8 +127,6 @@ private:
         result_ = static_cast<std::uint16_t>(result_ << 1U);
     }
 
-    void selected(Time time) override { set_output(false, time); }
-
     void deselected(Time /*time*/) override {
         control_bits_ = clocks_before_start_ = 0;
         result_ = 0;

@@ -38,6 +38,9 @@ std::string_view remedy_for(std::string_view description) {
     if (description.find("utf-8") != std::string_view::npos) {
         return "; save the file as UTF-8";
     }
+    if (description.find("after '\\r'") != std::string_view::npos) {
+        return "; save the file with LF or CRLF line ends";
+    }
     if (description.find("escape sequence") != std::string_view::npos) {
         return "; write paths with / or in 'single quotes'";
     }

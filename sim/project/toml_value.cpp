@@ -9,6 +9,16 @@
 #include "sim/support/quantities.hpp"
 
 namespace boardless {
+namespace {
+
+/// A quantity copied from a data sheet may have a no-break space before its unit.
+std::string with_plain_space(std::string text) {
+    constexpr std::string_view kNoBreakSpace = "\u00A0";
+    const std::size_t place = text.find(kNoBreakSpace);
+    return place == std::string::npos ? text : text.replace(place, kNoBreakSpace.size(), " ");
+}
+
+}  // namespace
 
 void TomlValue::fail(const std::string& message) const {
     throw InputError(*file_, line_, key_.empty() ? message : key_ + ": " + message);
@@ -114,7 +124,7 @@ double TomlValue::number() const {
 }
 
 Time TomlValue::duration() const {
-    const std::optional<Time> time = is_text() ? parse_duration(text()) : std::nullopt;
+    const std::optional<Time> time = is_text() ? parse_duration(with_plain_space(text())) : std::nullopt;
     if (!time) {
         fail_for_type("a time with its unit (ns, us, ms or s), such as \"8 us\"");
     }
@@ -122,7 +132,7 @@ Time TomlValue::duration() const {
 }
 
 std::uint64_t TomlValue::frequency() const {
-    const std::optional<std::uint64_t> hertz = is_text() ? parse_frequency(text()) : std::nullopt;
+    const std::optional<std::uint64_t> hertz = is_text() ? parse_frequency(with_plain_space(text())) : std::nullopt;
     if (hertz.value_or(0) == 0) {
         fail_for_type("a frequency above zero with its unit (Hz, kHz or MHz), such as \"7.37 MHz\"");
     }

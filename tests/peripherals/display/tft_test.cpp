@@ -147,7 +147,8 @@ TEST_P(TftTest, ScrollsBetweenItsFixedAreas) {
 
 TEST_P(TftTest, AnswersReads) {
     EXPECT_THAT(read(0xD3, 4), ElementsAre(0x00, 0x00, 0x93, 0x41));
-    EXPECT_TRUE(pin("miso").floats());
+    EXPECT_FALSE(pin("miso").floats());
+    EXPECT_EQ(get("miso"), 0);
     EXPECT_THAT(read(0x0B, 1), ElementsAre(0x48));
     EXPECT_THAT(read(0x0C, 1), ElementsAre(0x55));
     command(0xD9, {0x12});

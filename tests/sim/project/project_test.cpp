@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "peripherals/core/noise.hpp"
 #include "peripherals/display/ks0108.hpp"
 #include "peripherals/display/max7219.hpp"
 #include "peripherals/input/joystick.hpp"
@@ -125,7 +126,8 @@ TEST_F(ProjectTest, WithoutABoardOfItsOwnAProjectGetsThatOfTetris) {
 TEST_F(ProjectTest, OtherSpellingsReadTheSame) {
     const Project clean = load(kFirmware + kLcd + "busy = \"5 us\"\n" + kLcdPins + "\"RD0-RD7\" }\n");
     const Project other = load(
-        "\xEF\xBB\xBF[firmware]\r\nsources = '.\\*.c'\r\n[parts.lcd]\r\ntype = \"KS0108\"\r\nbusy = \"5\xC2\xB5s\"\r\n"
+        "\xEF\xBB\xBF[firmware]\r\nsources = '.\\*.c'\r\n[parts.lcd]\r\ntype = \"KS0108\"\r\nbusy = "
+        "\"5\xC2\xA0\xC2\xB5s\"\r\n"
         "[parts.lcd.pins]\r\nRS = \"rd8\"\r\nRw = \"vss\"\r\nE = \"Rd10\"\r\nCS1 = \" RD11 \"\r\ncs2 = [\"RD12\"]\r\n"
         "data = \"rd0 - rd7\"");
     EXPECT_EQ(wiring_of(other), wiring_of(clean));
@@ -245,6 +247,23 @@ TEST_F(ProjectTest, SaysWhenAPathIsNoProject) {
     EXPECT_THAT(error(), HasSubstr("notes.txt: error: this is not a C file"));
     choice = {.paths = {path("main.c")}, .configuration = "debug"};
     EXPECT_THAT(error(), HasSubstr("--conf"));
+}
+
+TEST_F(ProjectTest, DamagedFilesAreReadOrRefusedButNeverCrash) {
+    const std::string clean = read_file(source_folder() / "firmware/tetris/boardless.toml");
+    constexpr std::string_view kDamage = "[]{}\"'=.,\\\n\r #-+:_0eTxn\xC3";
+    Noise noise(1, "damage");
+    int refused = 0;
+    for (int round = 0; round < 1500; ++round) {
+        std::string text = kFirmware + clean.substr(clean.find("[mcu]"));
+        for (int count = 1 + round % 3; count > 0; --count) {
+            const std::size_t place = noise.next() % text.size();
+            const std::size_t lost = noise.next() % 12;
+            text.replace(place, lost, 1, kDamage[noise.next() % kDamage.size()]);
+        }
+        refused += error(text).find("boardless.toml") != std::string::npos ? 1 : 0;
+    }
+    EXPECT_GT(refused, 1000);
 }
 
 TEST_F(ProjectTest, RefusesFilesThatAreTooLargeOrTooDeep) {
