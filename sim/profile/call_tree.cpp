@@ -1,6 +1,7 @@
 #include "sim/profile/call_tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace boardless {
 namespace {
@@ -24,8 +25,9 @@ CallTree::CallTree(std::size_t function_count, Cycle start)
 }
 
 inline void CallTree::charge_until(Cycle cycle) {
-    tallies_[top_->function].busy_self += cycle - charged_until_;
-    charged_until_ = cycle;
+    const Stretch stretch{top_->node, cycle - std::exchange(charged_until_, cycle)};
+    tallies_[top_->function].busy_self += stretch.cycles;
+    stretches_[stretch_count_++ % kRememberedStretches] = stretch;
 }
 
 inline void CallTree::push(FunctionId function, Link* link, Node* node, Cycle cycle) {
@@ -123,12 +125,19 @@ void CallTree::interrupt_left(int /*irq*/, Cycle cycle) {
     --level_;
 }
 
+// A wait is told once it is over. A loop that polls through calls has by then been charged to several functions.
 void CallTree::waited(WaitKind kind, Cycle cycles, Cycle end) {
-    if (kind == WaitKind::Halted || kind == WaitKind::Event) {
-        // A loop that polls through a call has spent its earlier cycles in the callee.
-        const Cycle idle = std::min(cycles, end - std::min(end, charged_until_));
-        top_->node->idle += idle;
-        charged_until_ += idle;
+    if (kind != WaitKind::Halted && kind != WaitKind::Event) {
+        return;
+    }
+    charge_until(end);
+    for (std::size_t age = 1; cycles > 0 && age <= std::min(stretch_count_, kRememberedStretches); ++age) {
+        Stretch& stretch = stretches_[(stretch_count_ - age) % kRememberedStretches];
+        const Cycle idle = std::min(cycles, stretch.cycles);
+        stretch.node->idle += idle;
+        tallies_[stretch.node->function].busy_self -= idle;
+        stretch.cycles -= idle;
+        cycles -= idle;
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <vector>
@@ -80,6 +81,12 @@ private:
         Node* target = nullptr;
         int open_level = -1;  ///< The interrupt depth of the newest call that is under way.
     };
+    /// Cycles that were charged in one piece.
+    struct Stretch {
+        Node* node = nullptr;
+        Cycle cycles = 0;
+    };
+    static constexpr std::size_t kRememberedStretches = 64;
 
     void charge_until(Cycle cycle);
     void push(FunctionId function, Link* link, Node* node, Cycle cycle);
@@ -105,6 +112,8 @@ private:
     std::deque<Link> links_;
     std::vector<Node*> shared_nodes_;
     Link* interrupt_link_ = nullptr;
+    std::size_t stretch_count_ = 0;
+    std::array<Stretch, kRememberedStretches> stretches_;
 };
 
 }  // namespace boardless

@@ -33,7 +33,8 @@ void FrameLog::add_to_timeline(const Frame& frame) {
 void FrameLog::add_to_worst(const Frame& frame, const std::vector<CallTree::Tally>& tallies, const Display* display) {
     Record record{frame, tallies, display != nullptr ? display->picture() : Picture()};
     for (std::size_t function = 0; function < tallies.size(); ++function) {
-        record.tallies[function].busy_self -= at_start_[function].busy_self;
+        // A total falls when a pass of a loop across the boundary turns out to have been idle.
+        record.tallies[function].busy_self -= std::min(tallies[function].busy_self, at_start_[function].busy_self);
         record.tallies[function].calls -= at_start_[function].calls;
     }
     const auto cheaper = std::ranges::find_if(worst_, [&](const Record& r) { return r.frame.cost() < frame.cost(); });

@@ -13,17 +13,19 @@ std::string file_name(const std::filesystem::path& path) {
     return path.empty() ? "???" : printable(path.string());
 }
 
-/// The lines add up to the function's self cycles exactly: its first line takes what no other accounts for.
+/// The lines add up to the function's self cycles exactly: its first line makes up any difference.
 std::string format_self(const Profile& profile, Row row) {
     const FunctionProfile& function = profile.functions[row];
     std::map<int, Cycle> lines{{function.line, 0}};
-    Cycle left = function.self;
     for (const FunctionLine& line : profile.function_lines) {
         if (line.function == row && line.path == function.path) {
-            const Cycle cycles = std::min(line.cycles, left);
-            lines[line.line] += cycles;
-            left -= cycles;
+            lines[line.line] += line.cycles;
         }
+    }
+    Cycle left = function.self;
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+        line->second = std::min(line->second, left);
+        left -= line->second;
     }
     lines[function.line] += left;
     std::string text;

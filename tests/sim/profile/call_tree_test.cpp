@@ -91,6 +91,22 @@ TEST(CallTree, KeepsACallThatWasCutShortOutOfMinAndMean) {
     EXPECT_EQ(row(profile, "[start-up]").self, 7U);
 }
 
+TEST(CallTree, APollingLoopIsIdleInItsCalleesToo) {
+    CallTree tree(2, 0);
+    tree.function_entered(0, 0);
+    for (Cycle pass = 100; pass < 200; pass += 10) {
+        tree.function_entered(1, pass + 2);
+        tree.function_left(1, pass + 9);
+        tree.waited(WaitKind::Event, 10, pass + 10);
+    }
+    const Profile profile = tabulate(tree, 200);
+
+    EXPECT_EQ(row(profile, "0").busy_self(), 100U);
+    EXPECT_EQ(row(profile, "0").idle, 100U);
+    EXPECT_EQ(row(profile, "1").self, 70U);
+    EXPECT_EQ(row(profile, "1").idle, 70U);
+}
+
 TEST(CallTree, PassesEstimatedCyclesToTheCallersThatSpentThem) {
     CallTree tree(4, 0);
     tree.function_entered(0, 0);

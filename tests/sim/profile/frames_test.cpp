@@ -13,6 +13,7 @@ TEST_F(Frames, CostLeavesOutEveryKindOfWaiting) {
     write(R"(
         volatile int ticked;
         HANDLER(1) { _T1IF = 0; ticked = 1; }
+        int has_ticked(void) { return ticked; }
         void step(int n) { __delay32(n == 4 ? 9000 : 2000); }
         int main(void) {
             int n;
@@ -23,12 +24,13 @@ TEST_F(Frames, CostLeavesOutEveryKindOfWaiting) {
                 if (WAIT == 0) { Idle(); }
                 if (WAIT == 1) { while (!ticked) {} ticked = 0; }
                 if (WAIT == 2) { while (!_T1IF) {} _T1IF = 0; }
+                if (WAIT == 3) { while (!has_ticked()) {} ticked = 0; }
                 step(n);
             }
             return 0;
         })",
           "[profile]\nframe = \"step\"\n");
-    for (const char* wait : {"-DWAIT=0", "-DWAIT=1", "-DWAIT=2"}) {
+    for (const char* wait : {"-DWAIT=0", "-DWAIT=1", "-DWAIT=2", "-DWAIT=3"}) {
         SCOPED_TRACE(wait);
         profile({wait});
         EXPECT_EQ(frames("count"), 10);
