@@ -3,9 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <vector>
 
 #include "sim/cpu/cpu_observer.hpp"
+#include "sim/profile/call_event.hpp"
 
 namespace boardless {
 
@@ -31,11 +33,13 @@ public:
         std::uint64_t unfinished = 0;
         Cycle unfinished_total = 0;
         Cycle unfinished_min = kNever;
+        Cycle overrun = 0;  ///< Cycles of these calls that lie past the end of the run.
     };
     struct Node {
         FunctionId function = 0;
         std::size_t index = 0;  ///< In nodes(), where it follows its parent.
         Node* parent = nullptr;
+        Link* way_in = nullptr;
         Link* first_link = nullptr;
         Cycle idle = 0;
     };
@@ -52,17 +56,22 @@ public:
     FunctionId start_up() const { return static_cast<FunctionId>(tallies_.size() - 2); }
     FunctionId interrupts() const { return start_up() + 1; }
 
+    /// The same as one call for each event, but faster.
+    void take(std::span<const CallEvent> events);
     void function_entered(FunctionId function, Cycle cycle) override;
     void function_left(FunctionId function, Cycle cycle) override;
     void interrupt_entered(int irq, Cycle cycle) override;
     void interrupt_left(int irq, Cycle cycle) override;
     void waited(WaitKind kind, Cycle cycles, Cycle end) override;
     void restarted(Cycle cycle) override;
-    /// Cuts short all that is under way. No event may follow.
-    void finish(Cycle cycle);
+    /// Cuts short all that is under way. The CPU has come to `reached`, which may be a little past the run's `end`;
+    /// the cycles in between are taken back. No event may follow.
+    void finish(Cycle reached, Cycle end);
 
-    /// By FunctionId, up to `now`, which is not before the last event.
-    const std::vector<Tally>& tallies(Cycle now);
+    /// Brings tallies() up to `cycle`, which is not before the last event.
+    void charge_until(Cycle cycle);
+    /// By FunctionId.
+    const std::vector<Tally>& tallies() const { return tallies_; }
     const std::deque<Node>& nodes() const { return nodes_; }
     const std::deque<Link>& links() const { return links_; }
 
@@ -88,23 +97,36 @@ private:
     };
     static constexpr std::size_t kRememberedStretches = 64;
 
-    void charge_until(Cycle cycle);
-    void push(FunctionId function, Link* link, Node* node, Cycle cycle);
-    Cycle pop(Cycle cycle);
-    void pop_returned(Cycle cycle);
+    /// All that a call or a return works with, apart so that a loop can keep a copy in registers.
+    struct Cursor {
+        OpenCall* top = nullptr;
+        OpenCall* last_slot = nullptr;
+        Tally* tallies = nullptr;
+        Shortcut* shortcuts = nullptr;
+        Cycle charged_until = 0;
+        Cycle interrupted = 0;
+        int level = 0;
+
+        bool has_shortcut(FunctionId function) const;
+        void charge(Cycle cycle);
+        void push(FunctionId function, Link* link, Node* node, Cycle cycle);
+        Cycle pop(Cycle cycle);
+        void pop_returned(Cycle cycle);
+    };
+
+    void take_one(const CallEvent& event);
     void pop_unfinished(Cycle cycle);
-    void enter_slowly(FunctionId function, Cycle cycle);
-    void leave_slowly(FunctionId function, Cycle cycle);
+    void take_back(Cycle cycles, bool may_be_idle);
+    /// `age` is 0 for the newest. Null if it is no longer remembered.
+    const Stretch* recent_stretch(std::size_t age) const;
+    void find_shortcut(FunctionId function);
     void make_room();
-    Link* add_root(FunctionId function);
+    Link* add_link(Node* source, Node* target);
     Node* add_node(FunctionId function, Node* parent);
     Node* node_for(FunctionId function, Node* caller);
 
-    OpenCall* top_ = nullptr;
-    OpenCall* last_slot_ = nullptr;
-    Cycle charged_until_;
-    Cycle interrupted_ = 0;
-    int level_ = 0;
+    Cursor at_;
+    Cycle idle_until_ = 0;
     std::vector<Tally> tallies_;
     std::vector<Shortcut> shortcuts_;
     std::vector<OpenCall> stack_;

@@ -21,7 +21,7 @@ struct Subtree {
 };
 
 Cycle all_cycles(const Link& link) {
-    return link.total + link.unfinished_total;
+    return link.total + link.unfinished_total - link.overrun;
 }
 
 std::vector<Row> assign_rows(const std::vector<FunctionProfile>& known, const std::vector<CallTree::Tally>& tallies,
@@ -85,6 +85,9 @@ void add_calls(const CallTree& tree, const std::vector<Row>& rows, Profile& prof
         } else if (function.unfinished > 0) {
             function.min = sum.unfinished_min;
             function.mean = sum.unfinished_total / function.unfinished;
+        }
+        for (Cycle* of_call : {&function.min, &function.mean, &function.max}) {
+            *of_call = std::min(*of_call, function.inclusive);  // A call may have overrun the end.
         }
     }
     for (const auto& [ends, edge] : edges) {
@@ -162,10 +165,10 @@ void add_paths(const CallTree& tree, const std::vector<Subtree>& subtrees, const
 
 }  // namespace
 
-std::vector<Row> tabulate_functions(CallTree& tree, std::vector<FunctionProfile> known, Profile& profile) {
+std::vector<Row> tabulate_functions(const CallTree& tree, std::vector<FunctionProfile> known, Profile& profile) {
     known.push_back({.name = "[start-up]", .kind = Kind::Outside});
     known.push_back({.name = "[interrupts]", .kind = Kind::Outside});
-    std::vector<CallTree::Tally> tallies = tree.tallies(profile.cycles);
+    std::vector<CallTree::Tally> tallies = tree.tallies();
     if (tallies[tree.start_up()].busy_self + tree.nodes().front().idle == 0) {
         tallies[tree.start_up()].calls = 0;
     }

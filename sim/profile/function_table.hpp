@@ -13,6 +13,6 @@ inline constexpr Row kNoRow = ~Row{0};
 /// `profile.cycles`. `known` has the name, place and kind of each of the firmware's functions, and as `estimated` the
 /// estimated part of its self cycles. Returns the row of each FunctionId, or kNoRow. Copies of a function from a
 /// header share a row.
-std::vector<Row> tabulate_functions(CallTree& tree, std::vector<FunctionProfile> known, Profile& profile);
+std::vector<Row> tabulate_functions(const CallTree& tree, std::vector<FunctionProfile> known, Profile& profile);
 
 }  // namespace boardless

@@ -124,7 +124,8 @@ Profiler::Profiler(Board& board)
     }
     frames_.on_boundary([this, display = board.first_display()](std::size_t source, Cycle cycle, const Frame* ended) {
         frame_logs_.resize(std::max(frame_logs_.size(), source + 1));
-        frame_logs_[source].cross_boundary(ended, tree_.tallies(cycle), display);
+        tree_.charge_until(cycle);
+        frame_logs_[source].cross_boundary(ended, tree_.tallies(), display);
     });
 }
 
@@ -149,12 +150,13 @@ Profile Profiler::finish() {
     const Cpu& cpu = board_.cpu();
     const Manifest& manifest = cpu.firmware().manifest();
     const Project& project = board_.project();
+    const bool is_running = cpu.state() == CpuState::Running;  // Then it may be a little ahead of the board.
     Profile profile{.project = project.name,
                     .level = manifest.level,
                     .time = board_.now(),
-                    .cycles = cpu.cycle(),
+                    .cycles = is_running ? board_.clock().cycle_at(board_.now()) : cpu.cycle(),
                     .fcy = board_.clock().frequency().hertz()};
-    tree_.finish(profile.cycles);
+    tree_.finish(cpu.cycle(), profile.cycles);
 
     const std::vector<LineCost> costs = cpu.line_costs();
     const std::vector<Row> rows = tabulate_functions(tree_, known_functions(manifest, project, costs), profile);

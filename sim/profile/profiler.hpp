@@ -25,7 +25,6 @@ private:
     FrameProfile describe_frames(const Profile& profile, const std::vector<Row>& rows) const;
 
     Board& board_;
-    // Observers hear in this order, so a frame's first call is not yet in the tree at its boundary.
     FrameMeter frames_;
     CallTree tree_;
     std::vector<FrameLog> frame_logs_;  // One for each of the meter's candidates.

@@ -5,12 +5,15 @@
 #include <algorithm>
 
 #include "sim/profile/output/text.hpp"
+#include "sim/support/files.hpp"
 
 namespace boardless {
 namespace {
 
+/// callgrind_annotate strips the current folder from a caller's file but not from a callee's, and then takes one
+/// function for two. So that is done here.
 std::string file_name(const std::filesystem::path& path) {
-    return path.empty() ? "???" : printable(path.string());
+    return path.empty() ? "???" : printable(display_path(path));
 }
 
 /// The lines add up to the function's self cycles exactly: its first line makes up any difference.
@@ -49,7 +52,6 @@ std::string format_callgrind(const Profile& profile) {
         for (const CallEdge& edge : profile.edges) {
             if (edge.caller == row) {
                 const FunctionProfile& callee = profile.functions[edge.callee];
-                // callgrind_annotate shortens a path after fl= but not after cfi=, so name a file only if need be.
                 text += callee.path == function.path ? "" : fmt::format("cfi={}\n", file_name(callee.path));
                 text += fmt::format("cfn={}\ncalls={} {}\n{} {}\n", printable(callee.name), edge.calls, callee.line,
                                     function.line, edge.inclusive);

@@ -71,7 +71,7 @@ std::string describe_open_frame(const FrameProfile& frames) {
 }
 
 std::string describe_stack_chain(const MemoryProfile& memory) {
-    constexpr std::size_t kMostSteps = 12;
+    constexpr std::size_t kMostSteps = 8;
     std::vector<std::string> steps;
     const auto& chain = memory.stack_chain;
     for (auto place = chain.rbegin(); place != chain.rend();) {

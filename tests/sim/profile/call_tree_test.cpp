@@ -14,13 +14,13 @@ namespace {
 using Kind = FunctionProfile::Kind;
 
 /// Functions are named "0", "1" and so on.
-Profile tabulate(CallTree& tree, Cycle end, std::vector<FunctionProfile> known = {}) {
+Profile tabulate(CallTree& tree, Cycle end, std::vector<FunctionProfile> known = {}, Cycle reached = 0) {
     known.resize(tree.start_up());
     for (std::size_t id = 0; id < known.size(); ++id) {
         known[id].name = std::to_string(id);
     }
     Profile profile{.cycles = end};
-    tree.finish(end);
+    tree.finish(std::max(end, reached), end);
     tabulate_functions(tree, known, profile);
     return profile;
 }
@@ -91,6 +91,17 @@ TEST(CallTree, KeepsACallThatWasCutShortOutOfMinAndMean) {
     EXPECT_EQ(row(profile, "[start-up]").self, 7U);
 }
 
+TEST(CallTree, TakesBackWhatRanPastTheEnd) {
+    CallTree tree(2, 0);
+    tree.function_entered(0, 0);
+    tree.function_entered(1, 50);
+    tree.function_left(1, 103);
+    const Profile profile = tabulate(tree, 100, {}, 107);
+
+    EXPECT_EQ(figures(profile, "0"), (std::vector<Cycle>{1, 50, 100, 100, 100}));
+    EXPECT_EQ(figures(profile, "1"), (std::vector<Cycle>{1, 50, 50, 50, 50}));
+}
+
 TEST(CallTree, APollingLoopIsIdleInItsCalleesToo) {
     CallTree tree(2, 0);
     tree.function_entered(0, 0);
@@ -136,25 +147,31 @@ public:
     std::vector<Cycle> inclusive = self;
     std::vector<Cycle> calls = self;
 
+    CallTree& up_to_date() {
+        tree.take(log_);
+        log_.clear();
+        return tree;
+    }
+
     void step() {
         pass_time();
         const auto choice = random_() % 1000;
         if (choice == 0) {
-            tree.restarted(now);
+            up_to_date().restarted(now);
             levels_ = {{}};
-        } else if (choice < 20 && levels_.size() < 4) {
-            tree.interrupt_entered(0, now);
+        } else if (choice < 5 && levels_.size() < 4) {
+            up_to_date().interrupt_entered(0, now);
             levels_.emplace_back();
         } else if (choice < 520 && levels_.back().size() < 9) {
             const auto function = static_cast<FunctionId>(random_() % kFunctions);
-            tree.function_entered(function, now);
+            log_.push_back({now, function, 0});
             levels_.back().push_back(function);
             ++calls[function];
         } else if (!levels_.back().empty()) {
-            tree.function_left(levels_.back().back(), now);
+            log_.push_back({now, levels_.back().back(), 1});
             levels_.back().pop_back();
         } else if (levels_.size() > 1) {
-            tree.interrupt_left(0, now);
+            up_to_date().interrupt_left(0, now);
             levels_.pop_back();
         }
     }
@@ -163,8 +180,8 @@ private:
     void pass_time() {
         const Cycle cycles = random_() % 20;
         now += cycles;
-        if (random_() % 8 == 0) {
-            tree.waited(WaitKind::Halted, cycles, now);
+        if (random_() % 100 == 0) {
+            up_to_date().waited(WaitKind::Halted, cycles, now);
             idle += cycles;
         }
         std::uint32_t seen = 0;
@@ -177,6 +194,7 @@ private:
         }
     }
 
+    std::vector<CallEvent> log_;
     std::mt19937 random_{1};
     std::vector<std::vector<FunctionId>> levels_{{}};
 };
@@ -186,7 +204,7 @@ TEST(CallTree, StaysExactAndBoundedWithMorePathsThanItKeeps) {
     for (int step = 0; step < 200'000; ++step) {
         program.step();
     }
-    const Profile profile = tabulate(program.tree, program.now);
+    const Profile profile = tabulate(program.up_to_date(), program.now);
 
     EXPECT_EQ(program.tree.nodes().size(), CallTree::kMaxNodes + RandomProgram::kFunctions);
     for (FunctionId id = 0; id < RandomProgram::kFunctions; ++id) {
