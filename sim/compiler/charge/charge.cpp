@@ -4,32 +4,54 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-#include "sim/compiler/conventions.hpp"
-#include "sim/compiler/cycles.hpp"
+#include "sim/compiler/charge/branches.hpp"
+#include "sim/compiler/charge/frames.hpp"
+#include "sim/compiler/charge/induction.hpp"
+#include "sim/compiler/charge/memory.hpp"
+#include "sim/compiler/charge/optimised.hpp"
+#include "sim/compiler/charge/registers.hpp"
+#include "sim/compiler/charge/unoptimised.hpp"
 
 namespace boardless::compiler {
 namespace {
 
-unsigned cost_of(const llvm::Instruction& instruction) {
-    if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-        const llvm::StringRef name = call->getCalledOperand()->getName();
-        return name.starts_with(kServicePrefix) || name == kDelayFunction ? 0 : 2;
+using namespace llvm;
+
+/// Adds instructions for the cycles that are known only at run time, so it follows the rules that match patterns.
+void charge_memory_waits(Routine& routine) {
+    for (Instruction& instruction : instructions(routine.function)) {
+        if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+            charge_psv_wait(*load);
+        } else if (auto* move = dyn_cast<MemIntrinsic>(&instruction)) {
+            charge_block_move(*move, routine.level);
+        }
     }
-    if (llvm::isa<llvm::ReturnInst>(instruction)) {
-        return 5;
+}
+
+void charge_function(Function& function, int level) {
+    Routine routine(function, level);
+    std::optional<Induction> induction;
+    if (level > 0) {
+        induction.emplace(routine);
     }
-    if (instruction.isIntDivRem()) {
-        return 20;
+    Registers registers(routine);
+    if (induction) {
+        induction->charge(registers);
+        charge_optimised(routine, *induction, registers);
+    } else {
+        charge_unoptimised(routine);
     }
-    return llvm::isa<llvm::AllocaInst, llvm::PHINode>(instruction) ? 0 : 1;
+    charge_frame(routine, registers, registers.charge_spills());
+    charge_branches(routine, registers);
+    charge_memory_waits(routine);
 }
 
 }  // namespace
 
-void charge(llvm::Module& unit, int /*level*/) {
-    for (llvm::Function& function : unit) {
-        for (llvm::Instruction& instruction : llvm::instructions(function)) {
-            add_cycles(instruction, cost_of(instruction));
+void charge(Module& unit, int level) {
+    for (Function& function : unit) {
+        if (!function.isDeclaration()) {
+            charge_function(function, level);
         }
     }
 }

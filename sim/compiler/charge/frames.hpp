@@ -1,0 +1,14 @@
+#pragma once
+
+// The calling convention: arguments, calls, prologues and epilogues.
+
+#include "sim/compiler/charge/routine.hpp"
+
+namespace boardless::compiler {
+
+class Registers;
+
+/// Charges the function's calls, its entry and its returns, and sets its frame overhead.
+void charge_frame(Routine& routine, const Registers& registers, unsigned spilled_words);
+
+}  // namespace boardless::compiler

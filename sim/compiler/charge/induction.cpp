@@ -1,0 +1,208 @@
+#include "sim/compiler/charge/induction.hpp"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "sim/compiler/charge/memory.hpp"
+#include "sim/compiler/charge/registers.hpp"
+#include "sim/compiler/cycles.hpp"
+
+namespace boardless::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// Adding an offset to an index, scaling it, and adding the array's address.
+constexpr unsigned kComputedStart = 3;
+
+/// The instructions of `loop` that `value` is computed from, and the values that they take from outside.
+struct Slice {
+    SmallSetVector<Value*, 8> inside;
+    SmallSetVector<Value*, 4> outside;
+
+    Slice(Value* value, const Loop& loop) { add(value, loop); }
+
+    void add(Value* value, const Loop& loop) {
+        if (loop.isLoopInvariant(value)) {
+            if (!isa<Constant, AllocaInst>(value)) {
+                outside.insert(value);
+            }
+        } else if (inside.insert(value)) {
+            for (Value* operand : cast<Instruction>(value)->operands()) {
+                add(operand, loop);
+            }
+        }
+    }
+};
+
+/// XC16 cannot tell that a byte index which counts down will not wrap.
+bool counts_down_in_a_byte(const Slice& slice, int64_t step) {
+    return step < 0 && any_of(
+                           slice.inside,
+                           [](const Value* value) { return isa<PHINode>(value) && value->getType()->isIntegerTy(8); });
+}
+
+}  // namespace
+
+Induction::Induction(Routine& routine)
+    : routine_(routine),
+      assumptions_(routine.function),
+      evolution_(routine.function, library_view_, assumptions_, routine.dominators, routine.loops) {
+    const SmallVector<Loop*, 4> loops = routine.loops.getLoopsInPreorder();
+    SmallVector<std::pair<ICmpInst*, const Loop*>> tests;
+    for (const Loop* loop : reverse(loops)) {
+        if (ICmpInst* test = replaceable_test(*loop)) {
+            tests.emplace_back(test, loop);
+            needed_.insert(test);  // But not yet its operands.
+        }
+    }
+    for (Instruction& instruction : instructions(routine.function)) {
+        Loop* loop = routine.loops.getLoopFor(instruction.getParent());
+        if (loop != nullptr && loop->isLoopSimplifyForm() && isa<LoadInst, StoreInst>(instruction)) {
+            find_walk(instruction, *loop);
+        }
+    }
+    for (Instruction& instruction : instructions(routine.function)) {
+        if (instruction.isTerminator() || instruction.mayReadOrWriteMemory() || isa<CallInst>(instruction)) {
+            need(&instruction);
+        }
+    }
+    for (const auto& [test, loop] : tests) {
+        settle_test(*test, *loop);
+    }
+    for (const Instruction& instruction : instructions(routine.function)) {
+        if (!needed_.contains(&instruction)) {
+            routine.absent.insert(&instruction);
+        }
+    }
+}
+
+/// `value` as start + step * pass, for a constant step.
+const SCEVAddRecExpr* Induction::recurrence_of(Value* value, const Loop& loop) {
+    if (!evolution_.isSCEVable(value->getType())) {
+        return nullptr;
+    }
+    const auto* recurrence = dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(value));
+    const bool regular = recurrence != nullptr && recurrence->getLoop() == &loop && recurrence->isAffine() &&
+                         isa<SCEVConstant>(recurrence->getOperand(1));
+    return regular ? recurrence : nullptr;
+}
+
+void Induction::find_walk(Instruction& access, Loop& loop) {
+    Value* pointer = getLoadStorePointerOperand(&access);
+    const SCEVAddRecExpr* address = recurrence_of(pointer, loop);
+    if (address == nullptr) {
+        return;
+    }
+    const int64_t step = cast<SCEVConstant>(address->getOperand(1))->getAPInt().getSExtValue();
+    const Slice slice(pointer, loop);
+    if (counts_down_in_a_byte(slice, step)) {
+        return;
+    }
+    // Neighbours in one array share a pointer.
+    const auto distance = [&](const Walk& walk) {
+        return dyn_cast<SCEVConstant>(evolution_.getMinusSCEV(address, walk.address));
+    };
+    Walk* walk = find_if(walks_, [&](const Walk& other) { return other.loop == &loop && distance(other) != nullptr; });
+    if (walk == walks_.end()) {
+        walk = &walks_.emplace_back(Walk{&loop, address});
+        walk->start_is_computed =
+            any_of(slice.outside, [](const Value* value) { return !value->getType()->isPointerTy(); });
+    }
+    const int64_t offset = distance(*walk)->getAPInt().getSExtValue();
+    offsets_[&access] = offset;
+    walk->steps_by_itself |= offset == 0 && 8 * std::abs(step) == bits_of(moved_value(access)->getType()) &&
+                             routine_.dominators.dominates(access.getParent(), loop.getLoopLatch());
+}
+
+/// The comparison at the bottom of a loop whose number of passes is known on entry.
+ICmpInst* Induction::replaceable_test(const Loop& loop) {
+    ICmpInst* test = loop.isLoopSimplifyForm() ? loop.getLatchCmpInst() : nullptr;
+    const bool counts = test != nullptr && test->hasOneUse() && loop.isLoopExiting(loop.getLoopLatch()) &&
+                        recurrence_of(test->getOperand(0), loop) != nullptr &&
+                        loop.isLoopInvariant(test->getOperand(1));
+    return counts ? test : nullptr;
+}
+
+void Induction::need_start_of(Value* value, const Loop& loop) {
+    for (Value* source : Slice(value, loop).outside) {
+        need(source);
+    }
+}
+
+void Induction::need(Value* value) {
+    SmallVector<Value*> pending{value};
+    while (!pending.empty()) {
+        auto* instruction = dyn_cast<Instruction>(pending.pop_back_val());
+        if (instruction == nullptr || !needed_.insert(instruction).second) {
+            continue;
+        }
+        const Loop* loop = routine_.loops.getLoopFor(instruction->getParent());
+        if (offsets_.contains(instruction)) {
+            need_start_of(getLoadStorePointerOperand(instruction), *loop);
+            if (isa<StoreInst>(instruction)) {
+                pending.push_back(instruction->getOperand(0));
+            }
+            continue;
+        }
+        // `12 - 4 * i` becomes a counter of its own, and a byte counter that cannot wrap is kept as a word.
+        const auto is_product = [](const Value* operand) {
+            return isa<MulOperator, ShlOperator>(operand) && isa<Instruction>(operand);
+        };
+        const bool derived = isa<BinaryOperator, GetElementPtrInst>(instruction) &&
+                             (is_product(instruction) || any_of(instruction->operands(), is_product));
+        if (loop != nullptr && (derived || isa<ZExtInst>(instruction)) &&
+            recurrence_of(instruction, *loop) != nullptr) {
+            stepped_.insert(instruction);
+            if (derived) {
+                need_start_of(instruction, *loop);
+                continue;
+            }
+        }
+        append_range(pending, instruction->operands());
+    }
+}
+
+void Induction::settle_test(ICmpInst& test, const Loop& loop) {
+    const Slice counter(test.getOperand(0), loop);
+    const bool used_elsewhere = any_of(counter.inside, [&](const Value* value) { return needed_.contains(value); });
+    const bool constant = isa<SCEVConstant>(evolution_.getBackedgeTakenCount(&loop));
+    const auto in_loop = [&](const Walk& walk) { return walk.loop == &loop; };
+    if (!used_elsewhere && constant) {
+        // The loop ends on a pointer's last value, if that is a constant.
+        Walk* walk = find_if(walks_, [&](const Walk& other) {
+            return in_loop(other) && !SCEVExprContains(other.address->getStart(),
+                                                       [](const SCEV* part) { return isa<SCEVAddRecExpr>(part); });
+        });
+        if (walk != walks_.end()) {
+            walk->ends_loop = true;
+            return;
+        }
+    }
+    const bool to_zero = is_zero(test.getOperand(1)) && !test.isSigned();
+    if (to_zero || (!used_elsewhere && constant && none_of(walks_, in_loop))) {
+        count_downs_.insert(&test);
+    }
+    need(test.getOperand(0));
+    need(test.getOperand(1));
+}
+
+std::optional<int64_t> Induction::walking_offset(const Instruction& access) const {
+    const auto found = offsets_.find(&access);
+    return found != offsets_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Induction::charge(Registers& registers) const {
+    for (const Walk& walk : walks_) {
+        const unsigned pointers = walk.ends_loop ? 2 : 1;
+        registers.reserve(*walk.loop, pointers);
+        add_cycles(*walk.loop->getLoopPreheader()->getTerminator(),
+                   pointers + (walk.start_is_computed ? kComputedStart : 0));
+        if (!walk.steps_by_itself) {
+            add_cycles(*walk.loop->getLoopLatch()->getTerminator(), 1);
+        }
+    }
+}
+
+}  // namespace boardless::compiler

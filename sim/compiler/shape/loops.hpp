@@ -1,0 +1,25 @@
+#pragma once
+
+// What XC16 does to loops from -O1. Strength reduction is left to the charge step, so that indexes stay visible.
+
+#include "sim/compiler/shape/passes.hpp"
+
+namespace boardless::compiler {
+
+/// Moves what does not change out of each loop. A wait on a non-volatile global thus never ends; its load is pinned,
+/// so that the loop keeps its test and a diagnostic can name the variable.
+void hoist_invariants(llvm::Function& function, Passes& passes);
+void unpin_waits(llvm::Function& function);
+
+/// Moves each loop's test to its bottom, behind a copy that guards the entry.
+void rotate_loops(llvm::Function& function, Passes& passes);
+
+/// Unrolls the constant loops that do not grow by it. Returns whether there were any.
+bool unroll_tiny_loops(llvm::Function& function, Passes& passes);
+
+/// Deletes loops that surely end and do nothing, such as delay loops. From -O2.
+void delete_empty_loops(llvm::Function& function, Passes& passes);
+
+bool all_loops_end(llvm::Function& function, Passes& passes);
+
+}  // namespace boardless::compiler
