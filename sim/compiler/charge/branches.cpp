@@ -12,8 +12,8 @@ namespace {
 
 using namespace llvm;
 
-/// From -O2 a jump to a block of up to this many instructions gives way to a copy of the block.
-constexpr unsigned kLargestCopiedTail = 8;
+/// From -O2 a jump to a block of up to this many cycles gives way to a copy of the block.
+constexpr unsigned kLargestCopiedTail = 16;
 
 /// A way out of a block, past the blocks that hold no instruction.
 struct Path {
@@ -111,7 +111,7 @@ private:
     unsigned jump_cycles(const BasicBlock& from, const BasicBlock& to) const {
         const bool copied = routine_.level >= 2 && to.getSingleSuccessor() == nullptr &&
                             !routine_.loops.isLoopHeader(&to) &&
-                            (isa<ReturnInst>(to.getTerminator()) || code_size(to) <= kLargestCopiedTail);
+                            (isa<ReturnInst>(to.getTerminator()) || sizes_.lookup(&to) <= kLargestCopiedTail);
         return falls_into(from, &to) || copied ? 0 : kJump;
     }
 

@@ -40,15 +40,19 @@ private:
     unsigned taken_ = 0;
 };
 
+SmallVector<Place> places_of_parameters(const Function& function) {
+    SmallVector<Place> places;
+    ArgumentRegisters free;
+    for (const Argument& parameter : function.args()) {
+        places.push_back(free.take(&parameter, parameter.getParamByValType(), function.getDataLayout()));
+    }
+    return places;
+}
+
 class Frame {
 public:
-    Frame(Routine& routine, const Registers& registers) : routine_(routine), registers_(registers) {
-        ArgumentRegisters free;
-        for (const Argument& parameter : routine.function.args()) {
-            parameters_.push_back(
-                free.take(&parameter, parameter.getParamByValType(), routine.function.getDataLayout()));
-        }
-    }
+    Frame(Routine& routine, const Registers& registers)
+        : routine_(routine), registers_(registers), parameters_(places_of_parameters(routine.function)) {}
 
     void charge_call(CallInst& call) {
         const unsigned pushed = charge_arguments(call);
@@ -168,6 +172,18 @@ private:
         return pushed;
     }
 
+    /// A result that is loaded ahead of a test, while w0 still holds an argument, is gathered in another register.
+    bool is_preloaded(const Value* result) const {
+        if (const auto* choice = dyn_cast<PHINode>(result)) {
+            return any_of(choice->blocks(), [&](const BasicBlock* from) {
+                const BasicBlock* test =
+                    from->size() == 1 && from->getSinglePredecessor() != nullptr ? from->getSinglePredecessor() : from;
+                return succ_size(test) > 1 && routine_.loops.getLoopFor(test) == nullptr;
+            });
+        }
+        return isa<ICmpInst>(result) && !cast<ICmpInst>(result)->isEquality();
+    }
+
     unsigned result_cycles(const ReturnInst& exit) const {
         const Value* value = exit.getReturnValue();
         while (routine_.level > 0 && isa_and_nonnull<TruncInst, ZExtInst>(value) &&
@@ -181,9 +197,7 @@ private:
             const bool retlw = routine_.level >= 2 && words_of(value) == 1 && registers_.saved() == 0;
             return retlw ? 0 : words_of(value);
         }
-        // A result that is chosen while w0 still holds an argument is gathered in another register.
-        const auto* choice = dyn_cast<PHINode>(value);
-        const bool crowded = routine_.level > 0 && choice != nullptr && !routine_.function.arg_empty();
+        const bool crowded = routine_.level > 0 && !routine_.function.arg_empty() && is_preloaded(value);
         const bool in_place =
             isa<Argument>(value) ? is_made_in_place(value, exit, 0) : !registers_.outlives_a_call(value);
         return crowded || !in_place ? words_of(value) : 0;
@@ -197,6 +211,10 @@ private:
 };
 
 }  // namespace
+
+bool is_passed_on_stack(const Argument& parameter) {
+    return !places_of_parameters(*parameter.getParent())[parameter.getArgNo()].first_register;
+}
 
 void charge_frame(Routine& routine, const Registers& registers, unsigned spilled_words) {
     Frame frame(routine, registers);

@@ -8,6 +8,8 @@ namespace boardless::compiler {
 
 class Registers;
 
+bool is_passed_on_stack(const llvm::Argument& parameter);
+
 /// Charges the function's calls, its entry and its returns, and sets its frame overhead.
 void charge_frame(Routine& routine, const Registers& registers, unsigned spilled_words);
 

@@ -1,5 +1,7 @@
 #include "sim/compiler/charge/hoisting.hpp"
 
+#include <llvm/ADT/SetVector.h>
+
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/registers.hpp"
 #include "sim/compiler/code_size.hpp"
@@ -11,24 +13,25 @@ using namespace llvm;
 
 namespace {
 
-/// The loop's stores to plain scalar globals, or none if a pointer might reach one of those.
-SmallVector<const Instruction*> private_stores(const Loop& loop) {
-    SmallVector<const Instruction*> stores;
+/// The loop's accesses to the plain scalar globals that it changes, or none if a pointer might reach those.
+SmallVector<const Instruction*> private_accesses(const Loop& loop) {
+    SmallVector<const Instruction*> accesses;
+    SmallPtrSet<const Value*, 4> changed;
     for (const BasicBlock* block : loop.blocks()) {
-        for (const Instruction& access : *block) {
-            if (!isa<LoadInst, StoreInst>(access)) {
-                continue;
-            }
+        for (const Instruction& access : make_filter_range(*block, IsaPred<LoadInst, StoreInst>)) {
             const Address address = address_of(access);
             if (address.space == Address::Space::Pointer) {
                 return {};
             }
-            if (isa<StoreInst>(access) && !access.isVolatile() && address.is_fixed_near()) {
-                stores.push_back(&access);
+            if (!access.isVolatile() && address.is_fixed_near()) {
+                accesses.push_back(&access);
+                changed.insert(isa<StoreInst>(access) ? access.getOperand(1) : nullptr);
             }
         }
     }
-    return stores;
+    erase_if(accesses,
+             [&](const Instruction* access) { return !changed.contains(getLoadStorePointerOperand(access)); });
+    return accesses;
 }
 
 }  // namespace
@@ -68,27 +71,30 @@ void ConstantLoads::load_for(Instruction& user, const Constant& constant) {
 }
 
 SmallVector<const Instruction*> charge_globals_kept_in_registers(const Routine& routine, const Registers& registers) {
-    SmallVector<const Instruction*> free;
+    SmallSetVector<const Instruction*, 4> free;
     for (const Loop* loop : routine.loops.getLoopsInPreorder()) {
-        if (registers.has_calls(*loop) || loop->hasNoExitBlocks()) {
+        if (registers.has_calls(*loop) || loop->hasNoExitBlocks() || loop->getLoopPreheader() == nullptr) {
             continue;
         }
         SmallVector<BasicBlock*> exits;
         loop->getUniqueExitBlocks(exits);
-        SmallPtrSet<const Value*, 4> variables;
-        for (const Instruction* store : private_stores(*loop)) {
-            if (is_contained(free, store)) {
+        SmallDenseSet<std::pair<const Value*, unsigned>> charged;
+        for (const Instruction* access : private_accesses(*loop)) {
+            if (!free.insert(access) ||
+                !charged.insert({getLoadStorePointerOperand(access), access->getOpcode()}).second) {
                 continue;
             }
-            free.push_back(store);
-            if (variables.insert(store->getOperand(1)).second) {
-                for (BasicBlock* exit : exits) {
-                    add_cycles(*exit->getFirstNonPHI(), words_of(moved_value(*store)));
-                }
+            const unsigned words = words_of(moved_value(*access));
+            if (isa<LoadInst>(access)) {
+                add_cycles(*loop->getLoopPreheader()->getTerminator(), words);
+                continue;
+            }
+            for (BasicBlock* exit : exits) {
+                add_cycles(*exit->getFirstNonPHI(), words);
             }
         }
     }
-    return free;
+    return free.takeVector();
 }
 
 }  // namespace boardless::compiler

@@ -26,8 +26,8 @@ private:
     llvm::DenseMap<const llvm::Constant*, const llvm::Instruction*> last_user_;
 };
 
-/// A global that only the loop itself touches is stored once, on the way out. The IR keeps its stores, so that a
-/// scenario sees them; returns those, which cost nothing.
+/// A global that only the loop itself touches is loaded on the way in and stored on the way out. The IR keeps
+/// its accesses, so that a scenario sees them; returns those, which cost nothing.
 llvm::SmallVector<const llvm::Instruction*> charge_globals_kept_in_registers(const Routine& routine,
                                                                              const Registers& registers);
 

@@ -2,6 +2,8 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/registers.hpp"
@@ -43,6 +45,21 @@ bool counts_down_in_a_byte(const Slice& slice, int64_t step) {
                            [](const Value* value) { return isa<PHINode>(value) && value->getType()->isIntegerTy(8); });
 }
 
+/// A byte that counts up to a byte does not wrap. LLVM misses this when another exit depends on the counter, so
+/// the `i++` of such a loop is marked, and returned for the mark to be dropped again.
+Instruction* mark_byte_counter(const Loop& loop) {
+    using namespace PatternMatch;
+    ICmpInst* test = loop.getLoopLatch() != nullptr ? loop.getLatchCmpInst() : nullptr;
+    if (test == nullptr || test->isEquality() || !test->getOperand(0)->getType()->isIntegerTy(8) ||
+        !match(test->getOperand(0), m_Add(m_Value(), m_One()))) {
+        return nullptr;
+    }
+    auto* step = cast<Instruction>(test->getOperand(0));
+    step->setHasNoSignedWrap(test->isSigned());
+    step->setHasNoUnsignedWrap(test->isUnsigned());
+    return step;
+}
+
 }  // namespace
 
 Induction::Induction(Routine& routine)
@@ -50,6 +67,19 @@ Induction::Induction(Routine& routine)
       assumptions_(routine.function),
       evolution_(routine.function, library_view_, assumptions_, routine.dominators, routine.loops) {
     const SmallVector<Loop*, 4> loops = routine.loops.getLoopsInPreorder();
+    SmallVector<Instruction*> marked;
+    for (const Loop* loop : loops) {
+        if (Instruction* step = mark_byte_counter(*loop)) {
+            marked.push_back(step);
+        }
+    }
+    analyse(loops);
+    for (Instruction* step : marked) {
+        step->dropPoisonGeneratingFlags();
+    }
+}
+
+void Induction::analyse(ArrayRef<Loop*> loops) {
     SmallVector<std::pair<ICmpInst*, const Loop*>> tests;
     for (const Loop* loop : reverse(loops)) {
         if (ICmpInst* test = replaceable_test(*loop)) {
@@ -57,13 +87,13 @@ Induction::Induction(Routine& routine)
             needed_.insert(test);  // But not yet its operands.
         }
     }
-    for (Instruction& instruction : instructions(routine.function)) {
-        Loop* loop = routine.loops.getLoopFor(instruction.getParent());
+    for (Instruction& instruction : instructions(routine_.function)) {
+        Loop* loop = routine_.loops.getLoopFor(instruction.getParent());
         if (loop != nullptr && loop->isLoopSimplifyForm() && isa<LoadInst, StoreInst>(instruction)) {
             find_walk(instruction, *loop);
         }
     }
-    for (Instruction& instruction : instructions(routine.function)) {
+    for (Instruction& instruction : instructions(routine_.function)) {
         if (instruction.isTerminator() || instruction.mayReadOrWriteMemory() || isa<CallInst>(instruction)) {
             need(&instruction);
         }
@@ -71,9 +101,9 @@ Induction::Induction(Routine& routine)
     for (const auto& [test, loop] : tests) {
         settle_test(*test, *loop);
     }
-    for (const Instruction& instruction : instructions(routine.function)) {
+    for (const Instruction& instruction : instructions(routine_.function)) {
         if (!needed_.contains(&instruction)) {
-            routine.absent.insert(&instruction);
+            routine_.absent.insert(&instruction);
         }
     }
 }
@@ -104,11 +134,11 @@ void Induction::find_walk(Instruction& access, Loop& loop) {
     const auto distance = [&](const Walk& walk) {
         return dyn_cast<SCEVConstant>(evolution_.getMinusSCEV(address, walk.address));
     };
-    Walk* walk = find_if(walks_, [&](const Walk& other) { return other.loop == &loop && distance(other) != nullptr; });
+    Walk* walk = find_if(walks_, [&](const Walk& other) {
+        return other.loop == &loop && equal(other.start, slice.outside) && distance(other) != nullptr;
+    });
     if (walk == walks_.end()) {
-        walk = &walks_.emplace_back(Walk{&loop, address});
-        walk->start_is_computed =
-            any_of(slice.outside, [](const Value* value) { return !value->getType()->isPointerTy(); });
+        walk = &walks_.emplace_back(Walk{&loop, address, {slice.outside.begin(), slice.outside.end()}});
     }
     const int64_t offset = distance(*walk)->getAPInt().getSExtValue();
     offsets_[&access] = offset;
@@ -152,8 +182,8 @@ void Induction::need(Value* value) {
         };
         const bool derived = isa<BinaryOperator, GetElementPtrInst>(instruction) &&
                              (is_product(instruction) || any_of(instruction->operands(), is_product));
-        if (loop != nullptr && (derived || isa<ZExtInst>(instruction)) &&
-            recurrence_of(instruction, *loop) != nullptr) {
+        const SCEVAddRecExpr* recurrence = loop != nullptr ? recurrence_of(instruction, *loop) : nullptr;
+        if (recurrence != nullptr && (derived || (isa<ZExtInst>(instruction) && recurrence->getOperand(1)->isOne()))) {
             stepped_.insert(instruction);
             if (derived) {
                 need_start_of(instruction, *loop);
@@ -170,10 +200,10 @@ void Induction::settle_test(ICmpInst& test, const Loop& loop) {
     const bool constant = isa<SCEVConstant>(evolution_.getBackedgeTakenCount(&loop));
     const auto in_loop = [&](const Walk& walk) { return walk.loop == &loop; };
     if (!used_elsewhere && constant) {
-        // The loop ends on a pointer's last value, if that is a constant.
+        // The loop ends on a pointer's last value if that is a constant, and at -O1 also if it copies a row.
+        const bool copies = routine_.level == 1 && count_if(walks_, in_loop) > 1;
         Walk* walk = find_if(walks_, [&](const Walk& other) {
-            return in_loop(other) && !SCEVExprContains(other.address->getStart(),
-                                                       [](const SCEV* part) { return isa<SCEVAddRecExpr>(part); });
+            return in_loop(other) && (copies || !SCEVExprContains(other.address->getStart(), IsaPred<SCEVAddRecExpr>));
         });
         if (walk != walks_.end()) {
             walk->ends_loop = true;
@@ -197,8 +227,8 @@ void Induction::charge(Registers& registers) const {
     for (const Walk& walk : walks_) {
         const unsigned pointers = walk.ends_loop ? 2 : 1;
         registers.reserve(*walk.loop, pointers);
-        add_cycles(*walk.loop->getLoopPreheader()->getTerminator(),
-                   pointers + (walk.start_is_computed ? kComputedStart : 0));
+        const bool computed = any_of(walk.start, [](const Value* value) { return !value->getType()->isPointerTy(); });
+        add_cycles(*walk.loop->getLoopPreheader()->getTerminator(), pointers + (computed ? kComputedStart : 0));
         if (!walk.steps_by_itself) {
             add_cycles(*walk.loop->getLoopLatch()->getTerminator(), 1);
         }

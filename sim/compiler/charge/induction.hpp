@@ -32,12 +32,14 @@ private:
     struct Walk {
         llvm::Loop* loop;
         const llvm::SCEVAddRecExpr* address;
-        bool steps_by_itself = false;  ///< [++Wn] or [Wn++]
-        bool start_is_computed = false;
+        llvm::SmallVector<llvm::Value*, 2> start;  ///< What its first value is computed from.
+        bool steps_by_itself = false;              ///< [++Wn] or [Wn++]
         bool ends_loop = false;
     };
 
     const llvm::SCEVAddRecExpr* recurrence_of(llvm::Value* value, const llvm::Loop& loop);
+
+    void analyse(llvm::ArrayRef<llvm::Loop*> loops);
     void find_walk(llvm::Instruction& access, llvm::Loop& loop);
     llvm::ICmpInst* replaceable_test(const llvm::Loop& loop);
     void need(llvm::Value* value);

@@ -33,10 +33,15 @@ void move_test_to_bottom(Order& order, const Loop& loop) {
     }
 }
 
-/// Keeps a loop's blocks together, with the header first.
-void gather(Order& order, const Loop& loop) {
-    const auto top = find_if(order, [&](BasicBlock* block) { return loop.contains(block); });
-    keep_in_front(order, top, [&](const BasicBlock* block) { return loop.contains(block); });
+/// Keeps a loop's blocks together, with the header first. At -O1 the statements before a `break` stay among them.
+void gather(Order& order, const Loop& loop, int level) {
+    const auto inside = [&](const BasicBlock* block) { return loop.contains(block); };
+    const auto top = find_if(order, inside);
+    const SmallPtrSet<const BasicBlock*, 16> among(top, std::find_if(order.rbegin(), order.rend(), inside).base());
+    keep_in_front(order, top, [&](const BasicBlock* block) {
+        return inside(block) || (level == 1 && among.contains(block) && block->size() > 1 &&
+                                 block->getSinglePredecessor() != nullptr && inside(block->getSinglePredecessor()));
+    });
     const auto header = std::find(top, order.end(), loop.getHeader());
     std::rotate(top, header, header + 1);
 }
@@ -90,7 +95,7 @@ std::vector<BasicBlock*> listing_order(const Routine& routine) {
         if (routine.level == 0) {
             move_test_to_bottom(order, *loop);
         } else {
-            gather(order, *loop);
+            gather(order, *loop, routine.level);
         }
     }
     if (routine.level >= 2) {

@@ -129,7 +129,7 @@ void charge_psv_wait(LoadInst& load) {
         IRBuilder<> builder(&load);
         Value* in_window =
             builder.CreateLShr(builder.CreatePtrToInt(load.getPointerOperand(), builder.getInt16Ty()), kPsvAddressBit);
-        spend_before(load, builder.CreateMul(in_window, builder.getInt16(wait)));
+        spend_before(load, wait == 1 ? in_window : builder.CreateMul(in_window, builder.getInt16(wait)));
     }
 }
 

@@ -1,6 +1,8 @@
 #include "sim/compiler/charge/operations.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/DivisionByConstantInfo.h>
 
@@ -144,13 +146,33 @@ Cost multiply_cost(const Instruction& product, int level) {
     return {short_factor ? 3U : 5U, loaded};
 }
 
+/// Whether the file's last division before this one had the same divisor, which XC16 remembers.
+bool follows_like_division(const Instruction& division) {
+    const Value* last = nullptr;
+    for (const Function& function : *division.getModule()) {
+        for (const Instruction& instruction : instructions(function)) {
+            if (&instruction == &division) {
+                return last == division.getOperand(1);
+            }
+            if (instruction.isIntDivRem()) {
+                last = is_contained({Instruction::SDiv, Instruction::UDiv}, instruction.getOpcode())
+                           ? instruction.getOperand(1)
+                           : last;
+            }
+        }
+    }
+    return false;
+}
+
 /// The cycles of dividing by multiplying with the reciprocal, or 0 where XC16 uses `div`.
-unsigned reciprocal_cycles(const APInt& divisor, bool is_signed, bool remainder) {
+unsigned reciprocal_cycles(const Instruction& division, const APInt& divisor, bool is_signed, bool remainder) {
     if (divisor.ule(1) || divisor.isNegative()) {
         return 0;
     }
     if (is_signed) {
-        return remainder || SignedDivisionByConstantInfo::get(divisor).Magic.isNegative() ? 0 : 4;  // mul asr asr sub
+        const bool divides = SignedDivisionByConstantInfo::get(divisor).Magic.isNegative() ||
+                             (remainder && !follows_like_division(division));
+        return divides ? 0 : 4;  // mul asr asr sub
     }
     const auto magic = UnsignedDivisionByConstantInfo::get(divisor);
     if (magic.IsAdd || (remainder && magic.PreShift != 0)) {
@@ -184,19 +206,24 @@ Cost divide_cost(const Instruction& division, int level) {
         return estimated(words_of(&division) == 2 ? estimate::kLongDivide : estimate::kLongLongDivide);
     }
     const unsigned by_reciprocal =
-        divisor != nullptr ? reciprocal_cycles(divisor->getValue().zext(16), is_signed, remainder) : 0;
+        divisor != nullptr ? reciprocal_cycles(division, divisor->getValue().zext(16), is_signed, remainder) : 0;
     if (by_reciprocal != 0) {
         return {by_reciprocal + (remainder ? scaling_cycles(divisor->getZExtValue(), level) + 1 : 0), divisor};
     }
     // `div` wants its divisor above w1, and leaves the remainder in w1.
-    const unsigned move_divisor = level == 0 || divisor == nullptr ? 1 : 0;
-    return {move_divisor + kDivide + (remainder ? 1 : 0), divisor};
+    const bool moves_divisor = level == 0 || isa<Argument>(division.getOperand(1));
+    const bool exchanges = remainder && (level == 0 || any_of(division.users(), IsaPred<ReturnInst, TruncInst>));
+    return {(moves_divisor ? 1 : 0) + kDivide + (exchanges ? 1 : 0), divisor};
 }
 
 Cost widening_cost(const Instruction& widening, int level) {
     const unsigned from = bits_of(widening.getOperand(0)->getType());
     const bool unused = all_of(widening.users(), [&](const User* user) { return is_widening_multiply(user, level); });
-    return {(from > 1 && from < 16 ? 1 : 0) + (unused ? 0 : words_of(&widening) - words_of(widening.getOperand(0)))};
+    const APInt* mask = nullptr;
+    const bool masked = level > 0 && widening.hasOneUse() &&
+                        match(widening.user_back(), m_And(m_Value(), m_APInt(mask))) && mask->ule(kShortLiteral);
+    return {(from > 1 && from < 16 && !masked ? 1 : 0) +
+            (unused ? 0 : words_of(&widening) - words_of(widening.getOperand(0)))};
 }
 
 Cost intrinsic_cost(const IntrinsicInst& call) {
@@ -240,12 +267,17 @@ bool is_increment(const Value* value) {
 }
 
 bool needs_library(const Instruction& instruction) {
-    return operation_cost(instruction, 1).estimated;
+    const bool word_division = instruction.isIntDivRem() && words_of(&instruction) == 1;
+    return !word_division && operation_cost(instruction, 1).estimated;
 }
 
 Cost operation_cost(const Instruction& instruction, int level) {
     if (is_alu(&instruction)) {
         return alu_cost(instruction, level);
+    }
+    if (instruction.getOpcode() == Instruction::LShr && instruction.hasOneUse() &&
+        joins_rotation(*instruction.user_back())) {
+        return {};
     }
     if (instruction.isShift()) {
         return shift_cost(instruction.getOperand(0), dyn_cast<ConstantInt>(instruction.getOperand(1)),

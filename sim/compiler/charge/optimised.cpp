@@ -68,7 +68,7 @@ bool is_zero_test(const Instruction* instruction) {
 class Optimised {
 public:
     Optimised(Routine& routine, const Induction& induction, Registers& registers)
-        : routine_(routine), induction_(induction), constants_(routine, registers) {
+        : routine_(routine), induction_(induction), registers_(registers), constants_(routine, registers) {
         for (const Instruction* access : charge_globals_kept_in_registers(routine, registers)) {
             planned_[access] = {};
         }
@@ -160,6 +160,9 @@ private:
         if (is_alu(tested) && test.isEquality()) {
             planned_[&test] = {};
         }
+        if (tested->hasOneUse() && match(tested, m_LShr(m_Load(m_Value()), m_SpecificInt(15)))) {
+            planned_[tested] = planned_[&test] = {};  // The top bit-field.
+        }
         const APInt* mask = nullptr;
         if (!tested->hasOneUse() || !match(tested, m_And(m_Value(), m_Power2(mask)))) {
             return;
@@ -203,7 +206,9 @@ private:
         if (is_zero_test(user) || is_increment(user)) {
             return true;
         }
-        if (isa<ZExtInst, SExtInst>(user)) {
+        const bool byte_truth =
+            isa<ICmpInst>(user) && cast<ICmpInst>(user)->isEquality() && is_zero(user->getOperand(1));
+        if (isa<ZExtInst, SExtInst>(user) || byte_truth) {  // `ze [Wn]`
             return mode == Mode::Indirect && load.getType()->isIntegerTy(8);
         }
         if (!is_alu(user) && !(isa<ICmpInst>(user) && only_branches(*user))) {
@@ -220,6 +225,8 @@ private:
 
     /// A byte global that is needed for long, or while w0 is taken, is read through a pointer.
     bool is_kept_out_of_w0(const LoadInst& load) const {
+        const bool has_arguments_or_result =
+            !routine_.function.arg_empty() || !routine_.function.getReturnType()->isVoidTy();
         const Instruction* last = &load;
         if (isa_and_nonnull<ZExtInst, SExtInst>(only_user(load))) {
             last = only_user(load);
@@ -227,8 +234,7 @@ private:
         return any_of(last->users(), [&](const User* user) {
             const auto* use = cast<Instruction>(user);
             if (use->getParent() != load.getParent() || isa<PHINode>(use)) {
-                return use->getParent()->getSinglePredecessor() != load.getParent() ||
-                       !isa<StoreInst>(use->getNextNode() ? use->getNextNode() : use);
+                return has_arguments_or_result || use->getParent()->getSinglePredecessor() != load.getParent();
             }
             return std::any_of(std::next(load.getIterator()), use->getIterator(), [&](const Instruction& between) {
                 return is_real_call(between) || (isa<LoadInst, StoreInst>(between) && mode_of(between) == Mode::Near &&
@@ -327,7 +333,11 @@ private:
         if (const auto* comparison = dyn_cast<CmpInst>(&instruction)) {
             return comparison_cost(*comparison);
         }
-        return operation_cost(instruction, routine_.level);
+        Cost cost = operation_cost(instruction, routine_.level);
+        if (instruction.getOpcode() == Instruction::Mul && registers_.outlives_a_call(&instruction)) {
+            ++cost.cycles;  // From the pair that `mul` writes to a saved register.
+        }
+        return cost;
     }
 
     Cost cost_of(const Instruction& instruction) {
@@ -349,6 +359,7 @@ private:
 
     Routine& routine_;
     const Induction& induction_;
+    const Registers& registers_;
     ConstantLoads constants_;
     /// Costs of the instructions that are part of an idiom.
     DenseMap<const Value*, Cost> planned_;

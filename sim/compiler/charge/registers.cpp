@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "sim/compiler/charge/frames.hpp"
 #include "sim/compiler/charge/operations.hpp"
 #include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
@@ -20,6 +21,11 @@ unsigned total_words(ArrayRef<const Value*> values) {
         words += words_of(value);
     }
     return words;
+}
+
+/// A member's address needs no register beside that of its struct.
+bool is_fixed_offset(const Value* value) {
+    return isa<GetElementPtrInst>(value) && cast<GetElementPtrInst>(value)->hasAllConstantIndices();
 }
 
 void charge_spill(const Value& value, const Routine& routine) {
@@ -70,12 +76,13 @@ Registers::Registers(const Routine& routine) : routine_(routine) {
 }
 
 bool Registers::needs_register(const Value* value) const {
-    if (!isa<Instruction, Argument>(value) || isa<AllocaInst>(value) || routine_.absent.contains(value) ||
-        (isa<CmpInst>(value) && isa_and_nonnull<BranchInst>(only_user(*value)))) {
+    if (!isa<Instruction, Argument>(value) || isa<AllocaInst>(value) || is_fixed_offset(value) ||
+        routine_.absent.contains(value) || (isa<CmpInst>(value) && isa_and_nonnull<BranchInst>(only_user(*value)))) {
         return false;
     }
     const auto* parameter = dyn_cast<Argument>(value);
-    return parameter == nullptr || !parameter->hasByValAttr();
+    return parameter == nullptr ||
+           !(parameter->hasByValAttr() || (parameter->hasOneUse() && is_passed_on_stack(*parameter)));
 }
 
 void Registers::trace_uses(const Value& value, const BasicBlock* home) {
@@ -83,7 +90,12 @@ void Registers::trace_uses(const Value& value, const BasicBlock* home) {
         return;
     }
     SmallVector<const BasicBlock*> pending;
-    for (const Use& use : value.uses()) {
+    SmallVector<const Use*> uses(make_pointer_range(value.uses()));
+    while (!uses.empty()) {
+        const Use& use = *uses.pop_back_val();
+        if (is_fixed_offset(use.getUser())) {
+            append_range(uses, make_pointer_range(use.getUser()->uses()));
+        }
         const auto* phi = dyn_cast<PHINode>(use.getUser());
         if (!routine_.absent.contains(use.getUser())) {
             pending.push_back(phi != nullptr ? phi->getIncomingBlock(use)
@@ -101,6 +113,9 @@ void Registers::trace_uses(const Value& value, const BasicBlock* home) {
 void Registers::measure(const BasicBlock& block) {
     Values live;
     const auto use = [&](const Value* value) {
+        while (is_fixed_offset(value)) {
+            value = cast<GetElementPtrInst>(value)->getPointerOperand();
+        }
         if (needs_register(value)) {
             live.insert(value);
         }

@@ -4,6 +4,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "sim/compiler/charge/bit_fields.hpp"
+#include "sim/compiler/charge/frames.hpp"
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/operations.hpp"
 #include "sim/compiler/code_size.hpp"
@@ -153,6 +154,10 @@ bool has_pending_increment(const Value* value) {
            any_of(instruction->operands(), has_pending_increment);
 }
 
+bool only_sets_flags(const CmpInst& comparison) {
+    return isa_and_nonnull<BranchInst>(only_user(comparison)) && !has_pending_increment(&comparison);
+}
+
 bool is_pointer_increment(const Value* value) {
     const auto* element = dyn_cast<GetElementPtrInst>(value);
     return element != nullptr && step_of(*element).indexes.empty() && std::abs(step_of(*element).offset) <= 2 &&
@@ -236,17 +241,13 @@ private:
     }
 
     void plan_mask_test(const Instruction& masking) {
-        Value* source = nullptr;
-        const APInt* mask = nullptr;
-        if (zero_test_of(masking) == nullptr || !match(&masking, m_And(m_Value(source), m_APInt(mask)))) {
+        if (zero_test_of(masking) == nullptr) {
             return;
         }
-        const auto* widening = dyn_cast<ZExtInst>(source);
-        if (widening != nullptr && *mask == 0x80 && widening->getSrcTy()->isIntegerTy(8)) {
-            planned_[widening] = planned_[&masking] = 0;  // A test of the sign.
-        } else if (mask->isSignMask()) {
-            planned_[&masking] = 0;
-        } else if (mask->isOne()) {
+        if (match(&masking, m_And(m_Value(), m_SignMask())) ||
+            match(&masking, m_LShr(m_Load(m_Value()), m_SpecificInt(15)))) {
+            planned_[&masking] = 0;  // A test of the sign.
+        } else if (match(&masking, m_And(m_Value(), m_One()))) {
             planned_[&masking] = 2;  // The result is narrowed to a truth value.
         }
     }
@@ -275,7 +276,11 @@ private:
             const bool has_literal = any_of(user.operands(), IsaPred<Constant>);
             return !has_literal || is_increment(&user) || operation_cost(user, 0).loaded != nullptr;
         }
-        if (isa<ICmpInst>(user)) {
+        if (const auto* test = dyn_cast<ICmpInst>(&user)) {
+            if (test->isEquality() && !only_sets_flags(*test)) {  // `ze` or `xor` reads it.
+                return is_zero(test->getOperand(1)) ? load.getType()->isIntegerTy(8)
+                                                    : !isa<Constant>(test->getOperand(1));
+            }
             return user.getOperand(1) == &load && !isa<LoadInst>(user.getOperand(0));
         }
         if (isa<StoreInst>(user)) {
@@ -309,6 +314,9 @@ private:
         const Value* value = store.getValueOperand();
         const Value* pointer = store.getPointerOperand();
         const Address address = address_of(store);
+        if (isa<Argument>(value) && is_passed_on_stack(*cast<Argument>(value))) {
+            return {};  // It stays where it is.
+        }
         if (is_zero(value) && address.is_fixed_near()) {
             return {words_of(value)};  // clr
         }
@@ -338,10 +346,10 @@ private:
     }
 
     static Cost comparison_cost(const CmpInst& comparison) {
-        const bool branches = isa_and_nonnull<BranchInst>(only_user(comparison));
-        if (branches && !has_pending_increment(&comparison)) {
+        if (only_sets_flags(comparison)) {
             return flags_cost(comparison, 0);
         }
+        const bool branches = isa_and_nonnull<BranchInst>(only_user(comparison));
         Cost cost = truth_value_cost(comparison, 0);
         const bool to_byte =
             branches || any_of(comparison.users(), [](const User* user) { return user->getType()->isIntegerTy(8); });
@@ -362,6 +370,9 @@ private:
                                isa<ZExtInst>(operation.getOperand(0)) && isa<Constant>(operation.getOperand(1));
         if (shortened && !isa_and_nonnull<TruncInst>(only_user(operation))) {
             cost.cycles += 2;  // `byte >> 3` is a byte again: mov.b; ze.
+        }
+        if (operation.isBitwiseLogicOp() && match(&operation, m_BinOp(m_ZExt(m_Cmp()), m_ZExt(m_Cmp())))) {
+            cost.cycles += 3;  // Two truth values are joined as bytes: mov.b; mov.b; ze.
         }
         const auto shifted = m_Trunc(m_Shl(m_Value(), m_Unless(m_Constant())));
         if (match(&operation, m_BinOp(m_Load(m_Value()), m_CombineOr(shifted, m_Not(shifted))))) {

@@ -21,7 +21,7 @@ namespace {
 using namespace llvm;
 
 /// How much larger than its call a body may be and still be inlined.
-constexpr unsigned kGrowthOfSmallFunction = 10;
+constexpr unsigned kGrowthOfSmallFunction = 12;
 constexpr unsigned kGrowthOfInlineFunction = 300;
 /// A caller of this size takes in no more.
 constexpr unsigned kLargestCaller = 2700;

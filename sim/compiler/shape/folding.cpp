@@ -5,6 +5,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -32,31 +33,31 @@ void replace(Instruction& old, Value* value) {
 }
 
 /// Whether the low bits of the result depend on the operands' low bits alone.
-bool keeps_low_bits(const BinaryOperator& operation, const Type* type, bool outermost) {
+bool keeps_low_bits(const BinaryOperator& operation, const Type* type, bool shifts_too) {
     if (operation.getOpcode() == Instruction::Shl) {
         const auto* count = dyn_cast<ConstantInt>(operation.getOperand(1));
-        return outermost && count != nullptr && count->getValue().ult(type->getIntegerBitWidth());
+        return shifts_too && count != nullptr && count->getValue().ult(type->getIntegerBitWidth());
     }
     return operation.isBitwiseLogicOp() ||
            is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation.getOpcode());
 }
 
-/// The low bits of `value`, as needed by `user`.
-Value* narrowed(Value* value, Type* type, Instruction& user, bool outermost) {
+/// The low bits of `value`, as needed by `user`. Unoptimised code narrows a shift only if it is outermost.
+Value* narrowed(Value* value, Type* type, Instruction& user, int level, bool outermost = true) {
     IRBuilder<> builder(&user);
     if (isa<ZExtInst, SExtInst>(value)) {
         return builder.CreateIntCast(cast<CastInst>(value)->getOperand(0), type, isa<SExtInst>(value));
     }
     auto* operation = dyn_cast<BinaryOperator>(value);
-    if (operation != nullptr && operation->hasOneUse() && keeps_low_bits(*operation, type, outermost)) {
-        Value* left = narrowed(operation->getOperand(0), type, *operation, false);
-        Value* right = narrowed(operation->getOperand(1), type, *operation, false);
+    if (operation != nullptr && operation->hasOneUse() && keeps_low_bits(*operation, type, outermost || level > 0)) {
+        Value* left = narrowed(operation->getOperand(0), type, *operation, level, false);
+        Value* right = narrowed(operation->getOperand(1), type, *operation, level, false);
         return IRBuilder<>(operation).CreateBinOp(operation->getOpcode(), left, right);
     }
     if (auto* choice = dyn_cast<PHINode>(value); choice != nullptr && choice->hasOneUse()) {
         PHINode* result = IRBuilder<>(choice).CreatePHI(type, choice->getNumIncomingValues());
         for (BasicBlock* arm : choice->blocks()) {
-            result->addIncoming(narrowed(choice->getIncomingValueForBlock(arm), type, *arm->getTerminator(), true),
+            result->addIncoming(narrowed(choice->getIncomingValueForBlock(arm), type, *arm->getTerminator(), level),
                                 arm);
         }
         return result;
@@ -78,10 +79,29 @@ Value* unwidened(Value* value, const CastInst& like) {
     return alike ? widening->getOperand(0) : nullptr;
 }
 
+/// A test of a variable's top bit is a test of its sign. A register's is left, so that it can be named by its bit.
+void fold_sign_test(ICmpInst& comparison) {
+    using namespace PatternMatch;
+    Value* value = nullptr;
+    const APInt* mask = nullptr;
+    if (!comparison.isEquality() || !match(comparison.getOperand(1), m_Zero()) ||
+        !match(comparison.getOperand(0), m_And(m_ZExtOrSExtOrSelf(m_Value(value)), m_Power2(mask))) ||
+        mask->logBase2() + 1 != value->getType()->getIntegerBitWidth() || value->getType()->isIntegerTy(1) ||
+        (isa<LoadInst>(value) && cast<LoadInst>(value)->isVolatile())) {
+        return;
+    }
+    Value* masked = comparison.getOperand(0);
+    comparison.setPredicate(comparison.getPredicate() == CmpInst::ICMP_NE ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGE);
+    comparison.setOperand(0, value);
+    comparison.setOperand(1, ConstantInt::get(value->getType(), 0));
+    RecursivelyDeleteTriviallyDeadInstructions(masked);
+}
+
 void narrow_comparison(ICmpInst& comparison) {
     if (isa<Constant>(comparison.getOperand(0))) {
         comparison.swapOperands();
     }
+    fold_sign_test(comparison);
     while (isa<ZExtInst, SExtInst>(comparison.getOperand(0))) {
         auto* left = cast<CastInst>(comparison.getOperand(0));
         Value* right = comparison.getOperand(1);
@@ -211,11 +231,11 @@ void merge_with_previous_test(BasicBlock& second, BasicBlock* target) {
 
 }  // namespace
 
-void narrow_expressions(Function& function) {
+void narrow_expressions(Function& function, int level) {
     for (Value* value : all_of_kind<TruncInst>(function)) {
         auto* cut = cast_or_null<TruncInst>(value);
         if (cut != nullptr && !cut->getType()->isIntegerTy(1)) {
-            replace(*cut, narrowed(cut->getOperand(0), cut->getType(), *cut, true));
+            replace(*cut, narrowed(cut->getOperand(0), cut->getType(), *cut, level));
         }
     }
     for (Value* value : all_of_kind<ICmpInst>(function)) {
@@ -231,6 +251,11 @@ void narrow_expressions(Function& function) {
 }
 
 void branch_on_conditions(Function& function, int level) {
+    for (Value* value : all_of_kind<ZExtInst>(function)) {
+        if (value != nullptr) {
+            RecursivelyDeleteTriviallyDeadInstructions(value);  // The front end leaves one beside each select.
+        }
+    }
     for (Value* value : all_of_kind<SelectInst>(function)) {
         auto* choice = cast<SelectInst>(value);
         choose_by_branch(*choice, choice->getCondition(), choice->getTrueValue(), choice->getFalseValue());
@@ -247,6 +272,19 @@ void branch_on_conditions(Function& function, int level) {
     for (Value* value : reverse(outcomes)) {
         if (value != nullptr && value->getType()->isIntegerTy(1)) {
             branch_directly(*cast<PHINode>(value));
+        }
+    }
+}
+
+void reread_volatile_locals(Function& function) {
+    for (Value* value : all_of_kind<StoreInst>(function)) {
+        auto* store = cast<StoreInst>(value);
+        auto* result = dyn_cast<BinaryOperator>(store->getValueOperand());
+        if (store->isVolatile() && isa<AllocaInst>(store->getPointerOperand()) && result != nullptr &&
+            result->getNextNode() == store && !result->hasOneUse()) {
+            IRBuilder<> builder(store->getNextNode());
+            result->replaceUsesWithIf(builder.CreateLoad(result->getType(), store->getPointerOperand(), true),
+                                      [&](const Use& use) { return use.getUser() != store; });
         }
     }
 }

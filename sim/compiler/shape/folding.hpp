@@ -10,7 +10,10 @@ namespace boardless::compiler {
 
 /// Does arithmetic in the width of its result and comparisons in the width of their operands: `c = a + b` on chars
 /// is one `add.b`, with no promotion to int.
-void narrow_expressions(llvm::Function& function);
+void narrow_expressions(llvm::Function& function, int level);
+
+/// Reads a volatile local again for the value of `--t`.
+void reread_volatile_locals(llvm::Function& function);
 
 /// Turns `?:`, and `&&` and `||` in loop conditions, into branches. Unoptimised code also branches to get the value
 /// of `&&` and `||`.

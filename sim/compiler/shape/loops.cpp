@@ -39,12 +39,11 @@ SmallVector<Instruction*> instructions_in(Loop& loop, const LoopInfo& loops) {
     return found;
 }
 
-/// Those of `body` that may change what `load` reads.
-SmallVector<Instruction*> writers_of(const LoadInst& load, ArrayRef<Instruction*> body, AAResults& aliases) {
-    return SmallVector<Instruction*>(make_filter_range(body, [&](Instruction* other) {
+bool may_change(const LoadInst& load, ArrayRef<Instruction*> body, AAResults& aliases) {
+    return any_of(body, [&](Instruction* other) {
         return !isa<LoadInst>(other) && other->mayWriteToMemory() &&
                isModSet(aliases.getModRefInfo(other, MemoryLocation::get(&load)));
-    }));
+    });
 }
 
 /// Pins the loads of globals that `value` comes from.
@@ -80,14 +79,8 @@ void hoist_load(LoadInst& load, const Loop& loop, ArrayRef<Instruction*> body, c
                               (on_every_pass && loop.getExitingBlock() == loop.getLoopLatch()))) {
         return;
     }
-    const SmallVector<Instruction*> writers = writers_of(load, body, analyses.aliases);
-    if (writers.empty()) {
+    if (!may_change(load, body, analyses.aliases)) {
         load.moveBefore(entry);
-    } else if (all_of(writers, [&](Instruction* writer) {
-                   return getLoadStorePointerOperand(writer) == load.getPointerOperand();
-               })) {
-        // With a first value at hand, value sharing keeps the variable in a register.
-        load.clone()->insertBefore(entry);
     }
 }
 
@@ -140,6 +133,28 @@ bool shrinks_when_unrolled(Loop& loop, unsigned passes, const LoopAnalyses& anal
     return pass_size > 0 && passes * pass_size * 2 / 3 <= loop_size;
 }
 
+/// As in `while (U1STAbits.UTXBF);`, which has its test at the bottom already.
+bool is_all_test(const Loop& loop) {
+    return loop.getNumBlocks() == 2 && loop.getLoopLatch()->size() == 1;
+}
+
+/// After a constant number of passes a counter is a constant.
+void fold_final_values(Loop& loop, const LoopAnalyses& analyses) {
+    if (loop.getExitingBlock() == nullptr) {
+        return;
+    }
+    for (Instruction* instruction : instructions_in(loop, analyses.loops)) {
+        if (!instruction->getType()->isIntegerTy()) {
+            continue;
+        }
+        const auto* last = dyn_cast<SCEVConstant>(analyses.evolution.getSCEVAtScope(instruction, loop.getParentLoop()));
+        if (last != nullptr) {
+            instruction->replaceUsesWithIf(
+                last->getValue(), [&](const Use& use) { return !loop.contains(cast<Instruction>(use.getUser())); });
+        }
+    }
+}
+
 bool ends(const Loop& loop, ScalarEvolution& evolution) {
     if (!isa<SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(&loop))) {
         return true;
@@ -180,11 +195,18 @@ void unpin_waits(Function& function) {
     }
 }
 
+void fold_final_values(Function& function, Passes& passes) {
+    const LoopAnalyses analyses = passes.analyse_loops(function);
+    for (Loop* loop : inner_loops_first(analyses.loops)) {
+        fold_final_values(*loop, analyses);
+    }
+}
+
 void rotate_loops(Function& function, Passes& passes) {
     const LoopAnalyses analyses = passes.analyse_loops(function);
     for (Loop* loop : inner_loops_first(analyses.loops)) {
         const BasicBlock& header = *loop->getHeader();
-        if (loop->isLoopSimplifyForm() && none_of(header, is_real_call) &&
+        if (loop->isLoopSimplifyForm() && !is_all_test(*loop) && none_of(header, is_real_call) &&
             fixed_exit_condition(*loop, header) == nullptr) {
             formLCSSARecursively(*loop->getOutermostLoop(), analyses.dominators, &analyses.loops, &analyses.evolution);
             LoopRotation(loop, &analyses.loops, &analyses.target, &analyses.assumptions, &analyses.dominators,

@@ -11,6 +11,9 @@ namespace boardless::compiler {
 void hoist_invariants(llvm::Function& function, Passes& passes);
 void unpin_waits(llvm::Function& function);
 
+/// Replaces the uses of a counter after its loop by its last value, where that is a constant.
+void fold_final_values(llvm::Function& function, Passes& passes);
+
 /// Moves each loop's test to its bottom, behind a copy that guards the entry.
 void rotate_loops(llvm::Function& function, Passes& passes);
 

@@ -61,6 +61,7 @@ private:
     }
 
     void optimise_loops(llvm::Function& function) {
+        fold_final_values(function, passes_);
         if (level_ >= 2) {
             delete_empty_loops(function, passes_);
         }
@@ -81,7 +82,8 @@ private:
 void fold_like_front_end(llvm::Function& function, int level) {
     drop_assumptions(function);
     branch_on_conditions(function, level);
-    narrow_expressions(function);
+    narrow_expressions(function, level);
+    reread_volatile_locals(function);
     return_in_register(function);
     define_unset_values(function);
 }
