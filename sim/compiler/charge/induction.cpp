@@ -38,6 +38,10 @@ struct Slice {
     }
 };
 
+bool has_index(ArrayRef<Value*> values) {
+    return any_of(values, [](const Value* value) { return !value->getType()->isPointerTy(); });
+}
+
 /// XC16 cannot tell that a byte index which counts down will not wrap.
 bool counts_down_in_a_byte(const Slice& slice, int64_t step) {
     return step < 0 && any_of(
@@ -127,7 +131,10 @@ void Induction::find_walk(Instruction& access, Loop& loop) {
     }
     const int64_t step = cast<SCEVConstant>(address->getOperand(1))->getAPInt().getSExtValue();
     const Slice slice(pointer, loop);
-    if (counts_down_in_a_byte(slice, step)) {
+    // At -O1 the first pass of a search is copied ahead of it, after which `a[y + i]` stays an indexed access.
+    const bool peeled = routine_.level == 1 && loop.getExitingBlock() == nullptr &&
+                        access.getParent() == loop.getHeader() && has_index(slice.outside.getArrayRef());
+    if (peeled || counts_down_in_a_byte(slice, step)) {
         return;
     }
     // Neighbours in one array share a pointer.
@@ -227,7 +234,7 @@ void Induction::charge(Registers& registers) const {
     for (const Walk& walk : walks_) {
         const unsigned pointers = walk.ends_loop ? 2 : 1;
         registers.reserve(*walk.loop, pointers);
-        const bool computed = any_of(walk.start, [](const Value* value) { return !value->getType()->isPointerTy(); });
+        const bool computed = has_index(walk.start);
         add_cycles(*walk.loop->getLoopPreheader()->getTerminator(), pointers + (computed ? kComputedStart : 0));
         if (!walk.steps_by_itself) {
             add_cycles(*walk.loop->getLoopLatch()->getTerminator(), 1);

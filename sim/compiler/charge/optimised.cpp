@@ -145,7 +145,8 @@ private:
             const auto* old = dyn_cast<LoadInst>(operand);
             if (old != nullptr && old->getPointerOperand() == store.getPointerOperand() && next_user(*old) == update) {
                 const bool literal = isa<Constant>(update->getOperand(1 - operand.getOperandNo()));
-                planned_[old] = planned_[update] = {};
+                planned_[old] = {};
+                planned_[update] = {};
                 planned_[&store] = {literal && !is_increment(update) ? 2U : 1U};
             }
         }
@@ -161,7 +162,8 @@ private:
             planned_[&test] = {};
         }
         if (tested->hasOneUse() && match(tested, m_LShr(m_Load(m_Value()), m_SpecificInt(15)))) {
-            planned_[tested] = planned_[&test] = {};  // The top bit-field.
+            planned_[tested] = {};  // The top bit-field is the sign.
+            planned_[&test] = {};
         }
         const APInt* mask = nullptr;
         if (!tested->hasOneUse() || !match(tested, m_And(m_Value(), m_Power2(mask)))) {

@@ -91,10 +91,18 @@ void fold_table_read(LoadInst& load, ArrayRef<GlobalVariable*> tables) {
 void drop_assumptions(Function& function) {
     function.removeFnAttr(Attribute::MustProgress);
     function.addFnAttr(Attribute::NullPointerIsValid);
+    for (Argument& parameter : function.args()) {
+        parameter.removeAttr(Attribute::NoAlias);
+    }
     for (Instruction& instruction : instructions(function)) {
         instruction.dropPoisonGeneratingAnnotations();
         instruction.setMetadata(LLVMContext::MD_loop, nullptr);
         instruction.setMetadata(LLVMContext::MD_noundef, nullptr);
+        if (auto* call = dyn_cast<CallInst>(&instruction)) {
+            for (unsigned i = 0; i < call->arg_size(); ++i) {
+                call->removeParamAttr(i, Attribute::NoAlias);
+            }
+        }
     }
 }
 
