@@ -1,0 +1,2 @@
+boardless_tests(replay boardless_replay boardless_board boardless_picture)
+add_dependencies(test_replay boardless)

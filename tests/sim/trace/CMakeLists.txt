@@ -1,0 +1,2 @@
+boardless_tests(trace boardless_trace boardless_replay)
+add_dependencies(test_trace boardless)
