@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "peripherals/core/wiring.hpp"
 #include "sim/support/input_error.hpp"
@@ -14,7 +13,7 @@ namespace boardless {
 namespace {
 
 constexpr std::size_t kMostVariables = 1024;
-constexpr int kMostBusyFlags = 4;
+constexpr std::size_t kMostBusyFlags = 4;
 
 char level_of(const PortNet& net, int line) {
     const auto has = [&](LineMask lines) { return (lines >> line & 1) != 0; };
@@ -32,7 +31,7 @@ std::string signal_name(std::string name) {
 }  // namespace
 
 WaveformRecorder::WaveformRecorder(Board& board, const WaveformRequest& request)
-    : board_(board), writer_(request.path, request.window, request.timescale) {
+    : board_(board), writer_(request.path, request.window, request.timescale), timescale_(request.timescale) {
     std::vector<Variable> variables;
     for (const std::string& name : request.variables) {
         try {
@@ -70,7 +69,7 @@ void WaveformRecorder::add_part(const PartSetup& setup) {
     }
     if (Display* display = board_.find_part(setup.id)->display()) {
         writer_.add_comment(format_part_note(setup, part_types()));
-        add_busy_flags(setup.id, *display);
+        watch_display(setup, *display);
     }
 }
 
@@ -88,20 +87,26 @@ void WaveformRecorder::add_pins() {
     }
 }
 
-void WaveformRecorder::add_busy_flags(const std::string& id, Display& display) {
-    const std::size_t first = busy_.size();
-    for (int chip = 1; chip <= kMostBusyFlags; ++chip) {
-        busy_.push_back({writer_.add_wire(fmt::format("{}.busy{}", id, chip), '0')});
+void WaveformRecorder::watch_display(const PartSetup& setup, Display& display) {
+    std::array<Signal, kMostBusyFlags> busy{};
+    for (std::size_t chip = 0; chip < busy.size(); ++chip) {
+        busy[chip] = writer_.add_wire(fmt::format("{}.busy{}", setup.id, chip + 1), '0');
     }
-    display.watch_bus([this, first, alive = alive_](const BusTransfer& transfer) {
-        if (!*alive || transfer.busy_until <= transfer.time) {
+    // A model lets go of the bus as a read's strobe ends. The chip holds it a little longer, and decoders need that.
+    const Time hold = std::max(setup.settings.contains("tDHR") ? setup.duration("tDHR") : 0, timescale_);
+    display.watch_bus([this, busy, hold, alive = alive_](const BusTransfer& transfer) {
+        if (!*alive) {
             return;
         }
-        lower_busy_flags(transfer.time);
-        for (int chip = 0; chip < kMostBusyFlags; ++chip) {
+        write_due(transfer.time);
+        if (transfer.kind == BusTransfer::Kind::StatusRead || transfer.kind == BusTransfer::Kind::DataRead) {
+            read_ended_ = transfer.time;
+            read_held_until_ = transfer.time + hold;
+        }
+        for (std::size_t chip = 0; chip < busy.size() && transfer.busy_until > transfer.time; ++chip) {
             if ((transfer.chips >> chip & 1) != 0) {
-                writer_.set_level(busy_[first + chip].signal, '1', transfer.time);
-                busy_[first + chip].falls = transfer.busy_until;
+                set_level(busy[chip], '1', transfer.time);
+                later_.push_back({transfer.busy_until, busy[chip], '0'});
             }
         }
     });
@@ -140,7 +145,7 @@ void WaveformRecorder::add_variable(const Variable& variable) {
 }
 
 void WaveformRecorder::sample(Time time) {
-    lower_busy_flags(time);
+    write_due(time);
     for (Watched& watched : variables_) {
         const double value = watched.variable.number(board_.cpu().memory());
         if (value != watched.value) {
@@ -161,7 +166,7 @@ void WaveformRecorder::pins_changed(PortNet& net, LineMask changed, Time time) {
     for (unsigned rest = changed; rest != 0; rest &= rest - 1) {
         const int line = std::countr_zero(rest);
         for (const Signal signal : signals[line]) {
-            writer_.set_level(signal, level_of(net, line), time);
+            set_level(signal, level_of(net, line), time);
         }
     }
 }
@@ -211,14 +216,23 @@ void WaveformRecorder::set_interrupt(int irq, char level, Cycle cycle) {
     }
 }
 
-// No event marks the end of a busy time, so each is written before the first thing that follows it.
-void WaveformRecorder::lower_busy_flags(Time time) {
-    while (!busy_.empty()) {
-        BusyFlag& next = *std::ranges::min_element(busy_, {}, &BusyFlag::falls);
-        if (next.falls > time) {
+void WaveformRecorder::set_level(Signal signal, char level, Time time) {
+    std::erase_if(later_, [&](const Later& change) { return change.signal == signal; });
+    if (level == 'z' && time == read_ended_) {
+        later_.push_back({read_held_until_, signal, level});
+    } else {
+        writer_.set_level(signal, level, time);
+    }
+}
+
+void WaveformRecorder::write_due(Time time) {
+    while (!later_.empty()) {
+        const auto next = std::ranges::min_element(later_, {}, &Later::time);
+        if (next->time > time) {
             return;
         }
-        writer_.set_level(next.signal, '0', std::exchange(next.falls, kNever));
+        writer_.set_level(next->signal, next->level, next->time);
+        later_.erase(next);
     }
 }
 

@@ -37,9 +37,11 @@ public:
 
 private:
     using Signal = VcdWriter::Signal;
-    struct BusyFlag {
+    /// A change that no event will announce, such as the end of a busy time.
+    struct Later {
+        Time time;
         Signal signal;
-        Time falls = kNever;
+        char level;
     };
     struct Watched {
         Variable variable;
@@ -49,7 +51,7 @@ private:
 
     void add_pins();
     void add_part(const PartSetup& setup);
-    void add_busy_flags(const std::string& id, Display& display);
+    void watch_display(const PartSetup& setup, Display& display);
     void add_code();
     void add_variable(const Variable& variable);
 
@@ -63,12 +65,16 @@ private:
     Time reach(Cycle cycle);
     void set_running(char level, Time time);
     void set_interrupt(int irq, char level, Cycle cycle);
-    void lower_busy_flags(Time time);
+    void set_level(Signal signal, char level, Time time);
+    void write_due(Time time);
 
     Board& board_;
     VcdWriter writer_;
+    Time timescale_;
     std::map<PortNet*, std::array<std::vector<Signal>, PortNet::kLines>> lines_;
-    std::vector<BusyFlag> busy_;
+    std::vector<Later> later_;
+    Time read_ended_ = kNever;
+    Time read_held_until_ = 0;
     std::map<int, Signal> interrupts_;
     std::vector<Signal> functions_;  // By FunctionId.
     std::vector<FunctionId> calls_;

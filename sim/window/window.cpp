@@ -59,6 +59,7 @@ private:
         const sf::VideoMode screen = sf::VideoMode::getDesktopMode();
         const sf::Vector2u size = natural_size({screen.width, screen.height});
         window_.create(sf::VideoMode(size.x, size.y), "boardless");
+        window_.setPosition(sf::Vector2i(sf::Vector2u(screen.width, screen.height) - size) / 2);
     }
 
     /// The board is drawn as soon as it changes, the figures less often. Drawing gets at most half of the time, so

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -103,7 +104,7 @@ public:
         play(replay);
 
         const Display& display = *replay.part().display();
-        fmt::print("{}", display.describe_state());
+        std::fputs(display.describe_state().c_str(), stdout);
         std::fflush(stdout);
         if (picture) {
             picture->stream() << encode_png(display.picture());
@@ -130,7 +131,7 @@ private:
         replay.part().display()->watch_bus([this, &replay](const BusTransfer& transfer) {
             ++transfers_;
             if (bus_log_) {
-                fmt::print("{}\n", format_transfer(replay.part(), transfer, replay.call_chain()));
+                std::puts(format_transfer(replay.part(), transfer, replay.call_chain()).c_str());
             }
         });
         if (!headless_ && screenshot_.empty()) {

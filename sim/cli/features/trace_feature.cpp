@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdio>
 #include <optional>
 
 #include "sim/cli/run_feature.hpp"
@@ -13,6 +15,8 @@ namespace {
 
 /// How often --vcd-var is read when nothing else happens.
 constexpr Time kSamplePeriod = 100 * kMicrosecond;
+/// With a hundred channels, this many samples take gigabytes.
+constexpr std::uint64_t kManySteps = 200'000'000;
 
 bool is_power_of_ten(Time number) {
     return number == 1 || (number != 0 && number % 10 == 0 && is_power_of_ten(number / 10));
@@ -43,7 +47,7 @@ public:
             if (bus_log_ && part->display() != nullptr) {
                 part->display()->watch_bus([this, &board, &part](const BusTransfer& transfer) {
                     if (request_.window.contains(transfer.time)) {
-                        fmt::print("{}\n", format_transfer(*part, transfer, board.cpu().call_chain()));
+                        std::puts(format_transfer(*part, transfer, board.cpu().call_chain()).c_str());
                     }
                 });
             }
@@ -63,6 +67,11 @@ public:
         if (board.now() < request_.window.from) {
             fmt::print(stderr, "boardless: note: the run ended at {}, before --vcd-from\n",
                        format_duration(board.now()));
+        } else if (recorder_ && steps(board) > kManySteps) {
+            fmt::print(stderr,
+                       "boardless: note: PulseView and sigrok-cli expand the waveforms to {} million samples; import "
+                       "them with idle periods compressed (-I vcd:compress=1000)\n",
+                       steps(board) / 1'000'000);
         }
         return true;
     }
@@ -79,6 +88,10 @@ private:
             target = *time;
         };
         flags.value(name, "TIME", take, help);
+    }
+
+    std::uint64_t steps(const Board& board) const {
+        return (std::min(board.now(), request_.window.to) - request_.window.from) / request_.timescale;
     }
 
     void check_options() const {

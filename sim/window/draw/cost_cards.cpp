@@ -8,7 +8,7 @@
 namespace boardless::gui {
 namespace {
 
-constexpr Rgb kFrameColor = 0x4A78B8;
+constexpr Rgb kFrameColor = 0x3F659B;
 
 Rgb function_color(std::size_t index) {
     constexpr std::array<Rgb, 6> kColors = {0xF5A142, 0x5FD4B0, 0xD98AF0, 0xF2E06B, 0x8FD0FF, 0xFF9FB2};
@@ -23,12 +23,6 @@ std::string short_number(double number) {
     return number >= 1e6   ? fmt::format("{:g}M", number / 1e6)
            : number >= 1e3 ? fmt::format("{:g}k", number / 1e3)
                            : fmt::format("{:g}", number);
-}
-
-/// The first of 1, 2, 5, 10, 20... that is not less than `least`.
-double round_step(double least) {
-    const double decade = std::pow(10, std::floor(std::log10(std::max(least, 1.0))));
-    return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
 }
 
 void draw_row(Canvas& canvas, Box line, const CostRow& row, Rgb swatch) {
@@ -51,45 +45,35 @@ void draw_load(Canvas& canvas, Box box, const CostView& costs) {
     canvas.rounded(box, 3, color(load > 1 ? palette::kError : palette::kGood));
 }
 
-/// Maps cycles to heights. When frames are far below the budget, the axis is broken under the budget's line, so that
-/// the bars keep their detail.
+/// Maps cycles to heights. It is logarithmic, because a watched function may cost a ten-thousandth of the budget.
 class CycleAxis {
 public:
     CycleAxis(const Box& plot, const CostView& costs) : plot_(plot) {
-        Cycle tallest = 10;
+        Cycle highest = std::max<Cycle>(costs.budget, 100);
         for (const FrameBar& bar : costs.bars) {
-            tallest = std::max(tallest, bar.cost);
+            highest = std::max(highest, bar.cost);
         }
-        broken_ = costs.budget > 3 * tallest;
-        const auto highest = static_cast<double>(broken_ ? tallest : std::max(tallest, costs.budget));
-        step_ = round_step(highest / 4);
-        top_ = step_ * std::ceil(highest / step_);
-        budget_y_ = broken_ ? cut_top(plot_, 22).top : y(static_cast<double>(costs.budget));
+        top_power_ = static_cast<int>(std::ceil(std::log10(static_cast<double>(highest))));
     }
 
-    float y(double cycles) const { return plot_.top + plot_.height * static_cast<float>(1 - cycles / top_); }
-    float budget_y() const { return budget_y_; }
+    float y(Cycle cycles) const { return y_of_power(std::log10(std::max(static_cast<float>(cycles), 10.0F))); }
 
     void draw(Canvas& canvas) const {
-        const auto label = [&](float at, const std::string& text) {
-            canvas.text({plot_.left - 48, at, 42, 0}, text, {11, palette::kFaint, Face::Sans, Align::Right});
-        };
-        const int stride = y(0) - y(step_) < 14 ? 2 : 1;
-        for (int line = 0; line * step_ <= top_; line += stride) {
-            canvas.fill({plot_.left, y(line * step_), plot_.width, 1}, color(palette::kLine));
-            label(y(line * step_), short_number(line * step_));
-        }
-        if (broken_) {
-            label(budget_y_ + 8, "≈");
+        const int stride = y_of_power(1) - y_of_power(2) < 13 ? 2 : 1;
+        for (int power = top_power_; power >= 1; power -= stride) {
+            canvas.fill({plot_.left, y_of_power(power), plot_.width, 1}, color(palette::kLine));
+            canvas.text({plot_.left - 48, y_of_power(power), 42, 0}, short_number(std::pow(10, power)),
+                        {11, palette::kFaint, Face::Sans, Align::Right});
         }
     }
 
 private:
+    float y_of_power(double power) const {
+        return plot_.top + plot_.height * static_cast<float>((top_power_ - power) / (top_power_ - 1));
+    }
+
     Box plot_;
-    bool broken_ = false;
-    double step_ = 1;
-    double top_ = 1;
-    float budget_y_ = 0;
+    int top_power_ = 2;
 };
 
 void draw_bars(Canvas& canvas, const Box& plot, const CycleAxis& axis, const CostView& costs) {
@@ -97,9 +81,9 @@ void draw_bars(Canvas& canvas, const Box& plot, const CycleAxis& axis, const Cos
     float left = plot.left + plot.width - width;
     for (auto bar = costs.bars.rbegin(); bar != costs.bars.rend() && left >= plot.left; ++bar, left -= width) {
         const auto slab = [&](Cycle from, Cycle to, Rgb shade) {
-            if (to > from) {
-                const float top = axis.y(static_cast<double>(to));
-                canvas.fill({left, top, width, axis.y(static_cast<double>(from)) - top}, color(shade));
+            if (axis.y(to) < axis.y(from)) {
+                const float top = axis.y(to);
+                canvas.fill({left, top, width, axis.y(from) - top}, color(shade));
             }
         };
         slab(0, bar->cost, costs.budget != 0 && bar->cost > costs.budget ? palette::kError : kFrameColor);
@@ -131,7 +115,8 @@ void draw_cost_table(Canvas& canvas, const Box& box, const CostView& costs) {
 }
 
 void draw_cost_graph(Canvas& canvas, const Box& box, const CostView& costs) {
-    const std::string remark = fmt::format("{} frames of {}", grouped(costs.frame.count), costs.source);
+    const std::string remark =
+        fmt::format("{} frames of {}  ·  cycles, log scale", grouped(costs.frame.count), costs.source);
     Box plot = canvas.card(box, "FRAME COST", costs.source.empty() ? "" : remark);
     if (costs.bars.empty()) {
         canvas.text(plot, costs.source.empty() ? "Name a frame function under [profile] to see this" : "No frame yet",
@@ -144,10 +129,10 @@ void draw_cost_graph(Canvas& canvas, const Box& box, const CostView& costs) {
     axis.draw(canvas);
     draw_bars(canvas, plot, axis, costs);
     if (costs.budget != 0) {
-        for (Box line(plot.left, axis.budget_y(), plot.width, 1); line.width > 0;) {
+        for (Box line(plot.left, axis.y(costs.budget), plot.width, 1); line.width > 0;) {
             canvas.fill(cut_left(line, 6, 4), color(palette::kWarning));
         }
-        canvas.text({plot.left + 2, axis.budget_y() + 3, plot.width, 14}, "budget " + grouped(costs.budget),
+        canvas.text({plot.left + 2, axis.y(costs.budget) + 3, plot.width, 14}, "budget " + grouped(costs.budget),
                     {11, palette::kWarning});
     }
 }

@@ -59,6 +59,7 @@ Picture render_lcd(const Picture& picture, int pitch) {
             const bool on = picture.at(column, row) == Picture::kDotOn;
             if (on) {
                 tint(glass, left + shadow, top + shadow, size, kInk, 40);
+                tint(glass, left, top, pitch, kInk, 105);  // The gaps are finer than a pixel.
             }
             tint(glass, left, top, size, kInk, on ? 238 : 13);
         }

@@ -65,8 +65,9 @@ Layout tall_layout(Box room, const Scene& scene) {
         layout.text = cut_bottom(room, alone ? room.height : room.height * 0.28F, kGap);
     }
     if (scene.costs) {
-        layout.graph = cut_bottom(room, room.height * 0.36F, kGap);
-        layout.table = scene.gadgets.empty() ? room : cut_bottom(room, std::min(150.0F, room.height * 0.46F), kGap);
+        const float share = scene.gadgets.empty() ? 1 : 0.66F;
+        layout.graph = cut_bottom(room, room.height * share, kGap);
+        layout.table = cut_top(layout.graph, std::min(kCostHeight, layout.graph.height * 0.45F), kGap);
     }
     if (!scene.gadgets.empty()) {
         layout.gadgets = room;

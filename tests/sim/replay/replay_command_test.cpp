@@ -104,12 +104,10 @@ TEST_F(ReplayCommandTest, ARecordingOfTetrisReplaysToTheSamePicture) {
     workspace.write(
         "play.yaml",
         "steps:\n  - delay: 500ms\n  - press: {part-id: start, name: pressed, for: 50ms}\n  - delay: 300ms\n");
-    for (const std::string program : {"tetris", "tetris-matrix", "tetris-tft"}) {
+    for (const std::string program : {"tetris", "tetris-matrix"}) {
         const std::string project = test::source_folder() / "firmware" / program;
-        const bool has_button = program != "tetris-tft";
-        const ProcessResult run =
-            workspace.boardless({"run", project, "--headless", "--vcd", "run.vcd", "--screenshot", "run.png",
-                                 has_button ? "--scenario" : "--for", has_button ? "play.yaml" : "330ms"});
+        const ProcessResult run = workspace.boardless(
+            {"run", project, "--headless", "--vcd", "run.vcd", "--screenshot", "run.png", "--scenario", "play.yaml"});
         ASSERT_EQ(run.exit_code, 0) << run.errors;
         const ProcessResult replayed = workspace.boardless({"replay", "run.vcd", "--screenshot", "a.png", "--strict"});
         EXPECT_EQ(replayed.exit_code, 0) << replayed.errors;

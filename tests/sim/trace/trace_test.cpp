@@ -108,9 +108,17 @@ TEST_F(TraceTest, SigrokDecodesTheLcdBytesThatTheBusLogShows) {
 }
 
 TEST_F(TraceTest, SigrokDecodesTheSpiBytesThatTheBusLogShows) {
-    const std::vector<unsigned> logged = logged_values(run(program("tetris-tft"), {"--for", "330ms", "--bus-log"}));
+    // sigrok decodes SPI slowly, so the run ends with the 400th byte.
+    std::istringstream lines(
+        workspace.boardless({"run", program("tetris-tft"), "--headless", "--for", "200ms", "--bus-log"}).output);
+    std::string end;
+    for (int count = 0; count < 400; ++count) {
+        lines >> end;
+        lines.ignore(1000, '\n');
+    }
+    const std::vector<unsigned> logged = logged_values(run(program("tetris-tft"), {"--for", end + "s", "--bus-log"}));
     std::vector<unsigned> decoded = decode("spi:clk=tft.sck:mosi=tft.mosi:cs=tft.cs", "spi=mosi-data");
-    ASSERT_GT(logged.size(), 1000U);
+    ASSERT_GE(logged.size(), 399U);
     EXPECT_EQ(decoded, logged);
 }
 
