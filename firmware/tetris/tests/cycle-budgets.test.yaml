@@ -1,6 +1,6 @@
 name: The frame, Collision and ClearLines keep to their budgets
 version: 1
-optimize: 1
+optimize: 1  # The budgets hold for this level only, with about a fifth to spare.
 steps:
   - feed-register: {name: TMR2, in: NewTetriminos, values: [1, 4, 0]}  # I, T, O
   - wait-frames: 5
@@ -23,6 +23,6 @@ steps:
   - wait-call: ClearLines
   - wait-frames: 2
   - expect-variable: {name: lines, value: 4}
-  - expect-cycles: {function: Collision, max: 45}
-  - expect-cycles: {function: ClearLines, max: 600}
-  - expect-cycles: {frame: true, max: 500000}
+  - expect-cycles: {function: Collision, max: 36}
+  - expect-cycles: {function: ClearLines, max: 340}
+  - expect-cycles: {frame: true, max: 460000}
