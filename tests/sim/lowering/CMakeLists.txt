@@ -1,0 +1,1 @@
+boardless_tests(lowering boardless_firmware_run)
