@@ -36,6 +36,7 @@ inline constexpr llvm::StringLiteral kLibraryAttribute = "boardless-library";
 ///     unsigned __bl_table_read(unsigned offset, unsigned high_word) from the page in TBLPAG
 ///     void __bl_exit(void)                        as if main had returned
 ///     void __bl_unsupported(const char *message)  stops with the error `unsupported`
+///     void __bl_abort(const char *message)        stops with the error `abort`
 ///
 /// `__delay32` is also known by name: the call takes max(n, 12) cycles in all.
 inline constexpr llvm::StringLiteral kServicePrefix = "__bl_";

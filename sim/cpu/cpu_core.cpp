@@ -107,7 +107,6 @@ private:
                 data_.check_index(static_cast<std::int64_t>(a), b);
                 break;
             case Request::Checkpoint:
-                sequencer_.pause_if_requested();
                 sequencer_.checkpoint();
                 break;
             case Request::GrowStack:

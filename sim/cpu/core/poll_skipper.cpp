@@ -6,6 +6,9 @@
 namespace boardless {
 namespace {
 
+/// A loop whose registers may move this soon is not worth examining for `stuck`.
+constexpr Cycle kShortWait = 64;
+
 bool is_timer_flag(const std::string& name) {
     return name.size() > 1 && name[0] == 'T' && std::isdigit(static_cast<unsigned char>(name[1])) != 0;
 }
@@ -49,9 +52,12 @@ void PollSkipper::passed_idly(std::size_t index, Cycle pass_start) {
     const bool is_whole = start == pass_start && sequencer_.last_alarm() <= pass_start;
 
     waiting_since_ = follows_a_pass ? waiting_since_ : pass_start;
-    if (is_whole && reads.steady_until == kNever && judged_at_ <= std::max(waiting_since_, sequencer_.last_alarm())) {
+    if (is_whole && reads.steady_until > sequencer_.cycle + kShortWait &&
+        judged_at_ <= std::max(waiting_since_, sequencer_.last_alarm())) {
         judged_at_ = sequencer_.cycle;
-        stuck_.judge(index, reads.count);
+        if (stuck_.judge(index, reads.count)) {
+            keep_this_pass();  // Or the warning would be counted for every pass that is skipped.
+        }
     }
     last_length_ = sequencer_.cycle - pass_start;
     if (may_skip_ && is_whole && sequencer_.last_yield() <= pass_start && kept_at_ <= pass_start) {

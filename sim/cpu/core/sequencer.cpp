@@ -102,6 +102,7 @@ void Sequencer::stay_stopped(CpuState state) {
 }
 
 void Sequencer::checkpoint() {
+    pause_if_requested();
     for (catch_up(); link_.needs_core(); catch_up()) {
         if (link_.take_reset()) {
             throw Restart();
@@ -160,7 +161,7 @@ void Sequencer::yield_until(Time until) {
         wait(sc_core::sc_time::from_value(until - now));
     }
     timeline_.ring_due(until);
-    if (timeline_.deadline() <= until) {
+    if (std::exchange(pause_requested_, false) || timeline_.deadline() <= until) {
         sc_core::sc_pause();
         wait(sc_core::SC_ZERO_TIME);
     }
@@ -178,7 +179,7 @@ void Sequencer::pause() {
 void Sequencer::set_deadline() {
     deadline_time_ = timeline_.deadline();
     clock_changes_ = clock_.changes();
-    image_.state.deadline = link_.needs_core() ? 0 : clock_.first_cycle_from(deadline_time_);
+    image_.state.deadline = link_.needs_core() || pause_requested_ ? 0 : clock_.first_cycle_from(deadline_time_);
 }
 
 void Sequencer::account(Cycle until, std::optional<WaitKind> kind) {

@@ -60,7 +60,10 @@ public:
     void spend_uninterrupted(Cycle cycles);
     void power_save(PowerMode mode);
 
-    void request_pause() { pause_requested_ = true; }
+    void request_pause() {
+        pause_requested_ = true;
+        image_.state.deadline = 0;
+    }
     /// Safe anywhere: it takes no interrupt, so that observers never change a run.
     void pause_if_requested() {
         if (pause_requested_) [[unlikely]] {

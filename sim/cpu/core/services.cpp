@@ -43,6 +43,10 @@ Services::Service Services::bind(const std::string& name) {
             sequencer_.checkpoint_if_due();
         });
     };
+    const auto failure = [&](std::string_view code) {
+        return without_result(
+            [this, code](auto message, auto) { sequencer_.fail(code, [&] { return text_at(message); }); });
+    };
     const std::map<std::string, Service> own{
         {"delay", without_result([this](Cycle cycles, auto) { sequencer_.spend(cycles, WaitKind::Delay); })},
         {"delay32", without_result([this](Cycle cycles, auto) {
@@ -65,9 +69,8 @@ Services::Service Services::bind(const std::string& name) {
         {"write_osccon", without_result([this](auto high, auto value) { write_oscillator_control(high != 0, value); })},
         {"table_read", [this](const ServiceArguments& a) { return read_table(a[0], a[1] != 0); }},
         {"exit", without_result([this](auto, auto) { sequencer_.exit(); })},
-        {"unsupported", without_result([this](auto message, auto) {
-             sequencer_.fail("unsupported", [&] { return text_at(message); });
-         })},
+        {"unsupported", failure("unsupported")},
+        {"abort", failure("abort")},
     };
     if (const auto found = own.find(name); found != own.end()) {
         return found->second;

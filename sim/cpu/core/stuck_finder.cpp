@@ -41,26 +41,26 @@ bool StuckFinder::interrupt_may_help(const PollingLoopInfo& loop, std::size_t re
     return false;
 }
 
-void StuckFinder::judge(std::size_t index, std::size_t reads) {
+bool StuckFinder::judge(std::size_t index, std::size_t reads) {
     const PollingLoopInfo& loop = image_.manifest.polling_loops[index];
     // A main loop that merely looks at a setting on its way round waits for nothing.
     const bool waits = reads > 0 || std::ranges::any_of(loop.variables, [&](const PolledVariable& variable) {
                            return loop.has_exit || !variable.writers.empty();
                        });
     if (!waits || reported_[index]) {
-        return;
+        return false;
     }
     std::vector<std::string> reasons;
     for (std::size_t age = 0; age < reads; ++age) {
         const RegisterAccess& read = registers_.recent_read(age);
         std::optional<std::string> reason = sequencer_.link().why_frozen(read.address, read.mask);
         if (!reason) {
-            return;
+            return false;
         }
         add_once(reasons, std::move(*reason));
     }
     if (interrupt_may_help(loop, reads)) {
-        return;
+        return false;
     }
     for (const PolledVariable& variable : loop.variables) {
         add_once(reasons, explain(variable));
@@ -70,6 +70,7 @@ void StuckFinder::judge(std::size_t index, std::size_t reads) {
         return fmt::format("this loop waits on {}, which can never change: {}", name_subjects(index, reads),
                            fmt::join(reasons, "; "));
     });
+    return true;
 }
 
 std::string StuckFinder::explain(const PolledVariable& variable) const {

@@ -15,7 +15,8 @@ public:
     StuckFinder(Image& image, Sequencer& sequencer, RegisterPort& registers)
         : image_(image), sequencer_(sequencer), registers_(registers), reported_(image.manifest.polling_loops.size()) {}
 
-    void judge(std::size_t loop, std::size_t reads);
+    /// True if it has raised the warning.
+    bool judge(std::size_t loop, std::size_t reads);
     /// Such as "IFS0bits.T1IF and 'done'".
     std::string name_subjects(std::size_t loop, std::size_t reads) const;
 

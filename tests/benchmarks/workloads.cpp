@@ -1,0 +1,185 @@
+#include "tests/benchmarks/workloads.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "tests/benchmarks/measure.hpp"
+#include "tests/harness/paths.hpp"
+#include "tests/harness/workspace.hpp"
+
+namespace boardless::benchmark {
+namespace {
+
+namespace fs = std::filesystem;
+using test::source_folder;
+using test::Workspace;
+
+constexpr bool kAtMost = false;
+const std::string kAvr = "atmega1284p";  // The ATmega with the most RAM.
+
+std::string program(const std::string& name) {
+    return source_folder() / "tests/benchmarks/programs" / name;
+}
+
+std::string boardless() {
+    return test::build_folder() / "bin/boardless";
+}
+
+Words headless(const Words& arguments) {
+    return Words{boardless(), "run", "--headless"} + arguments;
+}
+
+Words tetris() {
+    return headless({source_folder() / "firmware/tetris"});
+}
+
+nlohmann::json report_of(const Words& command) {
+    const Workspace workspace;
+    cpu_seconds(command + Words{"--report", workspace.path("report.json")});
+    return nlohmann::json::parse(workspace.read("report.json"));
+}
+
+double times_real_time(const Words& command) {
+    return report_of(command)["seconds"].get<double>() / best_cpu_seconds(command);
+}
+
+/// A way to run C files that repeat their work REPEATS times.
+struct Runner {
+    std::function<Words(const Words& sources, const std::string& repeats)> prepare;
+
+    /// Without the cost of starting.
+    double seconds_each(const Words& sources, long repeats) {
+        if (start == 0) {
+            start = best_cpu_seconds(prepare(sources, "-DREPEATS=0L"));
+        }
+        return (best_cpu_seconds(prepare(sources, fmt::format("-DREPEATS={}L", repeats))) - start) /
+               static_cast<double>(repeats);
+    }
+    double start = 0;
+};
+
+Runner on_boardless(const Words& options) {
+    return {[options](const Words& sources, const std::string& repeats) {
+        return headless(sources + options + Words{repeats, "--for", "100000s"});
+    }};
+}
+
+Runner on_host(const Workspace& workspace) {
+    return {[&workspace](const Words& sources, const std::string& repeats) {
+        cpu_seconds(Words{"clang-19", "-O2", "-w", "-fwrapv", repeats, "-o", workspace.path("native")} + sources);
+        return Words{workspace.path("native")};
+    }};
+}
+
+Runner on_simavr(const Workspace& workspace) {
+    return {[&workspace](const Words& sources, const std::string& repeats) {
+        cpu_seconds(
+            Words{"avr-gcc", "-mmcu=" + kAvr, "-O1", "-std=gnu99", "-w", repeats, "-o", workspace.path("avr.elf")} +
+            sources);
+        return Words{"simavr", "-m", kAvr, "-f", "16000000", workspace.path("avr.elf")};
+    }};
+}
+
+/// Geometric means over the programs whose cycle counts are known.
+std::vector<Figure> compute() {
+    constexpr long kCyclesOfWork = 300'000'000;
+    constexpr long kLessForSimavr = 150;
+    const Workspace workspace;
+    Runner at_o0 = on_boardless({"-O0"});
+    Runner at_o1 = on_boardless({"-O1"});
+    Runner native = on_host(workspace);
+    Runner simavr = on_simavr(workspace);
+    const std::set<fs::path> files(fs::directory_iterator(source_folder() / "tests/cycles/programs"), {});
+    double o0_to_native = 0;
+    double o1_to_native = 0;
+    double simavr_to_o1 = 0;
+    for (const fs::path& file : files) {
+        const Words ours{file, program("repeat.c"), program("dspic_setup.c")};
+        const long repeats = kCyclesOfWork / report_of(at_o1.prepare(ours, "-DREPEATS=1L"))["cycles"].get<long>();
+        const double o0 = at_o0.seconds_each(ours, repeats);
+        const double o1 = at_o1.seconds_each(ours, repeats);
+        const double host = native.seconds_each({file, program("repeat.c")}, repeats);
+        const double peer =
+            simavr.seconds_each({file, program("repeat.c"), program("avr_stop.c")}, repeats / kLessForSimavr + 1);
+        fmt::print(stderr, "{:28} -O0 {:6.2f} and -O1 {:6.2f} times native; simavr {:6.0f} times -O1\n",
+                   file.stem().string(), o0 / host, o1 / host, peer / o1);
+        o0_to_native += std::log(o0 / host);
+        o1_to_native += std::log(o1 / host);
+        simavr_to_o1 += std::log(peer / o1);
+    }
+    const auto mean = [&](double logs) { return std::exp(logs / static_cast<double>(files.size())); };
+    return {{"Programs at -O1", mean(o1_to_native), "times the time of clang -O2", 2, kAtMost},
+            {"Programs at -O0", mean(o0_to_native), "times the time of clang -O2", 3, kAtMost},
+            {"Programs at -O1", mean(simavr_to_o1), "times as fast as simavr", 100}};
+}
+
+std::vector<Figure> strobes() {
+    const Workspace workspace;
+    const double ours = on_boardless({"-O1", "--strict", "--board", program("fast_lcd.toml")})
+                            .seconds_each({program("strobes.c"), program("dspic_setup.c")}, 5'000'000);
+    const double peer = on_simavr(workspace).seconds_each({program("strobes.c"), program("avr_stop.c")}, 500'000);
+    fmt::print(stderr, "A strobe takes {:.0f} ns, and {:.0f} ns in simavr with nothing on its pins\n", ours * 1e9,
+               peer * 1e9);
+    return {{"KS0108 strobes", peer / ours, "times as many as simavr", 40}};
+}
+
+std::vector<Figure> demo() {
+    const Words command = tetris() + Words{"--scenario", source_folder() / "firmware/tetris/demo.yaml"};
+    return {{"The Tetris demo", times_real_time(command), "times real time", 500}};
+}
+
+std::vector<Figure> polling() {
+    const Words command = headless({program("polling.c"), program("dspic_setup.c"), "--for", "200s"});
+    return {{"Polling a 1 kHz timer flag", times_real_time(command), "times real time", 500},
+            {"Polling a 1 kHz interrupt's flag", times_real_time(command + Words{"-DBY_INTERRUPT"}), "times real time",
+             500}};
+}
+
+std::vector<Figure> tft() {
+    const Words command = headless({program("tft_fill.c"), program("dspic_setup.c"), "--board", program("tft.toml"),
+                                    "-O1", "--strict", "--for", "5s"});
+    return {{"Full-screen TFT redraws", times_real_time(command), "times real time", 10}};
+}
+
+std::vector<Figure> start() {
+    const Words command = tetris() + Words{"--for", "1us"};
+    const Workspace empty_cache;
+    const double cold = cpu_seconds(Words{"env", "BOARDLESS_CACHE=" + empty_cache.path().string()} + command);
+    return {{"A cached run's start", best_cpu_seconds(command) * 1000, "ms", 50, kAtMost},
+            {"Tetris compiled from cold", cold, "s", 2, kAtMost}};
+}
+
+std::vector<Figure> scaling() {
+    const Words shorter = tetris() + Words{"--for", "600s"};
+    const Words longer = tetris() + Words{"--for", "6000s"};
+    const double time = best_cpu_seconds(longer) / best_cpu_seconds(shorter);
+    const double memory = peak_mebibytes(longer);
+    return {{"A run ten times longer", time, "times the time", 11, kAtMost},
+            {"A run ten times longer", memory / peak_mebibytes(shorter), "times the memory", 1.05, kAtMost},
+            {"A run of 6000 s", memory, "MiB", 100, kAtMost}};
+}
+
+std::vector<Figure> profiling() {
+    const Words arguments{source_folder() / "tests/cycles/programs/fb_shapes.c",
+                          program("repeat.c"),
+                          program("dspic_setup.c"),
+                          "-DREPEATS=1000000L",
+                          "-O1",
+                          "--for",
+                          "20s"};
+    const double ratio =
+        best_cpu_seconds(Words{boardless(), "profile"} + arguments) / best_cpu_seconds(headless(arguments));
+    return {{"Profiling fb_shapes", ratio, "times the time of a plain run", 4, kAtMost}};
+}
+
+}  // namespace
+
+std::vector<Workload> workloads() {
+    return {{"compute", compute}, {"strobes", strobes}, {"demo", demo},       {"polling", polling},
+            {"tft", tft},         {"start", start},     {"scaling", scaling}, {"profiling", profiling}};
+}
+
+}  // namespace boardless::benchmark

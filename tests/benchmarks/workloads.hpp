@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace boardless::benchmark {
+
+struct Figure {
+    std::string what;
+    double value = 0;
+    std::string unit;
+    double goal = 0;
+    bool more_is_better = true;
+};
+
+struct Workload {
+    std::string name;
+    std::function<std::vector<Figure>()> measure;
+};
+
+std::vector<Workload> workloads();
+
+}  // namespace boardless::benchmark

@@ -1,0 +1,2 @@
+boardless_tests(debug)
+add_dependencies(test_debug boardless)
