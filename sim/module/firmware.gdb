@@ -8,7 +8,7 @@ set print inferior-events off
 
 # A firmware pointer is a 16-bit index into the simulated memory, which gdb's own `*` cannot follow.
 define deref
-  set $deref_to = (typeof(*$arg0) *) ((char *) &boardless_memory + (unsigned short) $arg0)
+  set $deref_to = &{typeof(*$arg0)} ((char *) &boardless_memory + (unsigned short) $arg0)
   if $argc == 1
     print *$deref_to
   else
