@@ -56,7 +56,6 @@ Adc::Adc(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptC
         inputs_.push_back(ports.pin("AN" + std::to_string(inputs_.size())));
     }
     timer.add_client(*this);
-    int0.add_client([this] { return on_ && trigger() == Trigger::Int0; }, [this](Cycle cycle) { take_trigger(cycle); });
 }
 
 void Adc::reset(Cycle /*cycle*/) {
@@ -89,6 +88,8 @@ void Adc::write_control(RegisterAccess& access) {
     const std::uint16_t changed = control1_.store(access);
     if (rewires) {
         timer_.review_clients(cycle);
+        const std::function<void(Cycle)> client = [this](Cycle edge) { take_trigger(edge); };
+        int0_.set_client(unit(), on_ && trigger() == Trigger::Int0 ? client : nullptr);
     }
     if (!on_) {
         sampling_ends_.cancel();

@@ -85,7 +85,7 @@ private:
     Ports& ports_;
     InterruptLine& interrupt_;
     Timer& timer_;
-    const ExternalInterrupt& int0_;
+    ExternalInterrupt& int0_;
     std::vector<PortPin> inputs_;
     PortPin high_reference_;
     PortPin low_reference_;

@@ -31,8 +31,10 @@ void Peripheral::follow_power(Cycle cycle) {
     if (!disabled_) {
         return;
     }
-    for (Register* word : registers_) {
-        word->powered = is_powered();
+    if (registers_.front()->powered != is_powered()) {
+        for (Register* word : registers_) {
+            word->powered = is_powered();
+        }
     }
     const bool halted =
         !is_powered() || chip_.power == PowerState::Sleep || (chip_.power == PowerState::Idle && *stop_in_idle_);

@@ -17,8 +17,9 @@ class Peripheral;
 struct Register {
     using Handler = std::function<void(RegisterAccess&)>;
 
-    std::uint16_t value = 0;
     std::uint16_t writable = 0;
+    // Not first: where it is aligned to 32 bits, compilers load it as 32, which stalls after a 16-bit store.
+    std::uint16_t value = 0;
     std::uint16_t clearable = 0;  ///< Bits that the firmware may clear but not set.
     bool powered = true;          ///< False while a PMD bit has its peripheral switched off.
     Handler on_write;             ///< Takes the place of store().

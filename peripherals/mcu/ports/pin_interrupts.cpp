@@ -1,7 +1,6 @@
 #include "peripherals/mcu/ports/pin_interrupts.hpp"
 
-#include <algorithm>
-#include <map>
+#include <utility>
 
 namespace boardless {
 
@@ -58,8 +57,7 @@ ExternalInterrupt::Input::Input(ExternalInterrupt& owner, Ports& ports)
       owner_(owner) {}
 
 bool ExternalInterrupt::Input::takes_words(const SerialWord& /*word*/) const {
-    return owner_.interrupt_.is_set() &&
-           std::ranges::none_of(owner_.clients_, [](const auto& client) { return client.first(); });
+    return owner_.interrupt_.is_set() && owner_.clients_.empty();
 }
 
 ExternalInterrupt::ExternalInterrupt(const sc_core::sc_module_name& name, int unit, Ports& ports,
@@ -77,11 +75,16 @@ ExternalInterrupt::ExternalInterrupt(const sc_core::sc_module_name& name, int un
 }
 
 void ExternalInterrupt::reset(Cycle /*cycle*/) {
+    clients_.clear();
     input_.enable(true, chip().agenda.reached());
 }
 
-void ExternalInterrupt::add_client(std::function<bool()> wanted, std::function<void(Cycle)> client) {
-    clients_.emplace_back(std::move(wanted), std::move(client));
+void ExternalInterrupt::set_client(int number, std::function<void(Cycle)> client) {
+    if (client) {
+        clients_[number] = std::move(client);
+    } else {
+        clients_.erase(number);
+    }
 }
 
 void ExternalInterrupt::take_edge(bool level, Cycle cycle) {
@@ -89,10 +92,8 @@ void ExternalInterrupt::take_edge(bool level, Cycle cycle) {
         return;
     }
     interrupt_.raise(cycle);
-    for (const auto& [wanted, client] : clients_) {
-        if (wanted()) {
-            client(cycle);
-        }
+    for (const auto& [number, client] : clients_) {
+        client(cycle);
     }
 }
 

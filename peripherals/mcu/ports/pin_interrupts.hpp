@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 
 #include "peripherals/mcu/ports/ports.hpp"
 #include "peripherals/mcu/system/interrupt_controller.hpp"
@@ -34,8 +35,8 @@ class ExternalInterrupt : public Peripheral {
 public:
     ExternalInterrupt(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts);
 
-    /// Also tells `client` of each active edge while `wanted` says so.
-    void add_client(std::function<bool()> wanted, std::function<void(Cycle)> client);
+    /// Tells `client` of each active edge, in place of any earlier client with that number. Null ends that.
+    void set_client(int number, std::function<void(Cycle)> client);
     Reason why_silent(int /*irq*/) const override { return input_.pin().why_steady(); }
 
 private:
@@ -54,7 +55,7 @@ private:
 
     Field on_falling_edge_;
     InterruptLine& interrupt_;
-    std::vector<std::pair<std::function<bool()>, std::function<void(Cycle)>>> clients_;
+    std::map<int, std::function<void(Cycle)>> clients_;
     bool clearing_ = false;
     Input input_;
 };

@@ -78,12 +78,7 @@ std::string ClockTree::broken_limit() const {
         return "CLKDIVbits.PLLPOST = 2 is reserved, and is simulated as 1; use 0, 1 or 3";
     }
     const Frequency divided = scaled(input(), 1, pll_prescaler + 2);
-    const std::array<Limit, 6> limits{{
-        {uses_primary() && primary_mode == PrimaryMode::Xt, "the crystal in XT mode", input(), 3.5, 10,
-         "change POSCMD or the crystal"},
-        {uses_primary() && primary_mode == PrimaryMode::Hs, "the crystal in HS mode", input(), 10, 40,
-         "change POSCMD or the crystal"},
-        {uses_primary(), "the external clock", input(), 0, 40, "use a slower one"},
+    const std::array<Limit, 3> limits{{
         {uses_pll(), "the PLL's input", divided, 0.8, 8, "change CLKDIVbits.PLLPRE"},
         {uses_pll(), "the PLL's oscillator", scaled(divided, pll_feedback + 2, 1), 100, 200,
          "change PLLFBD or CLKDIVbits.PLLPRE, best before switching to the PLL"},

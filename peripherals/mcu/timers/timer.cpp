@@ -75,8 +75,10 @@ void Timer::reset(Cycle cycle) {
 }
 
 void Timer::read_count(RegisterAccess& access) {
+    const auto held = [&] { return is_wide() ? core_->read(1, Word::Hold, access.cycle) : 0; };
+    const int held_before = held();
     access.value = core_->read(half_, Word::Count, access.cycle);
-    access.steady_until = progress(access.cycle).next_tick;
+    access.steady_until = held() == held_before ? progress(access.cycle).next_tick : access.cycle;
 }
 
 void Timer::write(Register& word, Word which, RegisterAccess& access) {
