@@ -21,6 +21,7 @@ foreach(piece commands/profile_command commands/replay_command commands/debug_co
 endforeach()
 
 add_executable(boardless main.cpp)
+add_executable(boardless::boardless ALIAS boardless)
 target_link_libraries(boardless PRIVATE boardless_cli)
 set_target_properties(boardless PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${BOARDLESS_BIN_DIR}")
 

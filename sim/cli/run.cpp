@@ -102,13 +102,12 @@ void Run::State::print_variables() {
 
 /// Returns whether any of them fails the run.
 bool Run::State::print_problems() {
-    const std::vector<std::string>& allowed = inputs.scenario.allow;
     std::string text;
     bool has_failed = !player->outcome().failures.empty();
     for (const Diagnostic& diagnostic : board->log().diagnostics()) {
         text += format_diagnostic(diagnostic) + "\n";
         has_failed = has_failed || diagnostic.severity == Severity::Error ||
-                     (options.strict && std::ranges::find(allowed, diagnostic.code) == allowed.end());
+                     (options.strict && is_unexpected(diagnostic, inputs.scenario.allow));
     }
     for (const Failure& failure : player->outcome().failures) {
         text += format_failure(failure, inputs.scenario.file) + "\n";

@@ -90,6 +90,10 @@ void ScenarioPlayer::play_to_end(const std::function<bool()>& should_stop) {
     }
 }
 
+bool is_unexpected(const Diagnostic& diagnostic, const std::vector<std::string>& allowed) {
+    return diagnostic.severity == Severity::Error || std::ranges::find(allowed, diagnostic.code) == allowed.end();
+}
+
 std::string format_failure(const Failure& failure, const std::filesystem::path& file) {
     return fmt::format("{}:{}: error: {} at {:.3f} s: {}", display_path(file), failure.line, failure.step,
                        to_seconds(failure.time), failure.message);

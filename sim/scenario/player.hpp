@@ -58,6 +58,9 @@ private:
     Time next_release_ = kNever;
 };
 
+/// Whether it fails a test that allows the warnings with these codes.
+bool is_unexpected(const Diagnostic& diagnostic, const std::vector<std::string>& allowed);
+
 /// `file:line: error: step: message`, with the simulated time.
 std::string format_failure(const Failure& failure, const std::filesystem::path& file);
 

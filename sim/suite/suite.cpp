@@ -89,10 +89,9 @@ std::vector<Problem> find_problems(Board& board, const Outcome& outcome, const S
     std::vector<Problem> problems;
     std::set<std::string> unexpected;
     for (const Diagnostic& diagnostic : board.log().diagnostics()) {
-        const bool is_warning = diagnostic.severity == Severity::Warning;
-        if (!is_warning || std::ranges::find(scenario.allow, diagnostic.code) == scenario.allow.end()) {
+        if (is_unexpected(diagnostic, scenario.allow)) {
             problems.push_back({format_diagnostic(diagnostic)});
-            if (is_warning && unexpected.insert(diagnostic.code).second) {
+            if (diagnostic.severity == Severity::Warning && unexpected.insert(diagnostic.code).second) {
                 problems.back().text +=
                     fmt::format("\n    a warning fails a test unless the scenario says `allow: [{}]`", diagnostic.code);
             }

@@ -106,6 +106,10 @@ std::string summarise(const Results& results, double host_seconds) {
     return fmt::format("{} ({:.1f} s simulated in {:.2f} s)", text, simulated, host_seconds);
 }
 
+bool has_picture_problem(const TestResult& result) {
+    return std::ranges::any_of(result.problems, [](const Problem& problem) { return !problem.diff_png.empty(); });
+}
+
 int exit_code_of(const Results& results) {
     if (std::ranges::count(results, Status::Invalid, &TestResult::status) > 0) {
         return kExitBadInput;
@@ -160,6 +164,9 @@ public:
         std::cout << summarise(results, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())
                   << std::endl;
         write_page(results);
+        if (std::ranges::any_of(results, has_picture_problem)) {
+            std::cout << "If the new pictures are right, accept them with --update\n";
+        }
         return exit_code_of(results);
     }
 

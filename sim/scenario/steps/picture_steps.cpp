@@ -69,12 +69,6 @@ void update_reference(Stage& stage, const fs::path& file, const Picture& actual)
     stage.outcome.updated.push_back(file);
 }
 
-Failure report_mismatch(const Reference& reference, const Picture& actual) {
-    Failure failure = reference.report(actual);
-    failure.message += "; if the display is right, accept it with `boardless test --update`";
-    return failure;
-}
-
 class TakeScreenshot : public Wait {
 public:
     TakeScreenshot(const Fields& fields, Stage& stage)
@@ -130,7 +124,7 @@ private:
             update_reference(stage_, reference_, actual);
         } else {
             // The scenario goes on, so that one run shows every picture that has changed.
-            stage_.outcome.failures.push_back(report_mismatch(reference, actual));
+            stage_.outcome.failures.push_back(reference.report(actual));
         }
     }
 
@@ -175,7 +169,7 @@ private:
             settling_deadline_ = stage_.after(kLongestSettling);
             return settle_and_update();
         }
-        Failure failure = report_mismatch(*reference_, display_.picture());
+        Failure failure = reference_->report(display_.picture());
         throw StepFailure(explain_timeout() + "\n    " + failure.message, std::move(failure.diff_png));
     }
 
