@@ -1,0 +1,2 @@
+boardless_tests(scenario boardless_scenario)
+add_dependencies(test_scenario boardless)
