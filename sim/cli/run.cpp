@@ -188,9 +188,16 @@ bool Run::is_recording() const {
     return state_->recorder.has_value();
 }
 
+// Unlike advance_to(), this goes on after an interrupt().
+void Run::reach(Time time) {
+    while (!ended() && board().now() < time) {
+        advance_to(time);
+    }
+}
+
 Time Run::reach_input_time() {
     if (is_recording()) {
-        advance_to((board().now() + kMillisecond - 1) / kMillisecond * kMillisecond);
+        reach((board().now() + kMillisecond - 1) / kMillisecond * kMillisecond);
     }
     return board().now();
 }
@@ -223,7 +230,7 @@ std::optional<std::filesystem::path> Run::check_picture() {
     Settling settling(*(*part)->display(), start);
     std::optional<Time> next = settling.look(start);
     for (; next && !ended() && *next <= start + kLongestSettling; next = settling.look(board().now())) {
-        advance_to(*next);
+        reach(*next);
     }
     return state_->recorder->add_picture(**part, is_alone && !next ? start : board().now(), board().now());
 }

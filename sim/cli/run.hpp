@@ -91,6 +91,7 @@ public:
 private:
     struct State;
 
+    void reach(Time time);
     Time reach_input_time();
 
     std::unique_ptr<State> state_;

@@ -40,9 +40,9 @@ Outcome& ScenarioPlayer::outcome() {
 }
 
 void ScenarioPlayer::play() {
-    next_release_ = stage_->release_due();
+    next_chore_ = stage_->do_chores();
     while (!queue_.empty() && advance_front()) {
-        next_release_ = stage_->release_due();
+        next_chore_ = stage_->do_chores();
     }
 }
 

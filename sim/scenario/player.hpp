@@ -33,7 +33,7 @@ public:
 
     /// Does all that is due at the board's time.
     void play();
-    Time next_time() const { return std::min(next_time_, next_release_); }
+    Time next_time() const { return std::min(next_time_, next_chore_); }
     /// Runs the board until no step is left, or until `should_stop` says so.
     void play_to_end(const std::function<bool()>& should_stop);
 
@@ -55,7 +55,7 @@ private:
     std::deque<Entry> queue_;
     bool front_has_begun_ = false;
     Time next_time_ = kNever;
-    Time next_release_ = kNever;
+    Time next_chore_ = kNever;
 };
 
 /// Whether it fails a test that allows the warnings with these codes.

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::uintmax_t kLargestFile = 1U << 20U;
+constexpr std::uintmax_t kLargestFile = 4U << 20U;
 
 const std::vector<std::string> kWarningCodes{
     "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",

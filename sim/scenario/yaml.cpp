@@ -31,10 +31,11 @@ public:
             OnScalar(mark, "", anchor, "");
         }
     }
-    void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& text) override {
         Literal scalar = Literal::scalar(text);
         scalar.line = mark.line + 1;
+        scalar.is_quoted = tag == "!";
         charge(scalar, open_.size(), scalar.line);
         add(std::move(scalar), anchor);
     }
@@ -134,7 +135,7 @@ private:
 
 void emit(YAML::Emitter& out, const Literal& value) {
     if (value.kind == Literal::Kind::Scalar) {
-        out << value.text;
+        out << (value.is_quoted ? YAML::DoubleQuoted : YAML::Auto) << value.text;
         return;
     }
     const bool is_record = value.kind == Literal::Kind::Record;

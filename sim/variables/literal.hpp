@@ -16,6 +16,7 @@ struct Literal {
     std::vector<Literal> items;     ///< List and Record.
     std::vector<std::string> keys;  ///< Record: one for each item.
     int line = 0;                   ///< Where it stands in its file; for an item of a Record, where its key does.
+    bool is_quoted = false;         ///< Makes digits text, for a char or an array of them.
 
     static Literal scalar(std::string text) { return {Kind::Scalar, std::move(text), {}, {}}; }
     /// The item of a Record under `key`, or null.

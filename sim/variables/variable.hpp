@@ -65,7 +65,7 @@ private:
     std::string last_name() const { return name_.substr(name_.rfind('.') + 1); }
     int width() const { return bit_width_ != 0 ? bit_width_ : type().bytes * 8; }
     std::uint64_t bits(Memory memory) const;
-    std::optional<std::uint64_t> encode(const std::string& scalar) const;
+    std::optional<std::uint64_t> encode(const Literal& literal) const;
     std::string describe_range() const;
     void spread(const Literal& value, std::vector<Cell>& cells) const;
     void spread_text(const std::string& characters, std::vector<Cell>& cells) const;

@@ -27,7 +27,8 @@ std::uint64_t ones(int count) {
     return count >= 64 ? UINT64_MAX : (std::uint64_t{1} << count) - 1;
 }
 
-std::optional<Integer> read_integer(const TypeInfo& type, const std::string& text) {
+std::optional<Integer> read_integer(const TypeInfo& type, const Literal& literal) {
+    const std::string& text = literal.text;
     if (const auto constant = type.values.find(text); constant != type.values.end()) {
         return parse_integer(std::to_string(constant->second));
     }
@@ -35,7 +36,8 @@ std::optional<Integer> read_integer(const TypeInfo& type, const std::string& tex
         return Integer{false, word == "true" ? 1U : 0U};
     }
     const std::optional<Integer> integer = parse_integer(text);
-    if (!integer && type.bytes == 1 && type.values.empty() && text.size() == 1) {
+    const bool is_letter = !integer || (literal.is_quoted && type.name == "char");
+    if (is_letter && type.bytes == 1 && type.values.empty() && text.size() == 1) {
         return Integer{false, static_cast<unsigned char>(text.front()), true};
     }
     return integer;
@@ -60,7 +62,8 @@ std::string suggest_constant(const TypeInfo& type, const std::string& text) {
 
 }  // namespace
 
-std::optional<std::uint64_t> Variable::encode(const std::string& scalar) const {
+std::optional<std::uint64_t> Variable::encode(const Literal& literal) const {
+    const std::string& scalar = literal.text;
     if (type().kind == Kind::Float) {
         const std::optional<double> number = parse_number(scalar);
         if (!number) {
@@ -68,7 +71,7 @@ std::optional<std::uint64_t> Variable::encode(const std::string& scalar) const {
         }
         return encode_float(*number, width());
     }
-    const std::optional<Integer> integer = read_integer(type(), scalar);
+    const std::optional<Integer> integer = read_integer(type(), literal);
     if (!integer) {
         throw VariableError(
             fmt::format("'{}' is no value for '{}'{}", scalar, name_, suggest_constant(type(), scalar)));
@@ -96,7 +99,7 @@ std::string Variable::describe_range() const {
 void Variable::spread(const Literal& value, std::vector<Cell>& cells) const {
     const bool is_array = type().kind == Kind::Array;
     if (is_scalar() && value.kind == Literal::Kind::Scalar) {
-        cells.push_back({*this, value.text, encode(value.text)});
+        cells.push_back({*this, value.text, encode(value)});
     } else if (is_scalar()) {
         throw VariableError(fmt::format("'{}' is one number; give it one value", name_));
     } else if (value.kind == Literal::Kind::Record) {
@@ -104,7 +107,7 @@ void Variable::spread(const Literal& value, std::vector<Cell>& cells) const {
             member(value.keys.at(i)).spread(value.items[i], cells);
         }
     } else if (value.kind == Literal::Kind::Scalar && is_array && type().bytes == type().count &&
-               !parse_integer(value.text)) {
+               (value.is_quoted || !parse_integer(value.text))) {
         spread_text(value.text, cells);
     } else if (const std::vector<Variable> all = parts(); value.items.size() == all.size()) {
         for (std::size_t i = 0; i < all.size(); ++i) {

@@ -11,7 +11,7 @@ constexpr std::size_t kMostShown = 80;
 }  // namespace
 
 void SerialWatch::take(int uart, std::uint8_t byte) {
-    active_uart_ = uart;
+    last_sender_ = uart;
     std::string& unread = unread_[uart];
     if (unread.size() == 2 * kMostKept) {
         unread.erase(0, kMostKept);
@@ -38,7 +38,7 @@ void SerialWatch::look_for(int uart, std::string text) {
 }
 
 std::string SerialWatch::recent() const {
-    const auto found = unread_.find(wanted_uart_ == kAnyUart ? active_uart_ : wanted_uart_);
+    const auto found = unread_.find(wanted_uart_ == kAnyUart ? last_sender_ : wanted_uart_);
     if (found == unread_.end()) {
         return "";
     }

@@ -22,8 +22,8 @@ public:
     bool is_looking() const { return !wanted_.empty(); }
     /// The end of what has come and has not matched.
     std::string recent() const;
-    /// The UART that sent last, or else the first.
-    int active_uart() const { return active_uart_; }
+    /// kAnyUart until one has sent.
+    int last_sender() const { return last_sender_; }
 
 private:
     bool listens_to(int uart) const { return wanted_uart_ == kAnyUart || wanted_uart_ == uart; }
@@ -32,7 +32,7 @@ private:
     std::map<int, std::string> unread_;
     std::string wanted_;
     int wanted_uart_ = kAnyUart;
-    int active_uart_ = 1;
+    int last_sender_ = kAnyUart;
 };
 
 }  // namespace boardless

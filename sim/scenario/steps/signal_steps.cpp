@@ -14,16 +14,8 @@ namespace {
 
 constexpr std::string_view kMcuId = "mcu";
 
-int count_uarts(const Device& device) {
-    int count = 0;
-    while (device.find_register(fmt::format("U{}MODE", count + 1)) != nullptr) {
-        ++count;
-    }
-    return count;
-}
-
 int chosen_uart(const Fields& fields, Stage& stage) {
-    return static_cast<int>(fields.integer("uart", 1, count_uarts(stage.board().device()), SerialWatch::kAnyUart));
+    return static_cast<int>(fields.integer("uart", 1, stage.uart_count(), SerialWatch::kAnyUart));
 }
 
 /// Text, or a list of byte values.
@@ -143,7 +135,11 @@ public:
         : stage_(stage), uart_(chosen_uart(fields, stage)), bytes_(bytes_of(fields, "value")) {}
 
     Next begin() override {
-        stage_.board().send_serial(uart_ == SerialWatch::kAnyUart ? stage_.serial().active_uart() : uart_, bytes_);
+        if (uart_ == SerialWatch::kAnyUart) {
+            stage_.send_serial(bytes_);
+        } else {
+            stage_.board().send_serial(uart_, bytes_);
+        }
         return std::nullopt;
     }
 

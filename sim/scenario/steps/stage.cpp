@@ -91,8 +91,36 @@ void Stage::set_control(Part& part, const std::string& name, double value) {
     on_input(control_step(part, name, value));
 }
 
-Time Stage::release_due() {
-    Time next = kNever;
+int Stage::uart_count() const {
+    int count = 0;
+    while (board_.device().find_register(fmt::format("U{}MODE", count + 1)) != nullptr) {
+        ++count;
+    }
+    return count;
+}
+
+int Stage::default_uart() const {
+    int uart = serial_->last_sender();
+    for (int candidate = 1; uart == SerialWatch::kAnyUart && candidate <= uart_count(); ++candidate) {
+        uart = board_.serial_status(candidate).enabled ? candidate : uart;
+    }
+    return uart;
+}
+
+void Stage::send_serial(const std::string& bytes) {
+    unsent_ += bytes;
+    next_send_ = board_.now() + kMillisecond;
+    if (const int uart = default_uart(); uart != SerialWatch::kAnyUart) {
+        board_.send_serial(uart, std::exchange(unsent_, ""));
+        next_send_ = kNever;
+    }
+}
+
+Time Stage::do_chores() {
+    if (next_send_ <= board_.now()) {
+        send_serial("");
+    }
+    Time next = next_send_;
     for (const auto& part : board_.parts()) {
         const auto release = releases_.find(part.get());
         if (release != releases_.end() && release->second <= board_.now()) {

@@ -27,6 +27,7 @@ public:
     CallWatch& calls() { return calls_; }
     SerialWatch& serial() { return *serial_; }
     bool has_halted() const { return board_.cpu().state() != CpuState::Running; }
+    int uart_count() const;
     /// The time that is `duration` from now.
     Time after(Time duration) const;
     /// What the firmware is doing and where, as indented lines.
@@ -46,8 +47,10 @@ public:
     double rest_value(const Part& part, const std::string& name) const { return rest_values_.at({&part, name}); }
     /// Lifts the finger from a touch panel at `time`, while later steps run. kNever cancels that.
     void release_at(Part& panel, Time time) { releases_[&panel] = time; }
-    /// Makes the releases that are due, and returns the time of the next.
-    Time release_due();
+    /// To the UART that sent last, else to the first that is on. While there is neither, the bytes wait.
+    void send_serial(const std::string& bytes);
+    /// Makes the releases and sends the bytes that are due, and returns the time of the next.
+    Time do_chores();
 
     /// An object that steps share, made from this stage on first use.
     template <typename Shared>
@@ -64,12 +67,16 @@ public:
     std::function<void(const Step&)> on_input = [](const Step&) {};
 
 private:
+    int default_uart() const;
+
     Board& board_;
     CallWatch calls_;
     std::shared_ptr<SerialWatch> serial_;
     std::map<std::pair<const Part*, std::string>, double> rest_values_;
     std::map<Part*, Time> releases_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
+    std::string unsent_;
+    Time next_send_ = kNever;
     bool woken_ = false;
 };
 

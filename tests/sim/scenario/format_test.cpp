@@ -38,9 +38,8 @@ std::string times(int count, const std::string& text) {
 TEST_F(ScenarioFile, ReadsTheSameFromAnyEditor) {
     const std::string clean = "2 delay {value: 5ms}\n3 press {part-id: a, name: b}\n";
     EXPECT_EQ(outline("steps:\n- delay: 5ms\n- press: {part-id: a, control: b}"), clean);
-    EXPECT_EQ(
-        outline("\xEF\xBB\xBFsteps:\r\n- delay: 5ms\r\n- press:\r\n    part-id: a\r\n    name: 'b'\r\n\r\n---\r\n"),
-        clean);
+    EXPECT_EQ(outline("\xEF\xBB\xBFsteps:\r\n- delay: 5ms\r\n- press:\r\n    part-id: a\r\n    name: b\r\n\r\n---\r\n"),
+              clean);
 }
 
 TEST_F(ScenarioFile, ExpandsRepeatsAndAliases) {
@@ -71,7 +70,7 @@ TEST_F(ScenarioFile, AMistakeGetsItsLineAndARemedy) {
              {",", "a.yaml"},
              {"steps: &a [*a]", "inside its own anchor"},
              {"steps: " + times(100'000, "["), "limit of 32"},
-             {times(1 << 17, "# padding\n"), "limit of 1024 KiB"},
+             {times(1 << 19, "# padding\n"), "limit of 4096 KiB"},
              {bomb, "limit of 500000 values"},
              {"steps:\n- repeat: {times: 9999, steps: [repeat: {times: 9999, steps: [reset]}]}",
               "limit of 500000 values"}}) {
