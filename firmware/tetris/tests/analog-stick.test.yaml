@@ -2,7 +2,7 @@ name: The analog stick acts past half way, and lets go nearer the centre
 version: 1
 project: ../analog.toml
 steps:
-  - feed-register: {name: TMR2, in: NewTetriminos, values: [4, 0]}  # T, O
+  - feed-register: {name: TMR2, in: NewTetriminos, values: [4, 0, 1]}  # T, O, I
   - wait-frames: 5
   - press: {part-id: start, for: 40ms}
   - wait-frames: 2
