@@ -222,9 +222,14 @@ public:
     }
 
     /// False if the user has given up.
-    bool wait(const InputError& error) {
+    bool wait(const InputError& error, fs::file_time_type build_start) {
         error_ = error.what();
         saved_at_ = save_times();
+        // A save that came during the build may not be in it.
+        const auto late = saved_at_.upper_bound(build_start);
+        if (late != saved_at_.end() && *late <= fs::file_time_type::clock::now()) {
+            return true;
+        }
         play();
         return !stop_requested() && saved_at_ != save_times();
     }
@@ -268,6 +273,7 @@ int run_in_window(const RunOptions& options) {
     std::optional<FixWaiter> waiter;
     std::optional<Run> run;
     while (!run) {
+        const fs::file_time_type build_start = fs::file_time_type::clock::now();
         try {
             run.emplace(options, std::vector<RunFeature*>{&views});
         } catch (const InputError& error) {
@@ -279,7 +285,7 @@ int run_in_window(const RunOptions& options) {
                 waiter.emplace(window.emplace(kRemedy), project);
             }
             fmt::print(stderr, "{}\n", error.what());
-            if (!waiter->wait(error)) {
+            if (!waiter->wait(error, build_start)) {
                 return kExitBadInput;
             }
         }

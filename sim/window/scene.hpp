@@ -86,7 +86,7 @@ struct Scene {
     std::string console_title;
     std::deque<std::string> console;
 
-    /// Covers the lower part of the window: a fault or a compile error. The first line is its heading.
+    /// A fault or a compile error. The first line is its heading.
     std::string alert;
     Message notice;  ///< A passing remark, such as where a screenshot went.
     std::vector<KeyHint> keys;

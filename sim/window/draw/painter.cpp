@@ -174,6 +174,9 @@ MouseTargets Painter::paint(sf::RenderTarget& target, const Scene& scene) {
     Box room = inset({{}, size / zoom}, 14);
     draw_header(canvas, cut_top(room, 26, kGap), scene);
     draw_keys(canvas, room, scene.keys);
+    if (!scene.alert.empty()) {
+        draw_alert(canvas, room, scene.alert);
+    }
     const Layout layout = arrange(room, scene);
     MouseTargets targets;
     draw_displays(canvas, layout.stage, scene, targets);
@@ -186,9 +189,6 @@ MouseTargets Painter::paint(sf::RenderTarget& target, const Scene& scene) {
     }
     if (layout.text.width > 0) {
         draw_text_cards(canvas, layout.text, scene);
-    }
-    if (!scene.alert.empty()) {
-        draw_alert(canvas, room, scene.alert);
     }
     if (!scene.notice.text.empty()) {
         draw_notice(canvas, inset(room, 8), scene.notice);

@@ -64,13 +64,13 @@ void draw_console(Canvas& canvas, const Box& box, const Scene& scene) {
     draw_lines(canvas, room, lines);
 }
 
-void draw_alert(Canvas& canvas, Box room, const std::string& alert) {
+void draw_alert(Canvas& canvas, Box& room, const std::string& alert) {
     constexpr float kPadding = 16;
     constexpr float kHeading = 26;
     const std::size_t heading_end = std::min(alert.find('\n'), alert.size() - 1);
     const auto lines = wrap(canvas, inset(room, kPadding), {Tone::Plain, alert.substr(heading_end + 1)});
     const float wanted = static_cast<float>(lines.size()) * kLineHeight + kHeading + 2 * kPadding;
-    const Box box = cut_bottom(room, std::min(wanted, room.height * 0.7F));
+    const Box box = cut_bottom(room, std::min(wanted, room.height * 0.55F), 12);
     canvas.rounded(box, 10, color(palette::kError));
     canvas.rounded(inset(box, 1.5F), 9, color(0x2B1619));
     Box inside = inset(box, kPadding);

@@ -26,7 +26,7 @@ Pacer::Pacer(Wall wall) : wall_(std::move(wall)), tick_start_(wall_.now()) {}
 
 void Pacer::tick(Time now, const Advance& advance) {
     const Clock::duration elapsed = wait_for_tick();
-    owed_ = std::min(owed_ + picoseconds(elapsed) * speed(), picoseconds(100ms) * speed());
+    owed_ = std::min(owed_ + picoseconds(elapsed) * speed(), picoseconds(250ms) * speed());
     const Time start = now;
     const auto slice = static_cast<Time>(kMillisecond * std::clamp(speed(), 1.0 / 8, 4.0));
     while (owed_ >= static_cast<double>(slice) && wall_.now() < tick_start_ + kTick) {
@@ -43,7 +43,7 @@ void Pacer::tick(Time now, const Advance& advance) {
 
 void Pacer::idle() {
     wait_for_tick();
-    owed_ = 0;
+    start_afresh();
 }
 
 void Pacer::change_speed(Request request) {
@@ -52,11 +52,15 @@ void Pacer::change_speed(Request request) {
         request == Request::NormalSpeed ? 0 : doublings_ + (request == Request::Faster) - (request == Request::Slower);
     doublings_ = std::clamp(doublings_, -kMostDoublings, kMostDoublings);
     if (doublings_ != former) {
-        owed_ = 0;
-        sample_advanced_ = 0;
-        sample_elapsed_ = {};
-        achieved_ = 1;
+        start_afresh();
     }
+}
+
+void Pacer::start_afresh() {
+    owed_ = 0;
+    sample_advanced_ = 0;
+    sample_elapsed_ = {};
+    achieved_ = 1;
 }
 
 std::string Pacer::describe_speed() const {

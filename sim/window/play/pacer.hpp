@@ -39,6 +39,7 @@ public:
 
 private:
     double speed() const;
+    void start_afresh();
     Clock::duration wait_for_tick();
     void measure(Time advanced, Clock::duration elapsed);
 

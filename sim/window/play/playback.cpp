@@ -22,7 +22,7 @@ std::vector<Message> latest_diagnostics(const DiagnosticLog& log) {
 }
 
 void Playback::play() {
-    while (!closed_ && !wants_to_close()) {
+    for (bool opening = true; !closed_ && !wants_to_close(); opening = false) {
         update(scene_);
         scene_.time = now();
         scene_.speed = pacer_.describe_speed();
@@ -32,6 +32,9 @@ void Playback::play() {
         const bool stands = paused_ && steps_wanted_ == 0;
         show_state(ending().value_or(stands ? Message{Tone::Warning, "paused"}
                                             : Message{Tone::Good, paused_ ? "stepping" : "running"}));
+        if (opening) {
+            pacer_.idle();  // The time that the window took to open is not owed.
+        }
         run_one_tick();
         for (const Input& input : window_.poll()) {
             take(input);

@@ -58,7 +58,7 @@ TEST_F(PacerTest, ASlowSimulationKeepsTheWindowAliveAndIsNotMadeUpFor) {
     EXPECT_GT(ticks, 490);
     EXPECT_EQ(pacer.describe_speed(), "0.25× of 1×");
     play(1s, 10us);
-    EXPECT_NEAR(to_seconds(now), 2.5 + 1, 0.15);
+    EXPECT_NEAR(to_seconds(now), 2.5 + 1, 0.3);
 }
 
 struct FakePart : Part {
