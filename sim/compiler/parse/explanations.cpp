@@ -14,16 +14,16 @@ namespace {
 
 constexpr std::string_view kOtherChipMessage = "__bl_other_chip";
 
-const std::set<std::string> kLegacyHeaders{"adc.h",  "adc10.h", "adc12.h", "can.h",        "dci.h",   "dma.h",
-                                           "ecan.h", "i2c.h",   "incap.h", "outcompare.h", "ports.h", "pps.h",
-                                           "pwm.h",  "qei.h",   "reset.h", "spi.h",        "xlcd.h"};
+const std::set<std::string> kLegacyHeaders{"adc.h", "adc10.h", "adc12.h", "can.h",        "dci.h",
+                                           "dma.h", "ecan.h",  "incap.h", "outcompare.h", "ports.h",
+                                           "pps.h", "pwm.h",   "qei.h",   "reset.h",      "xlcd.h"};
 
 std::string missing_header_remedy(const std::string& header) {
     if (header == "dsp.h") {
         return "the DSP library is not supported";
     }
     return std::string(kLegacyHeaders.contains(header)
-                           ? "of the legacy peripheral library only timer.h and uart.h are supported; if it is yours, "
+                           ? "this part of the legacy peripheral library is not supported; if the header is yours, "
                            : "") +
            "add its folder with -I or to the project's include folders";
 }
@@ -33,9 +33,7 @@ void reword(Message& message, const Device& device) {
         message.text.erase(prefix, kEarlyCallPrefix.size());
     }
     const std::string name = message.quoted_name();
-    if (message.text.starts_with("use of unknown builtin")) {
-        message.text = fmt::format("the built-in function '{}' is not supported; write this part in plain C", name);
-    } else if (message.flag == "-Wimplicit-function-declaration") {
+    if (message.flag == "-Wimplicit-function-declaration") {
         message.text = fmt::format("'{}' is called before it is declared; include its header or declare it", name);
     } else if (message.text == kOtherChipMessage) {
         message.place = message.included_from;
@@ -65,6 +63,9 @@ void add_for_user(Message message, const Device& device, Messages& list) {
     // Our macros are spelled differently from the vendor's, so repeating one of those is no mistake.
     if (message.flag == "-Wmacro-redefined" && (is_in_sdk(message) || std::ranges::any_of(message.notes, is_in_sdk))) {
         return;
+    }
+    if (message.text.starts_with("use of unknown builtin")) {
+        return;  // It gets a stand-in, which has its own warning.
     }
     reword(message, device);
     std::erase_if(message.notes, [&](const Message& note) {

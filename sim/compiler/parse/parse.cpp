@@ -88,6 +88,7 @@ ParsedProgram parse(const BuildRequest& request, const Device& device, llvm::LLV
     mark_registers(program.units, program.units, device);
     add_library(program, request, device, context);
     mark_registers(program.library, program.units, device);
+    stand_in_for_built_ins(program, warnings);
     program.warnings = print_warnings(warnings);
     return program;
 }

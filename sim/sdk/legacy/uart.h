@@ -2,10 +2,8 @@
 #ifndef __BL_UART_H
 #define __BL_UART_H
 
+#include <boardless/settings.h>
 #include <xc.h>
-
-/* All ones, but for a field that holds `value`. */
-#define __BL_SETTING(lsb, width, value) (0xFFFFU ^ (((1U << (width)) - 1) ^ (value)) << (lsb))
 
 /* UxMODE */
 #define UART_1STOPBIT __BL_SETTING(0, 1, 0)

@@ -17,7 +17,7 @@ int isascii(int c) {
 }
 
 int isblank(int c) {
-    return c == ' ' || c == 't';
+    return c == ' ' || c == '\t';
 }
 
 int iscntrl(int c) {
@@ -45,7 +45,7 @@ int ispunct(int c) {
 }
 
 int isspace(int c) {
-    return c == ' ' || WITHIN(c, 't', 'r');
+    return c == ' ' || WITHIN(c, '\t', '\r');
 }
 
 int isupper(int c) {

@@ -33,6 +33,9 @@ void place_program_objects(Modules& units);
 void warn_of_disagreements(const Modules& units, Messages& warnings);
 void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, llvm::LLVMContext& context);
 
+/// For those that neither the program nor its library defines.
+void stand_in_for_built_ins(ParsedProgram& program, Messages& warnings);
+
 // Shared by the steps.
 
 /// Null if no file defines it for the others to use.

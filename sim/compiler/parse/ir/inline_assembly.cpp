@@ -28,9 +28,12 @@ public:
     std::optional<std::string> run() {
         const std::vector<AssemblyStatement> statements = read_assembly(assembly_.getAsmString());
         for (const AssemblyStatement& statement : statements) {
-            if (!call_.getType()->isVoidTy() || !plan(statement)) {
+            if (!plan(statement)) {
                 return statement.mnemonic;
             }
+        }
+        if (!call_.getType()->isVoidTy() && !statements.empty()) {
+            return statements.front().mnemonic;  // Its result would be in a working register.
         }
         if (repeat_count_ != nullptr) {
             // The next statement holds the instruction to repeat. It adds its own cycle.

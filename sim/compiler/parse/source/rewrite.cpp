@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "sim/compiler/parse/source/c_tokens.hpp"
@@ -79,6 +80,8 @@ private:
         return index < tokens_.size() ? tokens_[index] : nothing;
     }
 
+    long physical_line(std::size_t index) const { return 1 + std::count(text_.data(), at(index).text.data(), '\n'); }
+
     void replace(std::size_t index, std::string text) { edits_[index] = std::move(text); }
 
     std::string edited_text() const {
@@ -120,6 +123,8 @@ private:
             instruction_macro(i);
         } else if (name == "config" && at(i - 1).is("pragma") && at(i - 2).kind == Kind::DirectiveStart) {
             config_pragma(i);
+        } else if (name == "line" && at(i - 1).kind == Kind::DirectiveStart) {
+            line_offset_ = std::atoi(at(i + 1).text.data()) - physical_line(i) - 1;
         } else if (name == "double" && at(i - 1).is("long")) {
             replace(i, "double __BL_LONG_DOUBLE");
         } else if (const auto early = rules_.early_calls.find(name); early != rules_.early_calls.end()) {
@@ -191,7 +196,7 @@ private:
     void early_call(std::size_t i, int declaration_line) {
         const bool is_declaration = at(i - 1).is("void");
         if (at(i + 1).is("(") && !is_declaration && !at(i - 1).is(".") && !at(i - 1).is(">") &&
-            std::count(text_.data(), at(i).text.data(), '\n') < declaration_line) {
+            physical_line(i) + line_offset_ <= declaration_line) {
             replace(i, fmt::format("{}{}", kEarlyCallPrefix, at(i).text));
         }
     }
@@ -212,6 +217,7 @@ private:
     const RewriteRules& rules_;
     std::vector<Token> tokens_;
     std::map<std::size_t, std::string> edits_;  ///< By the index of the token that they replace.
+    long line_offset_ = 0;                      ///< What #line adds to the numbers in clang's messages.
     bool uses_field_macros_ = false;
 };
 

@@ -1,4 +1,5 @@
-// A symbol that only assembly defines lets the program link, and stops the run where it is used.
+// A symbol that only assembly defines, or a built-in function that the SDK lacks, lets the program link, and stops
+// the run where it is used.
 
 #include <fmt/core.h>
 #include <llvm/IR/InstIterator.h>
@@ -43,14 +44,11 @@ void define(llvm::GlobalObject& symbol, const std::string& message) {
     }
 }
 
-void stand_in(llvm::GlobalObject& symbol, const Place& home, Messages& warnings) {
-    const std::string problem = fmt::format("'{}' is defined only in assembly ({}), which is not supported",
-                                            symbol.getName().str(), home.file.filename().string());
+void stand_in(llvm::GlobalObject& symbol, const std::string& problem, Messages& warnings) {
     const std::string message = problem + "; write it in C";
     std::vector<llvm::Instruction*> uses;
     find_instructions(symbol, uses);
-    // Uses are listed last first.
-    warnings.push_back(warning_at(uses.empty() ? home : place_of(*uses.back()), problem + "; using it stops the run"));
+    warnings.push_back(warning_at(first_use(symbol), problem + "; using it stops the run"));
     for (llvm::Instruction* use : uses) {
         if (needs_contents(*use, symbol) && !llvm::isa<llvm::PHINode>(use)) {
             llvm::IRBuilder<> builder(use);
@@ -74,7 +72,22 @@ void stand_in_for_assembly(Modules& units, const AssemblySymbols& symbols, Messa
         for (const auto& unit : units) {
             auto* symbol = llvm::dyn_cast_or_null<llvm::GlobalObject>(unit->getNamedValue(name));
             if (symbol != nullptr && symbol->isDeclaration()) {
-                stand_in(*symbol, home, warnings);
+                stand_in(*symbol,
+                         fmt::format("'{}' is defined only in assembly ({}), which is not supported", name,
+                                     home.file.filename().string()),
+                         warnings);
+            }
+        }
+    }
+}
+
+void stand_in_for_built_ins(ParsedProgram& program, Messages& warnings) {
+    for (const auto& unit : program.units) {
+        for (llvm::Function& function : *unit) {
+            const llvm::StringRef name = function.getName();
+            if (function.isDeclaration() && name.starts_with("__builtin_") && !find_definition(program.units, name) &&
+                !find_definition(program.library, name)) {
+                stand_in(function, fmt::format("the built-in function '{}' is not supported", name.str()), warnings);
             }
         }
     }

@@ -1,0 +1,1 @@
+boardless_tests(dialect boardless_firmware_run)

@@ -1,0 +1,1 @@
+boardless_tests(mplab boardless_mplab)

@@ -1,0 +1,1 @@
+boardless_tests(sdk boardless_firmware_run)
