@@ -33,7 +33,14 @@ PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::mov
 
 void PinBus::drive(std::uint32_t driven, std::uint32_t levels, Time time) {
     for (const auto& [net, driver] : drivers_) {
-        net->drive(driver, scatter(net, driven), scatter(net, levels), time);
+        unsigned lines = 0;
+        unsigned high = 0;
+        for (const Run& run : runs_) {
+            const std::uint32_t ones = run.net == net ? run.ones : 0;
+            lines |= (driven >> run.first_bit & ones) << run.first_line;
+            high |= (levels >> run.first_bit & ones) << run.first_line;
+        }
+        net->drive(driver, lines, high, time);
     }
 }
 

@@ -23,6 +23,24 @@ struct Pin {
 /// Raises `floating-input`: the part `part_id` has sampled its pin `role` while nothing drives it.
 void report_floating_pin(FindingSink& findings, std::string_view part_id, std::string_view role, Pin pin, Time time);
 
+/// The pins of a PinBus at one moment, in a single word that is cheap to keep and compare.
+class BusState {
+public:
+    std::uint32_t levels() const { return static_cast<std::uint32_t>(bits_); }
+    std::uint32_t floating() const { return static_cast<std::uint32_t>(bits_ >> 32U); }
+    std::uint32_t driven_high() const { return levels() & ~floating(); }
+    std::uint32_t driven_low() const { return ~(levels() | floating()); }
+    /// The pins whose level differs, or that float in only one of the two.
+    std::uint32_t changed_from(BusState other) const {
+        return (levels() ^ other.levels()) | (floating() ^ other.floating());
+    }
+
+    void add(std::uint32_t levels, std::uint32_t floating) { bits_ |= std::uint64_t{floating} << 32U | levels; }
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
 /// Up to 32 pins, lowest bit first, read and driven as one value wherever they are wired.
 class PinBus {
 public:
@@ -30,8 +48,16 @@ public:
     PinBus(std::vector<Pin> pins, const std::string& owner);
 
     const std::vector<Pin>& pins() const { return pins_; }
-    std::uint32_t levels() const { return gather(&PortNet::levels); }
-    std::uint32_t floating() const { return gather(&PortNet::floating); }
+    BusState state() const {
+        BusState state;
+        for (const Run& run : runs_) {
+            state.add((run.net->levels() >> run.first_line & run.ones) << run.first_bit,
+                      (run.net->floating() >> run.first_line & run.ones) << run.first_bit);
+        }
+        return state;
+    }
+    std::uint32_t levels() const { return state().levels(); }
+    std::uint32_t floating() const { return state().floating(); }
 
     /// Drives the `driven` bits to `levels` and lets go of the others.
     void drive(std::uint32_t driven, std::uint32_t levels, Time time);
@@ -49,13 +75,6 @@ private:
         std::uint32_t ones;
     };
 
-    std::uint32_t gather(LineMask (PortNet::*property)() const) const {
-        std::uint32_t value = 0;
-        for (const Run& run : runs_) {
-            value |= ((run.net->*property)() >> run.first_line & run.ones) << run.first_bit;
-        }
-        return value;
-    }
     LineMask scatter(const PortNet* net, std::uint32_t bits) const;
 
     std::vector<Pin> pins_;

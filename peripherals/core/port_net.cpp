@@ -11,36 +11,23 @@ namespace boardless {
 PortNet::PortNet(const char* name, FindingSink& findings) : sc_prim_channel(name), findings_(findings) {}
 
 PortNet::DriverId PortNet::add_driver(std::string owner) {
-    drivers_.emplace_back();
-    owners_.push_back(std::move(owner));
+    drivers_.push_back({std::move(owner)});
+    drives_.push_back(0);
     return drivers_.size() - 1;
-}
-
-void PortNet::drive(DriverId driver, LineMask driven, LineMask levels, Time time) {
-    Driver& state = drivers_[driver];
-    const LineMask high = driven & levels;
-    const LineMask low = driven & ~levels;
-    if (high != state.high || low != state.low) {
-        state.high = high;
-        state.low = low;
-        resolve(time);
-    }
 }
 
 void PortNet::pull_up(DriverId driver, LineMask pulled, Time time) {
     drivers_[driver].pulled_up = pulled;
-    resolve(time);
+    resolve_pulls(time);
 }
 
 void PortNet::pull_down(DriverId driver, LineMask pulled, Time time) {
     drivers_[driver].pulled_down = pulled;
-    resolve(time);
+    resolve_pulls(time);
 }
 
 void PortNet::drive_silently(DriverId driver, LineMask lines, LineMask levels) {
-    Driver& state = drivers_[driver];
-    state.high = (state.high & ~lines) | (lines & levels);
-    state.low = (state.low & ~lines) | (lines & ~levels);
+    drives_[driver] = (drives_[driver] & ~(pack(lines, lines) | pack(lines, 0))) | pack(lines, levels);
     levels_ = (levels_ & ~lines) | (lines & levels);
 }
 
@@ -76,21 +63,33 @@ Time PortNet::prepare_read(LineMask lines, Time time) {
     return steady_until;
 }
 
-void PortNet::resolve(Time time) {
-    Driver all;
+void PortNet::resolve_pulls(Time time) {
+    unsigned up = 0;
+    unsigned down = 0;
     for (const Driver& driver : drivers_) {
-        all.high |= driver.high;
-        all.low |= driver.low;
-        all.pulled_up |= driver.pulled_up;
-        all.pulled_down |= driver.pulled_down;
+        up |= driver.pulled_up;
+        down |= driver.pulled_down;
     }
-    const LineMask floating = ~(all.high | all.low | all.pulled_up | all.pulled_down);
-    const LineMask levels = ((all.high | (all.pulled_up & ~all.pulled_down)) & ~all.low) | (levels_ & floating);
-    const LineMask new_conflicts = all.high & all.low & ~conflicts_;
+    pulled_ = up | down;
+    pulled_high_ = up & ~down;
+    resolve(time);
+}
+
+void PortNet::resolve(Time time) {
+    constexpr unsigned kAllLines = 0xFFFF;
+    std::uint32_t all = 0;
+    for (const std::uint32_t drive : drives_) {
+        all |= drive;
+    }
+    const unsigned high = all & kAllLines;
+    const unsigned low = all >> kLines;
+    const unsigned floating = ~(high | low | pulled_) & kAllLines;
+    const unsigned levels = ((high | pulled_high_) & ~low) | (levels_ & floating);
+    const unsigned new_conflicts = high & low & ~conflicts_;
     unannounced_ |= (levels ^ levels_) | (floating ^ floating_);
     levels_ = levels;
     floating_ = floating;
-    conflicts_ = all.high & all.low;
+    conflicts_ = high & low;
     if (new_conflicts != 0) [[unlikely]] {
         report_conflict(new_conflicts, time);
     }
@@ -114,13 +113,14 @@ void PortNet::resolve(Time time) {
 
 void PortNet::report_conflict(LineMask lines, Time time) {
     const int line = std::countr_zero(lines);
-    const auto owner = [&](LineMask Driver::* level) {
-        const auto found = std::ranges::find_if(drivers_, [&](const Driver& d) { return (d.*level >> line & 1) != 0; });
-        return owners_[found - drivers_.begin()];
+    const auto owner = [&](LineMask level) {
+        const std::uint32_t wanted = pack(1U << line, level);
+        const auto found = std::ranges::find_if(drives_, [&](std::uint32_t drive) { return (drive & wanted) != 0; });
+        return drivers_[found - drives_.begin()].owner;
     };
     findings_.report({.code = "pin-contention", .subject = basename(), .time = time, .describe = [&] {
                           return fmt::format("{} drives {} high while {} drives it low; let only one of them drive it",
-                                             owner(&Driver::high), line_names_[line], owner(&Driver::low));
+                                             owner(lines), line_names_[line], owner(0));
                       }});
 }
 

@@ -56,7 +56,12 @@ public:
 
     DriverId add_driver(std::string owner);
     /// Drives the `driven` lines to `levels` and lets go of the others. A listener may call this.
-    void drive(DriverId driver, LineMask driven, LineMask levels, Time time);
+    void drive(DriverId driver, LineMask driven, LineMask levels, Time time) {
+        if (const std::uint32_t drive = pack(driven, levels); drive != drives_[driver]) {
+            drives_[driver] = drive;
+            resolve(time);
+        }
+    }
     /// Pulls the `pulled` lines up through resistors, and stops pulling the others.
     void pull_up(DriverId driver, LineMask pulled, Time time);
     /// The same towards ground. A line that is pulled both ways reads low.
@@ -87,24 +92,31 @@ public:
 
 private:
     struct Driver {
-        LineMask high = 0;
-        LineMask low = 0;
+        std::string owner;
         LineMask pulled_up = 0;
         LineMask pulled_down = 0;
     };
 
+    static std::uint32_t pack(std::uint32_t driven, std::uint32_t levels) {
+        return (driven & levels) | (driven & ~levels) << kLines;
+    }
+    void resolve_pulls(Time time);
     void resolve(Time time);
     void report_conflict(LineMask lines, Time time);
 
-    LineMask levels_ = 0;
-    LineMask floating_ = 0xFFFF;
-    LineMask conflicts_ = 0;
-    LineMask unannounced_ = 0;
+    // Whole words, because a processor stalls when it loads a word that it has just stored in halves.
+    unsigned levels_ = 0;
+    unsigned floating_ = 0xFFFF;
+    unsigned conflicts_ = 0;
+    unsigned unannounced_ = 0;
+    unsigned pulled_ = 0;
+    unsigned pulled_high_ = 0;
     bool announcing_ = false;
-    std::vector<Driver> drivers_;
+    std::vector<std::uint32_t>
+        drives_;  // For each driver, the lines it drives high, and above them those it drives low.
     std::vector<Subscription> subscriptions_;
     std::vector<std::pair<LiveDriver*, LineMask>> live_drivers_;
-    std::vector<std::string> owners_;
+    std::vector<Driver> drivers_;
     std::array<std::string, kLines> line_names_;
     std::array<std::optional<double>, kLines> volts_;
     FindingSink& findings_;

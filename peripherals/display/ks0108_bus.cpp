@@ -57,12 +57,8 @@ std::vector<Pin> wire_pins(const PartSetup& setup, Bench& bench) {
     return pins;
 }
 
-bool is_driven_high(std::uint32_t levels, std::uint32_t floating, std::uint32_t line) {
-    return (levels & ~floating & line) != 0;
-}
-
-bool is_in_reset(std::uint32_t levels, std::uint32_t floating) {
-    return ((levels | floating) & kReset) == 0;
+bool is_in_reset(BusState lines) {
+    return (lines.driven_low() & kReset) != 0;
 }
 
 int lowest(unsigned chips) {
@@ -79,7 +75,7 @@ Ks0108Bus::Ks0108Bus(const PartSetup& setup, Bench& bench, const Ks0108Controlle
                      const BusWatchers& watchers)
     : pins_(wire_pins(setup, bench), setup.id),
       checks_(setup, kRules, bench.findings),
-      now_{pins_.levels(), pins_.floating()},
+      now_(pins_.state()),
       busy_time_(setup.duration("busy")),
       read_hold_(setup.duration("tDHR")),
       listen_only_(bench.listen_only),
@@ -96,7 +92,7 @@ Ks0108Bus::Ks0108Bus(const PartSetup& setup, Bench& bench, const Ks0108Controlle
     for (int chip = 0; chip < count; ++chip) {
         chips_.push_back(
             make_controller({ks0108_power_on_state(bench.seed, id_, chip), busy_time_, setup.flag("drop_when_busy")}));
-        if (is_in_reset(now_.levels, now_.floating)) {
+        if (is_in_reset(now_)) {
             chips_.back()->set_reset(true, 0);
         }
     }
@@ -104,21 +100,21 @@ Ks0108Bus::Ks0108Bus(const PartSetup& setup, Bench& bench, const Ks0108Controlle
     pins_.add_live_driver(*this, kData);
 }
 
-unsigned Ks0108Bus::selected(const Lines& lines) const {
-    return chips_by_select_[(lines.levels & (kCs1 | kCs2)) / kCs1 | (lines.levels & kCs3) / (kCs3 / 4)];
+unsigned Ks0108Bus::selected(BusState lines) const {
+    return chips_by_select_[(lines.levels() & (kCs1 | kCs2)) / kCs1 | (lines.levels() & kCs3) / (kCs3 / 4)];
 }
 
 void Ks0108Bus::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
-    const Lines earlier = now_;
+    const BusState earlier = now_;
     if (time != instant_) {
         instant_ = time;
         before_ = earlier;
+        data_before_since_ = data_since_;
     }
-    now_.levels = pins_.levels();
-    now_.floating = pins_.floating();
-    const std::uint32_t changed = (now_.levels ^ earlier.levels) | (now_.floating ^ earlier.floating);
+    now_ = pins_.state();
+    const std::uint32_t changed = now_.changed_from(earlier);
     if ((changed & kData) != 0) {
-        now_.data_since = time;
+        data_since_ = time;
         checks_.check(kDataHold, time - data_latched_, time);
     }
     if ((changed & ~kData) == 0) {
@@ -136,28 +132,28 @@ void Ks0108Bus::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) 
     update_output(time);
 }
 
-void Ks0108Bus::control_changed(const Lines& earlier, Time time) {
-    now_.control_since = time;
+void Ks0108Bus::control_changed(BusState earlier, Time time) {
+    control_since_ = time;
     // Lines that are let go, as when the MCU is reset, have not been moved by the driver.
-    if ((now_.floating & ~earlier.floating & kControl) != 0) {
+    if ((now_.floating() & ~earlier.floating() & kControl) != 0) {
         return;
     }
     checks_.check(kHold, time - control_latched_, time);
-    if (checking_ && is_driven_high(now_.levels, now_.floating, kE) && (selected(earlier) | selected(now_)) != 0) {
+    if (checking_ && (now_.driven_high() & kE) != 0 && (selected(earlier) | selected(now_)) != 0) {
         checks_.fail(kSetup, "RS, R/W or chip select changed while E was high, which is a setup time of", time);
     }
 }
 
-void Ks0108Bus::reset_changed(const Lines& earlier, Time time) {
-    const bool held = is_in_reset(now_.levels, now_.floating);
-    if (held == is_in_reset(earlier.levels, earlier.floating)) {
+void Ks0108Bus::reset_changed(BusState earlier, Time time) {
+    const bool held = is_in_reset(now_);
+    if (held == is_in_reset(earlier)) {
         return;
     }
     if (held) {
         // An output starts low if its direction is set before its level; that is not meant as a pulse.
-        reset_fell_ = (earlier.floating & kReset) != 0 ? kLongAgo : time;
+        reset_fell_ = (earlier.floating() & kReset) != 0 ? kLongAgo : time;
         last_write_ = time;
-    } else if ((now_.floating & kReset) == 0) {
+    } else if ((now_.floating() & kReset) == 0) {
         checks_.check(kResetPulse, time - reset_fell_, time);
     }
     for (const auto& chip : chips_) {
@@ -165,12 +161,12 @@ void Ks0108Bus::reset_changed(const Lines& earlier, Time time) {
     }
 }
 
-void Ks0108Bus::enable_changed(const Lines& earlier, Time time) {
-    if (((now_.floating | earlier.floating) & kE) != 0) [[unlikely]] {
+void Ks0108Bus::enable_changed(BusState earlier, Time time) {
+    if (((now_.floating() | earlier.floating()) & kE) != 0) [[unlikely]] {
         checking_ = false;
         answer_unread_ = false;
         rose_ = fell_ = kLongAgo;
-    } else if ((now_.levels & kE) != 0) {
+    } else if ((now_.levels() & kE) != 0) {
         begin_strobe(time);
     } else {
         end_strobe(time);
@@ -180,11 +176,11 @@ void Ks0108Bus::enable_changed(const Lines& earlier, Time time) {
 void Ks0108Bus::begin_strobe(Time time) {
     answer_unread_ = false;
     // Drivers give their lines their first levels, in any order, while they hold the module in reset.
-    checking_ = !is_in_reset(before_.levels, before_.floating);
+    checking_ = !is_in_reset(before_);
     rose_ = checking_ ? time : kLongAgo;
     if (checking_ && selected(now_) != 0) {
         checks_.check(kLow, time - fell_, time);
-        checks_.check(kSetup, time - now_.control_since, time);
+        checks_.check(kSetup, time - control_since_, time);
     }
 }
 
@@ -199,7 +195,7 @@ void Ks0108Bus::end_strobe(Time time) {
     if (chips == 0) {
         return;
     }
-    if ((before_.levels & kRw) != 0) {
+    if ((before_.levels() & kRw) != 0) {
         finish_read(chips, time);
     } else {
         write(chips, time);
@@ -207,11 +203,11 @@ void Ks0108Bus::end_strobe(Time time) {
 }
 
 void Ks0108Bus::check_strobe(Time time) {
-    const bool writing = (before_.levels & kRw) == 0;
+    const bool writing = (before_.levels() & kRw) == 0;
     const bool any_selected = selected(before_) != 0;
     const std::uint32_t sampled = any_selected ? kControl | kReset | (writing ? kData : 0) : kSelects;
-    if ((before_.floating & sampled) != 0) [[unlikely]] {
-        report_floating(before_.floating & sampled, time);
+    if ((before_.floating() & sampled) != 0) [[unlikely]] {
+        report_floating(before_.floating() & sampled, time);
     }
     if (!any_selected) {
         return;
@@ -219,22 +215,22 @@ void Ks0108Bus::check_strobe(Time time) {
     checks_.check(kHigh, time - rose_, time);
     checks_.check(kCycle, time - fell_, time);
     control_latched_ = time;
-    if (now_.control_since == time) {
+    if (control_since_ == time) {
         checks_.check(kHold, 0, time);
     }
     if (writing) {
-        checks_.check(kDataSetup, time - before_.data_since, time);
+        checks_.check(kDataSetup, time - data_before_since_, time);
         data_latched_ = time;
-        if (now_.data_since == time) {
+        if (data_since_ == time) {
             checks_.check(kDataHold, 0, time);
         }
     }
 }
 
 void Ks0108Bus::write(unsigned chips, Time time) {
-    const bool is_data = (before_.levels & kRs) != 0;
-    const auto byte = static_cast<std::uint8_t>(before_.levels);
-    if (is_in_reset(before_.levels, before_.floating) && (before_.floating & (kData | kControl)) == 0 &&
+    const bool is_data = (before_.levels() & kRs) != 0;
+    const auto byte = static_cast<std::uint8_t>(before_.levels());
+    if (is_in_reset(before_) && (before_.floating() & (kData | kControl)) == 0 &&
         (is_data || Ks0108Command(byte).kind != Ks0108Command::Kind::Undefined)) [[unlikely]] {
         report_write_in_reset(time);
     }
@@ -252,12 +248,12 @@ void Ks0108Bus::write(unsigned chips, Time time) {
 }
 
 void Ks0108Bus::finish_read(unsigned chips, Time time) {
-    const bool is_data = (before_.levels & kRs) != 0;
+    const bool is_data = (before_.levels() & kRs) != 0;
     for (unsigned rest = chips; is_data && rest != 0; rest &= rest - 1) {
         chips_[lowest(rest)]->finish_data_read(time);
     }
     announce(chips, is_data ? BusTransfer::Kind::DataRead : BusTransfer::Kind::StatusRead,
-             listen_only_ ? static_cast<std::uint8_t>(before_.levels) : answer_, time);
+             listen_only_ ? static_cast<std::uint8_t>(before_.levels()) : answer_, time);
 }
 
 void Ks0108Bus::announce(unsigned chips, BusTransfer::Kind kind, std::uint8_t value, Time time) const {
@@ -271,7 +267,7 @@ void Ks0108Bus::announce(unsigned chips, BusTransfer::Kind kind, std::uint8_t va
 }
 
 void Ks0108Bus::update_output(Time time) {
-    const bool reading = (now_.levels & ~now_.floating & (kE | kRw)) == (kE | kRw);
+    const bool reading = (now_.driven_high() & (kE | kRw)) == (kE | kRw);
     const unsigned chips = reading ? selected(now_) : 0;
     if ((chips | answering_) == 0) {
         return;
@@ -286,7 +282,7 @@ void Ks0108Bus::update_output(Time time) {
     if (chips != 0) {
         answer_ = kData;  // Where chips disagree the line reads low, like any line in conflict.
         for (unsigned rest = chips; rest != 0; rest &= rest - 1) {
-            answer_ &= chips_[lowest(rest)]->read((now_.levels & kRs) != 0, time);
+            answer_ &= chips_[lowest(rest)]->read((now_.levels() & kRs) != 0, time);
         }
     }
     if (!listen_only_) {
@@ -297,7 +293,7 @@ void Ks0108Bus::update_output(Time time) {
 Time Ks0108Bus::lines_read(PortNet& /*net*/, LineMask /*lines*/, Time time) {
     if (answering_ == 0) {
         // A read of the port that follows no unanswered strobe is after something else, such as a switch.
-        if (!answer_unread_ || (now_.floating & kData) == 0) {
+        if (!answer_unread_ || (now_.floating() & kData) == 0) {
             return kNever;
         }
         answer_unread_ = false;
@@ -309,7 +305,7 @@ Time Ks0108Bus::lines_read(PortNet& /*net*/, LineMask /*lines*/, Time time) {
     answer_unread_ = false;
     checks_.check(kReadDelay, time - rose_, time);
     Time steady_until = time - rose_ < checks_.required(kReadDelay) ? time : kNever;
-    if ((now_.levels & kRs) == 0 && (answer_ & kKs0108Busy) != 0) {
+    if ((now_.levels() & kRs) == 0 && (answer_ & kKs0108Busy) != 0) {
         update_output(time);
         for (unsigned rest = answering_; (answer_ & kKs0108Busy) != 0 && rest != 0; rest &= rest - 1) {
             steady_until = std::min(steady_until, chips_[lowest(rest)]->busy_until());

@@ -24,21 +24,13 @@ public:
     std::vector<TimingMargin> margins() const { return checks_.margins(); }
 
 private:
-    /// All the pins at one moment, with the time since which each group has stood still.
-    struct Lines {
-        std::uint32_t levels = 0;
-        std::uint32_t floating = 0;
-        Time control_since = kLongAgo;
-        Time data_since = kLongAgo;
-    };
-
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
     Time lines_read(PortNet& net, LineMask lines, Time time) override;
 
-    unsigned selected(const Lines& lines) const;
-    void control_changed(const Lines& earlier, Time time);
-    void reset_changed(const Lines& earlier, Time time);
-    void enable_changed(const Lines& earlier, Time time);
+    unsigned selected(BusState lines) const;
+    void control_changed(BusState earlier, Time time);
+    void reset_changed(BusState earlier, Time time);
+    void enable_changed(BusState earlier, Time time);
     void begin_strobe(Time time);
     void end_strobe(Time time);
     void check_strobe(Time time);
@@ -55,9 +47,13 @@ private:
 
     PinBus pins_;
     TimingChecks checks_;
-    Lines now_;
-    Lines before_;  // As they stood before the present instant, however many calls its changes arrive in.
+    BusState now_;
+    Time control_since_ = kLongAgo;
+    Time data_since_ = kLongAgo;
+    // How things stood before the present instant, however many calls its changes arrive in.
     Time instant_ = kNever;
+    BusState before_;
+    Time data_before_since_ = kLongAgo;
 
     Time rose_ = kLongAgo;
     Time fell_ = kLongAgo;
