@@ -1,0 +1,1 @@
+boardless_tests(board boardless_firmware_run)
