@@ -4,7 +4,7 @@
 
 namespace boardless {
 
-Cycle DisplayWait::polled_until(Time time) const {
+Cycle DisplayWait::busy_until(Time time) const {
     if (ready_time_ == 0 || depth_ != 0 || clock_.changes() != clock_changes_) {
         return 0;
     }
@@ -13,14 +13,30 @@ Cycle DisplayWait::polled_until(Time time) const {
     return std::min(clock_.cycle_at(ready_time_) - start, gap - std::min(gap, away_));
 }
 
-void DisplayWait::transferred(const BusTransfer& transfer) {
-    if (transfer.time >= last_time_) {
-        total_ += std::max(polled_until(transfer.time), transfer.time - last_time_ <= kBurstGap ? stalled_ : 0);
+bool DisplayWait::is_lead_in_recent(Cycle now) const {
+    return static_cast<double>(now - lead_in_start_) <= to_seconds(kLeadIn) * clock_.frequency().hertz();
+}
+
+void DisplayWait::polled(Cycle cycles, Cycle end) {
+    delayed(cycles);
+    if (lead_in_ == 0 || !is_lead_in_recent(end)) {
+        lead_in_ = 0;
+        lead_in_start_ = end - cycles;
     }
+    lead_in_ += cycles;
+}
+
+void DisplayWait::transferred(const BusTransfer& transfer) {
+    const bool follows_another = transfer.time >= last_time_;
+    if (!follows_another || transfer.time - last_time_ > kBurstGap) {
+        stalled_ = lead_in_ > 0 && is_lead_in_recent(clock_.cycle_at(transfer.time)) ? lead_in_ : 0;
+    }
+    total_ += std::max(follows_another ? busy_until(transfer.time) : 0, stalled_);
     const bool found_busy = transfer.kind == BusTransfer::Kind::StatusRead && transfer.busy_until > transfer.time;
     last_time_ = transfer.time;
     ready_time_ = found_busy ? transfer.busy_until : 0;
     clock_changes_ = clock_.changes();
+    lead_in_ = 0;
     stalled_ = 0;
     away_ = 0;
     depth_ = 0;

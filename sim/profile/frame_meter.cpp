@@ -118,12 +118,14 @@ void FrameMeter::interrupt_left(int /*irq*/, Cycle cycle) {
     display_wait_->interrupt_left(cycle);
 }
 
-void FrameMeter::waited(WaitKind kind, Cycle cycles, Cycle /*end*/) {
+void FrameMeter::waited(WaitKind kind, Cycle cycles, Cycle end) {
     if (kind == WaitKind::Halted || kind == WaitKind::Event) {
         idle_ += cycles;
         display_wait_->idled(cycles);
+    } else if (kind == WaitKind::Delay) {
+        display_wait_->delayed(cycles);
     } else {
-        display_wait_->stalled(cycles);
+        display_wait_->polled(cycles, end);
     }
 }
 

@@ -66,6 +66,8 @@ struct LineProfile {
     std::uint64_t hits = 0;
     Cycle cycles = 0;
     Cycle estimated = 0;
+    /// For ranking: the cycles, scaled down by the share of its time that the function idles.
+    double heat = 0;
 };
 
 struct SourceProfile {
@@ -74,6 +76,7 @@ struct SourceProfile {
     std::vector<std::string> text;  ///< Empty if the file cannot be read.
     std::map<int, LineProfile> lines;
     Cycle cycles = 0;
+    double heat = 0;
 };
 
 /// The cycles that one function has spent on one line.

@@ -54,26 +54,43 @@ std::vector<std::string> read_lines(const fs::path& path) {
     return lines;
 }
 
+void add_cost(const LineCost& cost, const FunctionProfile* function, SourceProfile& source) {
+    const bool idles = function != nullptr && function->self_idle > 0;
+    const double busy_share =
+        idles ? static_cast<double>(function->busy_self()) / static_cast<double>(function->self) : 1;
+    const double heat = static_cast<double>(cost.cycles) * busy_share;
+    LineProfile& line = source.lines[cost.line];
+    line = {line.hits + cost.hits, line.cycles + cost.cycles, line.estimated + cost.estimated_cycles, line.heat + heat};
+    source.cycles += cost.cycles;
+    source.heat += heat;
+}
+
 void add_lines(const Manifest& manifest, const Project& project, const std::vector<LineCost>& costs,
                const std::vector<Row>& rows, Profile& profile) {
     std::map<std::string, SourceProfile> sources;
     for (const LineCost& cost : costs) {
         const std::string& path = manifest.files[cost.file];
-        if (cost.cycles > 0 && rows[cost.function] != kNoRow) {
-            profile.function_lines.push_back({rows[cost.function], path, cost.line, cost.cycles});
+        const Row row = rows[cost.function];
+        if (cost.cycles > 0 && row != kNoRow) {
+            profile.function_lines.push_back({row, path, cost.line, cost.cycles});
         }
         if (!manifest.functions[cost.function].is_library && cost.line > 0) {
-            LineProfile& line = sources[path].lines[cost.line];
-            line = {line.hits + cost.hits, line.cycles + cost.cycles, line.estimated + cost.estimated_cycles};
-            sources[path].cycles += cost.cycles;
+            add_cost(cost, row != kNoRow ? &profile.functions[row] : nullptr, sources[path]);
+        }
+    }
+    // A function's first line may hold nothing but its prologue, which is no statement.
+    for (const FunctionProfile& function : profile.functions) {
+        if (const auto source = sources.find(function.path);
+            source != sources.end() && function.kind != Kind::Library) {
+            std::uint64_t& hits = source->second.lines[function.line].hits;
+            hits = std::max(hits, function.calls);
         }
     }
     for (auto& [path, source] : sources) {
         source.file = relative_name(path, project);
         source.path = path;
         source.text = read_lines(path);
-        const auto place =
-            std::ranges::upper_bound(profile.sources, source.cycles, std::greater(), &SourceProfile::cycles);
+        const auto place = std::ranges::upper_bound(profile.sources, source.heat, std::greater(), &SourceProfile::heat);
         profile.sources.insert(place, std::move(source));
     }
 }

@@ -37,11 +37,11 @@ std::string format_table(const std::vector<Cells>& rows) {
     return text;
 }
 
-/// `text` and then the items with commas, wrapped at the screen's edge.
-std::string format_list(std::string text, const Cells& items) {
+/// `text` and then the items, wrapped at the screen's edge.
+std::string format_list(std::string text, const Cells& items, const char* separator = ",") {
     std::size_t line_start = 0;
     for (std::size_t index = 0; index < items.size(); ++index) {
-        const std::string item = " " + items[index] + (index + 1 < items.size() ? "," : "");
+        const std::string item = " " + items[index] + (index + 1 < items.size() ? separator : "");
         if (text.size() - line_start + item.size() > kScreenWidth) {
             line_start = text.size() + 1;
             text += "\n   ";
@@ -119,10 +119,10 @@ std::string format_histograms(const Profile& profile) {
 }
 
 std::string format_memory(const MemoryProfile& memory) {
-    const std::string chain = describe_stack_chain(memory);
+    const Cells chain = describe_stack_chain(memory);
     return fmt::format("Memory, bytes: static RAM {} of {}, constants {}, stack {} of {}\n", memory.static_ram,
                        memory.ram, memory.constants, memory.stack, memory.stack_room) +
-           (chain.empty() ? "" : "  deepest: " + chain + '\n');
+           (chain.empty() ? "" : format_list("  deepest:", chain, " >"));
 }
 
 std::string format_margins(const Profile& profile) {

@@ -70,8 +70,8 @@ std::string describe_open_frame(const FrameProfile& frames) {
     return fmt::format("the last frame never ended, and is not counted: it had cost {} cycles", frames.open_cost);
 }
 
-std::string describe_stack_chain(const MemoryProfile& memory) {
-    constexpr std::size_t kMostSteps = 8;
+std::vector<std::string> describe_stack_chain(const MemoryProfile& memory) {
+    constexpr std::size_t kMostSteps = 12;
     std::vector<std::string> steps;
     const auto& chain = memory.stack_chain;
     for (auto place = chain.rbegin(); place != chain.rend();) {
@@ -84,11 +84,7 @@ std::string describe_stack_chain(const MemoryProfile& memory) {
         const auto gap = steps.erase(steps.begin() + kMostSteps / 2, steps.end() - kMostSteps / 2);
         steps.insert(gap, "...");
     }
-    std::string text;
-    for (const std::string& step : steps) {
-        text += (text.empty() ? "" : " > ") + step;
-    }
-    return text;
+    return steps;
 }
 
 std::string unique_name(const Profile& profile, Row row) {

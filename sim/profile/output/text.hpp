@@ -29,8 +29,8 @@ std::string describe_model(const Profile& profile);
 std::string describe_frame_source(const FrameProfile& frames);
 /// A remark if the last frame never ended and is already over budget; otherwise empty.
 std::string describe_open_frame(const FrameProfile& frames);
-/// "main > walk x12 > leaf", outermost first.
-std::string describe_stack_chain(const MemoryProfile& memory);
+/// Such as "main", "walk x12" and "leaf", outermost first. The middle of a long chain is left out.
+std::vector<std::string> describe_stack_chain(const MemoryProfile& memory);
 /// The name, with the file if another function shares it.
 std::string unique_name(const Profile& profile, Row row);
 

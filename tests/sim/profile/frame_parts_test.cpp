@@ -94,20 +94,30 @@ TEST_F(DisplayWaitTest, CountsPollingUntilTheControllerIsReady) {
 TEST_F(DisplayWaitTest, LeavesOutAnInterruptAndItsDelays) {
     status(10, 500);
     wait_.interrupt_entered(12);
-    wait_.stalled(90);
+    wait_.delayed(90);
     wait_.interrupt_left(112);
     status(120, 500);
     EXPECT_EQ(wait_.total(), 10U);
 }
 
 TEST_F(DisplayWaitTest, CountsDelaysOnlyWithinABurst) {
-    wait_.stalled(5);
+    wait_.delayed(5);
     data(10);
-    wait_.stalled(30);
+    wait_.delayed(30);
     data(50);
-    wait_.stalled(16'000);
+    wait_.delayed(16'000);
     data(16'060);
     EXPECT_EQ(wait_.total(), 30U);
+}
+
+TEST_F(DisplayWaitTest, CountsThePollThatLeadsIntoABurstButNotAnOlderOne) {
+    wait_.polled(40, 1000);
+    wait_.polled(16, 5020);
+    wait_.polled(16, 5040);
+    data(5045);
+    wait_.polled(16, 9000);
+    data(9500);
+    EXPECT_EQ(wait_.total(), 32U);
 }
 
 }  // namespace

@@ -120,8 +120,8 @@ std::string functions_section(const Profile& profile) {
         const std::string name =
             fmt::format("<details><summary>{}{}</summary><table id=\"f{}\">{}{}</table></details>",
                         escape(function.name), function.is_estimated() ? " <mark>estimated</mark>" : "", row,
-                        neighbours(profile, row, "called by", &CallEdge::callee, &CallEdge::caller),
-                        neighbours(profile, row, "calls", &CallEdge::caller, &CallEdge::callee));
+                        neighbours(profile, row, "caller", &CallEdge::callee, &CallEdge::caller),
+                        neighbours(profile, row, "callee", &CallEdge::caller, &CallEdge::callee));
         rows += table_row({name, number(function.calls), number(function.self), number(function.inclusive),
                            number(function.min), number(function.mean), number(function.max),
                            percent(function.busy_self(), profile.busy()),
@@ -135,6 +135,10 @@ std::string functions_section(const Profile& profile) {
 
 std::string memory_section(const Profile& profile) {
     const MemoryProfile& memory = profile.memory;
+    std::string chain;
+    for (const std::string& step : describe_stack_chain(memory)) {
+        chain += (chain.empty() ? "" : " > ") + step;
+    }
     std::string variables = table_row({"variable", "in", "bytes"}, "th");
     for (const VariableSize& variable : memory.largest) {
         variables += table_row({escape(variable.name), variable.is_constant ? "flash" : "RAM", number(variable.bytes)});
@@ -145,7 +149,7 @@ std::string memory_section(const Profile& profile) {
            fmt::format(
                "</div>\n<p>The stack was deepest in <code>{}</code>.</p>\n<div class=\"cards\"><div class=\"card\">"
                "<h3>The largest objects</h3><table>{}</table></div></div>\n",
-               escape(describe_stack_chain(memory)), variables);
+               escape(chain), variables);
 }
 
 std::string margins_section(const Profile& profile) {
@@ -167,14 +171,13 @@ std::string source_section(const Profile& profile) {
     std::string body;
     for (std::size_t index = 0; index < profile.sources.size(); ++index) {
         const SourceProfile& source = profile.sources[index];
-        Cycle hottest = 0;
+        double hottest = 1;
         for (const auto& [line, cost] : source.lines) {
-            hottest = std::max(hottest, cost.cycles);
+            hottest = std::max(hottest, cost.heat);
         }
         std::string rows = table_row({"cycles", "hits", "line", ""}, "th");
         for_each_line(source, [&](int line, std::string_view code, const LineProfile* cost) {
-            const std::string heat =
-                cost ? fmt::format(" style=\"--heat:{:.0f}%\"", percent_of(cost->cycles, hottest)) : "";
+            const std::string heat = cost ? fmt::format(" style=\"--heat:{:.0f}%\"", 100 * cost->heat / hottest) : "";
             rows += fmt::format("<tr id=\"s{}-{}\"><td{}>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", index, line,
                                 heat, cost ? (cost->estimated > 0 ? "~" : "") + number(cost->cycles) : "",
                                 cost ? number(cost->hits) : "", line, escape(code));
