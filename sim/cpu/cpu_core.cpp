@@ -121,6 +121,9 @@ private:
             case Request::Left:
                 report_call(&CpuObserver::function_left, a);
                 break;
+            case Request::CallLogFull:
+                sequencer_.empty_call_log();
+                break;
             default:
                 report_mistake(request, a);
         }
@@ -128,6 +131,7 @@ private:
     }
 
     [[gnu::always_inline]] void report_call(void (CpuObserver::*event)(FunctionId, Cycle), FunctionId function) {
+        sequencer_.empty_call_log();
         function_watchers_[function].tell(event, function, sequencer_.cycle);
         polls_.keep_this_pass();
         sequencer_.pause_if_requested();

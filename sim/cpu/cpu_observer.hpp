@@ -1,6 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "peripherals/mcu/register_access.hpp"
+#include "sim/module/abi.hpp"
 #include "sim/module/manifest.hpp"
 
 namespace boardless {
@@ -20,6 +23,9 @@ public:
     /// Before the first instruction and after the return of a watched function, inlined or not.
     virtual void function_entered(FunctionId /*function*/, Cycle /*cycle*/) {}
     virtual void function_left(FunctionId /*function*/, Cycle /*cycle*/) {}
+
+    /// With Probes::Lines: the entries and exits of all functions, in batches. A batch comes before any later event.
+    virtual void calls_logged(std::span<const abi::LoggedCall> /*calls*/) {}
 
     /// Before the entry latency and after the `retfie`. The handler's own entry and exit come in between.
     virtual void interrupt_entered(int /*irq*/, Cycle /*cycle*/) {}

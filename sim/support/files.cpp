@@ -14,6 +14,16 @@ namespace boardless {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Such as /dev/stdout, which may lead to a file that others are writing too.
+bool names_a_stream(const fs::path& path) {
+    const std::string& text = path.native();
+    return text.starts_with("/dev/std") || text.starts_with("/dev/fd/") || text.starts_with("/proc/self/fd/");
+}
+
+}  // namespace
+
 std::string read_file(const fs::path& path, std::uintmax_t size_limit) {
     std::ifstream stream(path, std::ios::binary);
     std::string bytes;
@@ -32,14 +42,15 @@ std::string read_file(const fs::path& path, std::uintmax_t size_limit) {
 
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
     std::error_code ignored;
-    if (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored)) {
+    if (!names_a_stream(path) && (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored))) {
         if (fs::is_regular_file(path, ignored) && fs::is_symlink(path, ignored)) {
             path_ = fs::canonical(path);
         }
         fs::create_directories(path_.parent_path(), ignored);
         draft_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid());
     }
-    stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
+    stream_.open(draft_.empty() ? path_ : draft_,
+                 std::ios::binary | (draft_.empty() ? std::ios::app : std::ios::trunc));
     if (!stream_) {
         throw InputError(path, 0, fmt::format("cannot write the file: {}; choose another path", std::strerror(errno)));
     }

@@ -89,13 +89,26 @@ void Body::checkpoint() {
 }
 
 void Body::probe(abi::Request event, FunctionId function) {
-    const auto report = [&] { request(event, getInt32(function)); };
     if (program_.probes == Probes::Lines) {
-        report();
-    } else if (program_.probes != Probes::None) {
-        llvm::Value* flag = CreateConstGEP1_64(getInt8Ty(), program_.runtime.watched(), function);
-        rarely(CreateIsNotNull(CreateLoad(getInt8Ty(), flag)), report);
+        log_call(function, event == abi::Request::Left);
     }
+    if (program_.probes != Probes::None) {
+        llvm::Value* flag = CreateConstGEP1_64(getInt8Ty(), program_.runtime.watched(), function);
+        rarely(CreateIsNotNull(CreateLoad(getInt8Ty(), flag)), [&] { request(event, getInt32(function)); });
+    }
+}
+
+void Body::log_call(FunctionId function, bool is_return) {
+    llvm::Value* count_at = program_.runtime.state(*this, offsetof(abi::State, logged_calls));
+    llvm::Value* count = CreateLoad(getInt64Ty(), count_at);
+    llvm::Type* entry_type = llvm::StructType::get(getInt64Ty(), getInt64Ty());
+    llvm::Value* entry =
+        CreateInBoundsGEP(entry_type, program_.runtime.state(*this, offsetof(abi::State, call_log)), count);
+    CreateStore(clock(), entry);
+    CreateStore(getInt64(function | std::uint64_t{is_return} << 32U), CreateStructGEP(entry_type, entry, 1));
+    count = CreateAdd(count, getInt64(1));
+    CreateStore(count, count_at);
+    rarely(CreateICmpEQ(count, getInt64(abi::kCallLogLength)), [&] { request(abi::Request::CallLogFull); });
 }
 
 llvm::Value* Body::usually(llvm::Value* condition, Emit common, Emit rare) {

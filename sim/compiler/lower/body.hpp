@@ -61,6 +61,8 @@ public:
     llvm::Value* in_memory(llvm::Value* address);
 
 private:
+    void log_call(FunctionId function, bool is_return);
+
     Program& program_;
     llvm::Function& source_;
     llvm::Function& host_;

@@ -99,7 +99,7 @@ std::vector<const llvm::Function*> EffectAnalysis::add_own(const llvm::Instructi
         } else if (!only_takes_time(*callee)) {
             effects.acts = true;
         }
-        effects.calls |= !callees.empty();
+        effects.calls |= !callees.empty() || call->getCalledOperand()->getName() == kEnterMark;
     } else {
         effects.acts |= instruction.mayWriteToMemory();
     }

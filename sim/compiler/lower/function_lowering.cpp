@@ -185,6 +185,7 @@ private:
             body_.CreateAggregateRet(results.data(), results.size());
         } else if (auto* branch = llvm::dyn_cast<llvm::BranchInst>(&terminator)) {
             if (branch->isConditional()) {
+                counters_.count_arms(*branch);
                 llvm::BasicBlock* taken = lower_edge(terminator, 0);
                 body_.CreateCondBr(body_.value(branch->getCondition()), taken, lower_edge(terminator, 1));
             } else {
@@ -226,7 +227,7 @@ private:
         llvm::BasicBlock* to = terminator.getSuccessor(successor);
         llvm::BasicBlock* edge = body_.add_block();
         body_.SetInsertPoint(edge);
-        counters_.count_edge(terminator, edge_cycles_of(terminator, successor));
+        counters_.count_edge(terminator, successor);
         body_.spend(edge_cycles_of(terminator, successor));
         body_.settle_clock();
         for (const Poll& poll : polls_) {

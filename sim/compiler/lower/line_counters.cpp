@@ -12,11 +12,17 @@ unsigned line_of(const llvm::Instruction& instruction) {
     return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
 }
 
+bool is_short_arm(const llvm::BasicBlock* block) {
+    return block->getSinglePredecessor() != nullptr && block->getSingleSuccessor() != nullptr &&
+           llvm::none_of(*block,
+                         [](const llvm::Instruction& instruction) { return instruction.mayReadOrWriteMemory(); });
+}
+
 }  // namespace
 
 // A block that only carries on a line, such as the right side of `&&`, is no new hit of it.
 void LineCounters::begin_block(const llvm::BasicBlock& block, bool is_loop_head) {
-    counter_.reset();
+    counter_ = arm_counter(block.getSinglePredecessor(), &block);
     line_ = 0;
     if (!is_loop_head && !llvm::pred_empty(&block)) {
         const unsigned first = line_of(*(*llvm::pred_begin(&block))->getTerminator());
@@ -49,10 +55,28 @@ void LineCounters::count(llvm::Instruction& instruction) {
     }
 }
 
-void LineCounters::count_edge(const llvm::Instruction& terminator, unsigned cycles) {
+void LineCounters::count_arms(const llvm::BranchInst& branch) {
+    if (!is_on() || branch.getSuccessor(0) == branch.getSuccessor(1) ||
+        llvm::none_of(llvm::successors(&branch), is_short_arm)) {
+        return;
+    }
+    llvm::Value* condition = body_.value(branch.getCondition());
+    for (const unsigned arm : {0U, 1U}) {
+        llvm::Value* taken = body_.CreateZExt(arm == 0 ? condition : body_.CreateNot(condition), body_.getInt64Ty());
+        arm_counters_[{branch.getParent(), branch.getSuccessor(arm)}] = add_counter(taken);
+    }
+}
+
+std::optional<std::uint32_t> LineCounters::arm_counter(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const {
+    const auto found = arm_counters_.find({from, to});
+    return found == arm_counters_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void LineCounters::count_edge(const llvm::Instruction& terminator, unsigned successor) {
+    const unsigned cycles = edge_cycles_of(terminator, successor);
     if (is_on() && cycles != 0) {
         if (terminator.getNumSuccessors() > 1) {
-            counter_.reset();
+            counter_ = arm_counter(terminator.getParent(), terminator.getSuccessor(successor));
         }
         add_share(cycles, false, false);
     }

@@ -15,15 +15,19 @@ public:
     void begin_block(const llvm::BasicBlock& block, bool is_loop_head);
     /// Before the instruction is lowered, and after Body::locate().
     void count(llvm::Instruction& instruction);
-    void count_edge(const llvm::Instruction& terminator, unsigned cycles);
+    /// Before a conditional branch. Counts short arms ahead, so that the host can still do without the branch.
+    void count_arms(const llvm::BranchInst& branch);
+    void count_edge(const llvm::Instruction& terminator, unsigned successor);
 
 private:
     bool is_on() const { return body_.program().probes == Probes::Lines; }
     std::uint32_t add_counter(llvm::Value* step);
+    std::optional<std::uint32_t> arm_counter(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const;
     void add_share(unsigned cycles, bool is_hit, bool is_estimated);
 
     Body& body_;
     std::optional<std::uint32_t> counter_;
+    std::map<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>, std::uint32_t> arm_counters_;
     unsigned line_ = 0;
 };
 

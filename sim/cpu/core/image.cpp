@@ -26,6 +26,7 @@ Image::Image(std::shared_ptr<const Firmware> loaded, std::uint64_t seed)
       watched(table<std::uint8_t>(*firmware, abi::kWatchedSymbol, manifest.functions.size())),
       counters(table<std::uint64_t>(*firmware, abi::kCountersSymbol, manifest.counter_count)),
       service_cycles(manifest.sites.size()) {
+    state.logged_calls = 0;
     std::ranges::fill(watched, 0);
     std::ranges::fill(counters, 0);
     std::ranges::fill(memory, 0);

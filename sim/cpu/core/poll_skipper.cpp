@@ -72,8 +72,8 @@ void PollSkipper::passed_idly(std::size_t index, Cycle pass_start) {
     last_start_ = start;
     last_end_ = sequencer_.cycle;
     if (last_end_ > start) {
-        sequencer_.observers.tell(&CpuObserver::waited, reads.only_timer_flags ? WaitKind::Event : WaitKind::Peripheral,
-                                  last_end_ - start, last_end_);
+        sequencer_.tell(&CpuObserver::waited, reads.only_timer_flags ? WaitKind::Event : WaitKind::Peripheral,
+                        last_end_ - start, last_end_);
     }
 }
 

@@ -36,6 +36,7 @@ void RegisterPort::follow_up(RegisterAccess& access) {
     } else if (access.address == stack_pointer_address_ && !access.is_write) {
         access.value = abi::top_of(sequencer_.place);
     }
+    sequencer_.empty_call_log();
     watchers_[access.address / 2].tell(&CpuObserver::register_accessed, access);
     sequencer_.pause_if_requested();
 }

@@ -69,7 +69,7 @@ void Sequencer::run() {
         if (const CpuState state = run_program(); state != CpuState::Running) {
             stay_stopped(state);
         }
-        observers.tell(&CpuObserver::restarted, cycle);
+        tell(&CpuObserver::restarted, cycle);
         image_.initialize_variables();
     }
 }
@@ -129,7 +129,7 @@ void Sequencer::enter(const InterruptEntry& entry) {
     }
     const abi::Place interrupted = place;
     const char* const halted_in = std::exchange(halted_in_, nullptr);
-    observers.tell(&CpuObserver::interrupt_entered, entry.irq, cycle);
+    tell(&CpuObserver::interrupt_entered, entry.irq, cycle);
     const Cycle start = std::max(cycle + kEntryLatency - 1, entry.requested + kEntryLatency);
     image_.service_cycles[image_.manifest.entries[handler].site].all += start - cycle;
     image_.callers[abi::top_of(interrupted) / 2] = interrupted;
@@ -141,7 +141,7 @@ void Sequencer::enter(const InterruptEntry& entry) {
     catch_up();
     link_.return_from_interrupt(entry, cycle);
     last_interrupt_end_ = cycle;
-    observers.tell(&CpuObserver::interrupt_left, entry.irq, cycle);
+    tell(&CpuObserver::interrupt_left, entry.irq, cycle);
     pause_if_requested();
 }
 
@@ -153,6 +153,7 @@ void Sequencer::catch_up() {
 }
 
 void Sequencer::yield_until(Time until) {
+    empty_call_log();
     last_yield_ = cycle;
     if (timeline_.next_due() <= until) {
         last_alarm_ = cycle;
@@ -187,7 +188,7 @@ void Sequencer::account(Cycle until, std::optional<WaitKind> kind) {
         const Cycle cycles = until - std::exchange(cycle, until);
         image_.service_cycles[abi::site_of(place)].all += cycles;
         if (kind) {
-            observers.tell(&CpuObserver::waited, *kind, cycles, cycle);
+            tell(&CpuObserver::waited, *kind, cycles, cycle);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <systemc>
+#include <utility>
 
 #include "peripherals/core/timeline.hpp"
 #include "peripherals/mcu/core_link.hpp"
@@ -39,6 +40,19 @@ public:
     const char* halted_in() const { return halted_in_; }
     /// The irq of each of Manifest::entries; more than one for the default handler.
     const std::vector<int>& irqs_of(std::size_t entry) const { return irqs_[entry]; }
+
+    /// Tells all observers, after the calls that came before.
+    template <typename Event, typename... Arguments>
+    void tell(Event event, const Arguments&... arguments) {
+        empty_call_log();
+        observers.tell(event, arguments...);
+    }
+    void empty_call_log() {
+        if (image_.state.logged_calls != 0) {
+            observers.tell(&CpuObserver::calls_logged,
+                           std::span(image_.state.call_log).first(std::exchange(image_.state.logged_calls, 0)));
+        }
+    }
 
     /// Lets everything that is due happen, interrupts included.
     void checkpoint();
