@@ -10,7 +10,8 @@ namespace boardless {
 void report_floating_pin(FindingSink& findings, std::string_view part_id, std::string_view role, Pin pin, Time time) {
     const auto describe = [&] {
         return fmt::format(
-            "{}: {} ({}) has no driver during a strobe; make that pin an output (clear its TRIS bit), or tie it to VDD "
+            "{}: {} ({}) has no driver during a transfer; make that pin an output (clear its TRIS bit), or tie it to "
+            "VDD "
             "or GND",
             part_id, role, pin.name());
     };

@@ -117,6 +117,9 @@ void Ks0108Bus::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) 
         data_since_ = time;
         checks_.check(kDataHold, time - data_latched_, time);
     }
+    if ((now_.floating() & kE) != 0) [[unlikely]] {
+        watch_for_forgotten_enable(changed & ~(now_.floating() | earlier.floating()), time);
+    }
     if ((changed & ~kData) == 0) {
         return;
     }
@@ -166,10 +169,20 @@ void Ks0108Bus::enable_changed(BusState earlier, Time time) {
         checking_ = false;
         answer_unread_ = false;
         rose_ = fell_ = kLongAgo;
+        moves_without_enable_ = 0;
     } else if ((now_.levels() & kE) != 0) {
         begin_strobe(time);
     } else {
         end_strobe(time);
+    }
+}
+
+// With E left as an input there is never a strobe to find fault with, and the panel just stays blank.
+void Ks0108Bus::watch_for_forgotten_enable(std::uint32_t edges, Time time) {
+    constexpr unsigned kMoreThanSettingUp = 32;
+    if (edges != 0 && (now_.floating() & kControl) == 0 && selected(now_) != 0 &&
+        ++moves_without_enable_ == kMoreThanSettingUp) {
+        report_floating(kE, time);
     }
 }
 

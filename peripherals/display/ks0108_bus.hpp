@@ -31,6 +31,7 @@ private:
     void control_changed(BusState earlier, Time time);
     void reset_changed(BusState earlier, Time time);
     void enable_changed(BusState earlier, Time time);
+    void watch_for_forgotten_enable(std::uint32_t edges, Time time);
     void begin_strobe(Time time);
     void end_strobe(Time time);
     void check_strobe(Time time);
@@ -65,6 +66,7 @@ private:
     bool answer_unread_ = false;  // The firmware has not looked at the bus since the last read began.
     unsigned answering_ = 0;      // The chips that drive the data lines.
     std::uint8_t answer_ = 0;
+    std::uint64_t moves_without_enable_ = 0;
 
     std::array<std::uint8_t, 8> chips_by_select_{};
     std::vector<std::unique_ptr<Ks0108Controller>> chips_;

@@ -190,6 +190,15 @@ TEST(Ks0108Checks, ALineThatFloatsInAStrobeIsNamed) {
     }
 }
 
+TEST(Ks0108Checks, TrafficWithELeftFloatingIsReportedOnce) {
+    LcdBench lcd;
+    lcd.set({{"e", kFloat}});
+    for (int byte = 0; byte < 100; ++byte) {
+        lcd.set({{"data", byte}});
+        EXPECT_EQ(lcd.subjects(), std::vector<std::string>(byte < 32 ? 0 : 1, "floating-input RD10"));
+    }
+}
+
 TEST(Ks0108Checks, StrobesThatSelectNoChipAreNotJudged) {
     LcdBench lcd;
     lcd.select(0);
