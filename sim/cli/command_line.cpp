@@ -98,9 +98,6 @@ int parse_and_execute(std::vector<std::string> arguments) {
              make_run_command, make_profile_command, make_test_command, make_replay_command, make_debug_command,
              make_init_command, [&] { return make_completion_command([&] { return describe(program); }); }}) {
         std::unique_ptr<Command> command = make();
-        if (!command) {
-            continue;
-        }
         const Command::Help help = command->help();
         CLI::App* parser = program.add_subcommand(help.name, help.summary)->footer("Example:\n  " + help.example);
         Flags flags(*parser);

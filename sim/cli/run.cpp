@@ -14,7 +14,6 @@
 #include "sim/scenario/recorder.hpp"
 #include "sim/scenario/reference.hpp"
 #include "sim/scenario/settling.hpp"
-#include "sim/scenario/steps/stage.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 
@@ -206,7 +205,7 @@ void Run::set_control(Part& part, std::string_view name, double value) {
     const Time now = reach_input_time();
     part.set_control(name, value, now);
     if (is_recording()) {
-        state_->recorder->add(control_step(part, name, value), now);
+        state_->recorder->add(Step::set_control(part, name, value), now);
     }
 }
 
@@ -279,8 +278,9 @@ int Run::finish() {
     bool has_failed = run.print_problems();
     nlohmann::ordered_json report = make_report(board(), stop_reason().value_or(StopReason::Closed), run.inputs.printed,
                                                 run.player->outcome().failures);
-    if (run.recorder) {
-        run.recorder->write(board().now());
+    if (run.recorder && !run.recorder->write(board().now())) {
+        std::cerr << display_path(options.record)
+                  << ": warning: the recording is too long to play; cut steps from its end\n";
     }
     for (RunFeature* feature : run.features) {
         has_failed = !feature->finish(board(), report) || has_failed;

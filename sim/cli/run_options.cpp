@@ -82,7 +82,6 @@ void RunOptions::declare(Flags& flags) {
     flags.path("--report", "FILE.json", report, "Write a report");
     flags.toggle("--strict", strict, "A warning fails the run");
     features = {make_gif_feature(), make_trace_feature(), make_serial_feature()};
-    std::erase(features, nullptr);
     for (const auto& feature : features) {
         feature->declare(flags);
     }

@@ -115,12 +115,14 @@ std::string Recorder::text() const {
     return text;
 }
 
-void Recorder::write(Time end) {
+bool Recorder::write(Time end) {
     wait_until(end);
     for (const auto& [file, bytes] : references_) {
         write_file(file, bytes);
     }
-    write_file(scenario_.file, text());
+    const std::string whole = text();
+    write_file(scenario_.file, whole);
+    return whole.size() <= kLargestScenario;
 }
 
 }  // namespace boardless

@@ -24,7 +24,8 @@ public:
     std::filesystem::path add_picture(Part& display, Time start, Time end);
 
     /// Writes the scenario, which lasts until `end`, and its references. Throws InputError.
-    void write(Time end);
+    /// Returns false if it is too long to be read back.
+    bool write(Time end);
 
 private:
     void wait_until(Time time);

@@ -17,8 +17,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::uintmax_t kLargestFile = 4U << 20U;
-
 const std::vector<std::string> kWarningCodes{
     "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",
     "analog-pin-read",     "floating-input", "pin-contention", "bus-timing",     "lcd-busy",
@@ -190,6 +188,11 @@ Step Step::of(std::string kind, const std::vector<std::pair<std::string, std::st
     return step;
 }
 
+Step Step::set_control(const Part& part, std::string_view name, double value) {
+    return of("set-control",
+              {{"part-id", part.id()}, {"name", std::string(name)}, {"value", fmt::format("{}", value)}});
+}
+
 Step& Step::with(std::string key, Literal value) {
     arguments.keys.push_back(std::move(key));
     arguments.items.push_back(std::move(value));
@@ -226,7 +229,7 @@ std::vector<Step> read_steps(const Literal& list, const fs::path& file) {
 
 Scenario read_scenario(const fs::path& file) {
     Scenario scenario{.file = fs::absolute(file).lexically_normal()};
-    const Literal root = parse_yaml(read_file(scenario.file, kLargestFile), scenario.file);
+    const Literal root = parse_yaml(read_file(scenario.file, kLargestScenario), scenario.file);
     if (root.kind != Literal::Kind::Record) {
         throw InputError(scenario.file, std::max(root.line, 1),
                          "a scenario needs 'steps:', with a list of steps under it");
@@ -238,7 +241,7 @@ Scenario read_scenario(const fs::path& file) {
         fields.reject("version",
                       fmt::format("this boardless reads scenarios of version 1, not '{}'", fields.text("version")));
     }
-    scenario.name = fields.has("name") ? fields.text("name") : scenario.file.filename().string();
+    scenario.name = !fields.list("name").empty() ? fields.text("name") : scenario.file.filename().string();
     scenario.project = read_project_choice(fields);
     if (fields.has("seed")) {
         scenario.seed = fields.integer("seed", 0, INT64_MAX);

@@ -12,6 +12,8 @@
 
 namespace boardless {
 
+inline constexpr std::uintmax_t kLargestScenario = 4U << 20U;
+
 /// One step as it was written. Its kind and its keys are known ones; its values are checked by the ScenarioPlayer.
 struct Step {
     std::string kind;
@@ -19,6 +21,7 @@ struct Step {
 
     /// For steps that come from no file.
     static Step of(std::string kind, const std::vector<std::pair<std::string, std::string>>& scalars = {});
+    static Step set_control(const Part& part, std::string_view name, double value);
     Step& with(std::string key, Literal value);
     const Literal* find(std::string_view key) const { return arguments.find(key); }
 };

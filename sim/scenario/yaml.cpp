@@ -17,6 +17,10 @@ namespace {
 
 constexpr std::size_t kMostText = 16U << 20U;
 
+[[noreturn]] void refuse_depth(const std::filesystem::path& file, int line) {
+    throw InputError(file, line, fmt::format("the nesting is deeper than the limit of {}", kDeepestNesting));
+}
+
 /// Works from the parser's events, so that a limit is met while the file is read and not after.
 class TreeBuilder : public YAML::EventHandler {
 public:
@@ -68,7 +72,7 @@ private:
 
     void charge(const Literal& value, std::size_t depth, int line) {
         if (depth > kDeepestNesting) {
-            throw InputError(file_, line, fmt::format("the nesting is deeper than the limit of {}", kDeepestNesting));
+            refuse_depth(file_, line);
         }
         text_bytes_ += value.text.size();
         for (const std::string& key : value.keys) {
@@ -133,6 +137,37 @@ private:
     std::size_t text_bytes_ = 0;
 };
 
+/// The scanner keeps all of a run of opening brackets in memory before its first event. This count is rough, as it
+/// knows nothing of quotes, so it stops only what is far past the limit.
+void refuse_endless_brackets(const std::string& text, const std::filesystem::path& file) {
+    constexpr int kMostOpen = 10'000;
+    int open = 0;
+    int line = 1;
+    for (const char letter : text) {
+        line += letter == '\n' ? 1 : 0;
+        open += letter == '[' || letter == '{' ? 1 : 0;
+        open -= open > 0 && (letter == ']' || letter == '}') ? 1 : 0;
+        if (open > kMostOpen) {
+            refuse_depth(file, line);
+        }
+    }
+}
+
+/// What to look for on a line that the parser has refused.
+std::string advise(const std::string& text, int line) {
+    std::istringstream lines(text);
+    std::string content;
+    while (line-- > 0 && std::getline(lines, content)) {
+    }
+    if (content.find('\t') < content.find_first_not_of(" \t")) {
+        return "indent with spaces, not tabs";
+    }
+    if (text.find("\u00A0") != std::string::npos) {
+        return "the file has no-break spaces, as text from a web page may; replace them with plain ones";
+    }
+    return "check the indentation, the brackets and the quotes, and quote a name that has [ ] in it";
+}
+
 void emit(YAML::Emitter& out, const Literal& value) {
     if (value.kind == Literal::Kind::Scalar) {
         out << (value.is_quoted ? YAML::DoubleQuoted : YAML::Auto) << value.text;
@@ -151,7 +186,11 @@ void emit(YAML::Emitter& out, const Literal& value) {
 
 }  // namespace
 
-Literal parse_yaml(const std::string& text, const std::filesystem::path& file) {
+Literal parse_yaml(std::string text, const std::filesystem::path& file) {
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(text, '\r', '\n');  // YAML allows these line ends, but the parser does not.
+    }
+    refuse_endless_brackets(text, file);
     std::istringstream stream(text);
     TreeBuilder builder(file);
     try {
@@ -164,9 +203,7 @@ Literal parse_yaml(const std::string& text, const std::filesystem::path& file) {
         }
     } catch (const YAML::Exception& error) {
         throw InputError(file, error.mark.line + 1,
-                         fmt::format("this is not valid YAML ({}); check the indentation, the brackets and the "
-                                     "quotes, and quote a name that has [ ] in it",
-                                     error.msg));
+                         fmt::format("this is not valid YAML ({}); {}", error.msg, advise(text, error.mark.line + 1)));
     }
     return builder.take();
 }

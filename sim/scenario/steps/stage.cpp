@@ -88,7 +88,7 @@ CallWatch::Functions Stage::functions(const Fields& fields, std::string_view key
 
 void Stage::set_control(Part& part, const std::string& name, double value) {
     part.set_control(name, value, board_.now());
-    on_input(control_step(part, name, value));
+    on_input(Step::set_control(part, name, value));
 }
 
 int Stage::uart_count() const {
@@ -131,11 +131,6 @@ Time Stage::do_chores() {
         }
     }
     return next;
-}
-
-Step control_step(const Part& part, std::string_view name, double value) {
-    return Step::of("set-control",
-                    {{"part-id", part.id()}, {"name", std::string(name)}, {"value", fmt::format("{}", value)}});
 }
 
 }  // namespace boardless

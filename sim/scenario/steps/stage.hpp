@@ -80,6 +80,4 @@ private:
     bool woken_ = false;
 };
 
-Step control_step(const Part& part, std::string_view name, double value);
-
 }  // namespace boardless

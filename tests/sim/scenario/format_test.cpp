@@ -38,6 +38,7 @@ std::string times(int count, const std::string& text) {
 TEST_F(ScenarioFile, ReadsTheSameFromAnyEditor) {
     const std::string clean = "2 delay {value: 5ms}\n3 press {part-id: a, name: b}\n";
     EXPECT_EQ(outline("steps:\n- delay: 5ms\n- press: {part-id: a, control: b}"), clean);
+    EXPECT_EQ(outline("steps:\r- delay: 5ms\r- press: {part-id: a, control: b}"), clean);
     EXPECT_EQ(outline("\xEF\xBB\xBFsteps:\r\n- delay: 5ms\r\n- press:\r\n    part-id: a\r\n    name: b\r\n\r\n---\r\n"),
               clean);
 }
@@ -64,12 +65,14 @@ TEST_F(ScenarioFile, AMistakeGetsItsLineAndARemedy) {
              {"steps:\n- press: {name: a, control: b}", "mean the same"},
              {"steps:\n- set-variable: {name: a[1], value: 1}", "a.yaml:2: error: this is not valid YAML"},
              {"version: 2\nsteps: []", "of version 1"},
+             {"steps:\n\t- reset", "spaces, not tabs"},
              {"allow: [lcd-bussy]\nsteps: []", "did you mean 'lcd-busy'?"},
              {"steps: []\nproject: nowhere", "a.yaml:2: error:"},
              {"steps: []\n---\nsteps: []", "a second document"},
              {",", "a.yaml"},
              {"steps: &a [*a]", "inside its own anchor"},
              {"steps: " + times(100'000, "["), "limit of 32"},
+             {"steps: " + times(33, "[") + "a" + times(33, "]"), "limit of 32"},
              {times(1 << 19, "# padding\n"), "limit of 4096 KiB"},
              {bomb, "limit of 500000 values"},
              {"steps:\n- repeat: {times: 9999, steps: [repeat: {times: 9999, steps: [reset]}]}",
