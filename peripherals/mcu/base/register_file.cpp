@@ -24,8 +24,10 @@ Field Register::sticky(std::string_view field_name) {
     return found;
 }
 
-RegisterFile::RegisterFile(const Device& device)
-    : device_(device), gap_(device.memory.ram_start / 2), words_(gap_ + 1) {
+RegisterFile::RegisterFile(const Device& device) : device_(device) {
+    if (device.memory.ram_start > 2 * kWords) {
+        throw std::logic_error(device.name + " has more registers than the register file holds");
+    }
     for (const RegisterInfo& info : device.registers) {
         Register& word = at(info.address);
         if (word.info != nullptr) {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "peripherals/mcu/base/register.hpp"
 
@@ -14,7 +15,7 @@ public:
     explicit RegisterFile(const Device& device);
 
     /// Any address beyond the registers is a gap.
-    Register& at(std::uint16_t address) { return words_[std::min<std::size_t>(address / 2, gap_)]; }
+    Register& at(std::uint16_t address) { return words_[std::min<std::size_t>(address / 2, kWords)]; }
     std::span<Register> all() { return words_; }
     /// Throws std::logic_error if the device's table lacks it.
     Register& named(std::string_view name);
@@ -25,9 +26,10 @@ public:
     void reset();
 
 private:
+    static constexpr std::size_t kWords = 0x400;
+
     const Device& device_;
-    std::size_t gap_;
-    std::vector<Register> words_;
+    std::array<Register, kWords + 1> words_;
 };
 
 }  // namespace boardless

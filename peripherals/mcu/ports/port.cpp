@@ -22,7 +22,7 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, 
     if (const std::string odc = std::string("ODC") + letter; chip.device.find_register(odc) != nullptr) {
         open_drain_ = &declare(odc);
     }
-    for (Register* word : {&direction_, &latch_, open_drain_}) {
+    for (Register* word : {&direction_, open_drain_}) {
         if (word != nullptr) {
             word->on_write = [this, word](RegisterAccess& access) {
                 word->store(access);
@@ -30,6 +30,9 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, 
             };
         }
     }
+    latch_.on_write = [this, word = &latch_](RegisterAccess& access) {
+        latch_changed(word->store(access), access.time);
+    };
     pins_.on_read = [this](RegisterAccess& access) { read_pins(access); };
     pins_.on_write = [this](RegisterAccess& access) { write_pins(access); };
 }
@@ -38,7 +41,18 @@ void Port::reset(Cycle /*cycle*/) {
     release(present_, chip().agenda.reached());
 }
 
+// The hottest path of the chip: a write that moves nothing but plain outputs.
+void Port::latch_changed(LineMask changed, Time time) {
+    if ((changed & ~plain_outputs_) != 0 || late_.holder != nullptr) [[unlikely]] {
+        drive(time);
+    } else if (changed != 0) {
+        driven_high_ ^= changed;
+        net_.drive(driver_, driven_, driven_high_, time);
+    }
+}
+
 void Port::drive(Time time) {
+    plain_outputs_ = present_ & ~direction_.value & ~claimed_ & ~open_drain();
     const LineMask levels = (latch_.value & ~claimed_) | claimed_levels_;
     const LineMask driven = ((present_ & ~direction_.value & ~claimed_) | claimed_outputs_) & ~(open_drain() & levels);
     if (driven == driven_ && (driven & levels) == driven_high_) {

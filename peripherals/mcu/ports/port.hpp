@@ -53,6 +53,7 @@ public:
 private:
     void reset(Cycle cycle) override;
     LineMask open_drain() const { return open_drain_ != nullptr ? open_drain_->value : 0; }
+    void latch_changed(LineMask changed, Time time);
     void drive(Time time);
     void read_pins(RegisterAccess& access);
     void write_pins(RegisterAccess& access);
@@ -69,6 +70,7 @@ private:
     LineMask claimed_ = 0;
     LineMask claimed_outputs_ = 0;
     LineMask claimed_levels_ = 0;
+    LineMask plain_outputs_ = 0;  // Those that follow the latch both ways.
     LineMask driven_ = 0;
     LineMask driven_high_ = 0;
     PortNet& net_;
