@@ -6,6 +6,8 @@
 #include "peripherals/core/kernel.hpp"
 #include "peripherals/core/wiring.hpp"
 #include "peripherals/mcu/chip.hpp"
+#include "peripherals/rtl/twins.hpp"
+#include "sim/board/part_types.hpp"
 #include "sim/cpu/cpu_core.hpp"
 
 namespace boardless {
@@ -19,9 +21,9 @@ const Device& device_of(const Project& project) {
     return *device;
 }
 
-std::unique_ptr<Part> make_part(const PartSetup& setup, Bench& bench) {
-    const auto type = std::ranges::find(part_types(), setup.type, &PartType::name);
-    if (type == part_types().end()) {
+std::unique_ptr<Part> make_part(const std::vector<PartType>& types, const PartSetup& setup, Bench& bench) {
+    const auto type = std::ranges::find(types, setup.type, &PartType::name);
+    if (type == types.end()) {
         throw std::invalid_argument("there is no part of type '" + setup.type + "'");
     }
     return type->make(setup, bench);
@@ -35,9 +37,13 @@ struct Board::Models {
         : project(std::move(its_project)),
           device(device_of(project)),
           bench{kernel.timeline(), wiring, log, options.seed},
-          chip("chip", {&device, firmware->manifest().config, project.crystal_hertz, options.shortcuts}, bench) {
+          chip("chip",
+               {&device, firmware->manifest().config, project.crystal_hertz, options.shortcuts,
+                options.rtl ? make_timer_twin : TimerCoreFactory()},
+               bench) {
+        const std::vector<PartType> types = make_part_types(options.rtl);
         for (const PartSetup& setup : project.parts) {
-            parts.push_back(make_part(setup, bench));
+            parts.push_back(make_part(types, setup, bench));
         }
         cpu = make_cpu(std::move(firmware), chip, kernel.timeline(), log, options.seed, options.shortcuts);
     }

@@ -1,5 +1,7 @@
 // A new kind of part is one line here.
 
+#include "sim/board/part_types.hpp"
+
 #include "peripherals/display/ks0108.hpp"
 #include "peripherals/display/led.hpp"
 #include "peripherals/display/max7219.hpp"
@@ -7,15 +9,30 @@
 #include "peripherals/input/analog_joystick.hpp"
 #include "peripherals/input/joystick.hpp"
 #include "peripherals/input/xpt2046.hpp"
+#include "peripherals/rtl/twins.hpp"
 #include "sim/board/board.hpp"
+#include "sim/verilog/verilog_part.hpp"
 
 namespace boardless {
 
-const std::vector<PartType>& part_types() {
-    static const std::vector<PartType> types{
-        ks0108_type(),   st7735_type(), ili9341_type(),         max7219_type(), led_type(),
-        joystick_type(), button_type(), analog_joystick_type(), xpt2046_type(),
+std::vector<PartType> make_part_types(bool rtl) {
+    const ContactMaker contact = rtl ? make_contact_twin : make_contact;
+    return {
+        ks0108_type(rtl ? make_ks0108_twin : make_ks0108_controller),
+        st7735_type(),
+        ili9341_type(),
+        max7219_type(),
+        led_type(),
+        joystick_type(contact),
+        button_type(contact),
+        analog_joystick_type(contact),
+        xpt2046_type(),
+        verilog_type(),
     };
+}
+
+const std::vector<PartType>& part_types() {
+    static const std::vector<PartType> types = make_part_types(false);
     return types;
 }
 

@@ -1,7 +1,12 @@
 #include "sim/module/module_cache.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <tuple>
 #include <utility>
 
@@ -9,6 +14,7 @@
 #include "sim/module/encoding.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/installation.hpp"
 
 namespace boardless {
 
@@ -28,12 +34,52 @@ bool saved_since(const std::vector<std::string>& inputs, fs::file_time_type star
     });
 }
 
+std::uintmax_t cache_limit() {
+    constexpr std::uintmax_t kDefaultMebibytes = 256;
+    const char* text = std::getenv("BOARDLESS_CACHE_MIB");
+    return (text != nullptr ? std::strtoull(text, nullptr, 10) : kDefaultMebibytes) << 20U;
+}
+
+/// Lets one of several parallel runs compile while the others wait for its result. Without the lock they all would.
+class CompileLock {
+public:
+    explicit CompileLock(const fs::path& path) : descriptor_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
+        flock(descriptor_, LOCK_EX);
+    }
+    ~CompileLock() { close(descriptor_); }
+    CompileLock(const CompileLock&) = delete;
+    CompileLock& operator=(const CompileLock&) = delete;
+
+private:
+    int descriptor_;
+};
+
 }  // namespace
 
 ModuleCache::ModuleCache(fs::path folder, std::uintmax_t size_limit)
     : folder_(std::move(folder)), size_limit_(size_limit) {
     std::error_code ignored;
     fs::create_directories(folder_, ignored);
+}
+
+ModuleCache ModuleCache::of_user() {
+    return {cache_folder() / "modules", cache_limit()};
+}
+
+std::shared_ptr<const Firmware> ModuleCache::find_or_build(const std::string& recipe, const Builder& build) const {
+    const std::string key = digest_of(recipe);
+    if (auto module = find(key)) {
+        return module;
+    }
+    const CompileLock lock(folder_ / (key.substr(0, 2) + ".lock"));
+    if (auto module = find(key)) {
+        return module;
+    }
+    const TemporaryFolder work;
+    const fs::path library = work.path() / "module.so";
+    const fs::file_time_type started = now();
+    Manifest manifest = build(work.path(), library);
+    return store(key, std::move(manifest), read_file(library), started);
 }
 
 std::shared_ptr<const Firmware> ModuleCache::find(const std::string& key) const {

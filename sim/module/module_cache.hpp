@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -13,9 +14,16 @@ namespace boardless {
 /// share the folder, and a damaged entry is only a miss.
 class ModuleCache {
 public:
-    ModuleCache(std::filesystem::path folder, std::uintmax_t size_limit);
+    /// Works in the empty folder `work`, and writes the shared object `library`.
+    using Builder = std::function<Manifest(const std::filesystem::path& work, const std::filesystem::path& library)>;
 
-    const std::filesystem::path& folder() const { return folder_; }
+    static ModuleCache of_user();
+
+    /// `recipe` is all that decides the module, besides the contents of its manifest's inputs.
+    std::shared_ptr<const Firmware> find_or_build(const std::string& recipe, const Builder& build) const;
+
+private:
+    ModuleCache(std::filesystem::path folder, std::uintmax_t size_limit);
 
     /// Null if there is no entry, or it is damaged, or one of its inputs has changed.
     std::shared_ptr<const Firmware> find(const std::string& key) const;
@@ -24,7 +32,6 @@ public:
     std::shared_ptr<const Firmware> store(const std::string& key, Manifest manifest, const std::string& library,
                                           std::filesystem::file_time_type started) const;
 
-private:
     std::filesystem::path entry_path(const std::string& key) const { return folder_ / (key + ".entry"); }
     /// Named by content, because the loader takes an equal path for a library that it has already loaded.
     std::filesystem::path library_path(const std::string& digest) const { return folder_ / (digest + ".so"); }

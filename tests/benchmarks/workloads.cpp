@@ -131,6 +131,11 @@ std::vector<Figure> demo() {
     return {{"The Tetris demo", times_real_time(command), "times real time", 500}};
 }
 
+std::vector<Figure> rtl() {
+    const Words command = tetris() + Words{"--scenario", source_folder() / "firmware/tetris/demo.yaml", "--for", "2s"};
+    return {{"The Tetris demo with --rtl", times_real_time(command + Words{"--rtl"}), "times real time", 0.25}};
+}
+
 std::vector<Figure> polling() {
     const Words command = headless({program("polling.c"), program("dspic_setup.c"), "--for", "200s"});
     return {{"Polling a 1 kHz timer flag", times_real_time(command), "times real time", 500},
@@ -178,8 +183,9 @@ std::vector<Figure> profiling() {
 }  // namespace
 
 std::vector<Workload> workloads() {
-    return {{"compute", compute}, {"strobes", strobes}, {"demo", demo},       {"polling", polling},
-            {"tft", tft},         {"start", start},     {"scaling", scaling}, {"profiling", profiling}};
+    return {{"compute", compute}, {"strobes", strobes}, {"demo", demo},
+            {"rtl", rtl},         {"polling", polling}, {"tft", tft},
+            {"start", start},     {"scaling", scaling}, {"profiling", profiling}};
 }
 
 }  // namespace boardless::benchmark

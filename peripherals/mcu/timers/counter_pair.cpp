@@ -1,5 +1,7 @@
 #include "peripherals/mcu/timers/counter_pair.hpp"
 
+#include <algorithm>
+
 namespace boardless {
 namespace {
 
@@ -146,23 +148,25 @@ void CounterPair::apply_halts() {
     counters_[1].set_halted(halted_[1]);
 }
 
-Counter* CounterPair::flag_source(int half) {
-    if (is_wide()) {
-        return half == 1 ? counters_.data() : nullptr;
-    }
-    return &counters_[half];
-}
-
+// In 32-bit mode both counters' flags are the odd timer's: it may have matched just before the mode began.
 bool CounterPair::take_flag(int half, Cycle cycle) {
     advance(cycle);
-    Counter* source = flag_source(half);
-    return source != nullptr && source->take_flag();
+    if (!is_wide()) {
+        return counters_[half].take_flag();
+    }
+    if (half == 0) {
+        return false;
+    }
+    const bool odd_flag = counters_[1].take_flag();
+    return counters_[0].take_flag() || odd_flag;
 }
 
 Cycle CounterPair::next_flag(int half, Cycle cycle) {
     advance(cycle);
-    const Counter* source = flag_source(half);
-    return source != nullptr ? source->next_flag() : kNever;
+    if (!is_wide()) {
+        return counters_[half].next_flag();
+    }
+    return half == 0 ? kNever : std::min(counters_[0].next_flag(), counters_[1].next_flag());
 }
 
 TimerProgress CounterPair::progress(int half, Cycle cycle) {

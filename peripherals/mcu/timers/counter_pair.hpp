@@ -25,8 +25,6 @@ public:
 private:
     bool is_wide() const;
     void advance(Cycle cycle);
-    /// The counter whose flag is that timer's; null for the even timer in 32-bit mode.
-    Counter* flag_source(int half);
     std::uint16_t get(int half, std::uint64_t CountSequence::* member) const;
     void put(int half, std::uint64_t CountSequence::* member, std::uint16_t value);
     void write_control(int half, std::uint16_t value);

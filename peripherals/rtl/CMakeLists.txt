@@ -1,0 +1,16 @@
+find_package(verilator REQUIRED)
+
+add_library(boardless_verilated STATIC)
+foreach(module ks0108_chip switch_contact timer_pair)
+    set(generated "${CMAKE_CURRENT_BINARY_DIR}/${module}")
+    verilate(boardless_verilated SYSTEMC SOURCES ${module}.sv DIRECTORY "${generated}"
+        VERILATOR_ARGS -Wall -O3 --x-assign 0 --x-initial 0)
+    target_include_directories(boardless_verilated SYSTEM PUBLIC "${generated}")
+endforeach()
+target_include_directories(boardless_verilated SYSTEM PUBLIC "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
+target_link_libraries(boardless_verilated PUBLIC boardless_systemc)
+target_compile_options(boardless_verilated PRIVATE -w)
+
+boardless_library(rtl PUBLIC boardless_core PRIVATE boardless_verilated)
+# Verilator keeps eval() private in a SystemC module, and the wrappers must call it between two turns of the kernel.
+target_compile_options(boardless_rtl PRIVATE -fno-access-control)

@@ -1,0 +1,126 @@
+// The dsPIC33F's Timer2 and Timer3, after the family reference manual DS70205.
+//
+// Each edge of clk_i does one operation, so that a register access can fall between two instruction cycles.
+// Bit 3 of address_i picks the timer: 0 is Timer2.
+module timer_pair (
+    input  logic        clk_i,
+    input  logic [2:0]  operation_i,
+    input  logic [3:0]  address_i,
+    input  logic [15:0] data_i,
+    input  logic [3:0]  lines_i,  // The two halts, then the two TxCK pins.
+    output logic [15:0] data_o
+);
+
+  localparam logic [2:0] OpCycle = 3'd1, OpWrite = 3'd2, OpRead = 3'd3, OpReset = 3'd4;
+  localparam logic [2:0] Count = 3'd0, Period = 3'd1, Control = 3'd2, Hold = 3'd3, Prescale = 3'd4, Flag = 3'd5;
+  localparam int Ton = 15, Tgate = 6, Tckps = 4, T32 = 3, Tcs = 1;
+
+  logic [1:0][15:0] count_q, count_d, period_q, control_q;
+  logic [1:0][7:0] prescale_q, prescale_d;
+  logic [15:0] hold_q;
+  logic [1:0] pin_q, matched_q, due_q, flag_q;
+  logic skip_edge_q;  // Timer2 misses the first edge of an external clock.
+
+  logic [1:0] pin, halted, active, gated, counts_cycles, matched, due;
+  logic wide, half, is_cycle, is_write;
+  logic [2:0] word;
+
+  assign {halted, pin} = lines_i;
+  assign {half, word} = address_i;
+  assign wide = control_q[0][T32];
+  assign is_cycle = operation_i == OpCycle;
+  assign is_write = operation_i == OpWrite;
+
+  // In 32-bit mode Timer2's logic runs both counts, and Timer3's rests.
+  assign active[0] = control_q[0][Ton] && !halted[0] && !(wide && halted[1]);
+  assign active[1] = control_q[1][Ton] && !halted[1] && !wide;
+
+  function automatic logic [7:0] last_prescale(logic [1:0] tckps);
+    case (tckps)
+      2'd0: return 8'd0;
+      2'd1: return 8'd7;
+      2'd2: return 8'd63;
+      default: return 8'd255;
+    endcase
+  endfunction
+
+  always_comb begin
+    count_d = count_q;
+    prescale_d = prescale_q;
+    for (int i = 0; i < 2; i++) begin
+      logic is_long, is_on, at_period, has_period, pin_rose, pin_fell, input_edge;
+      is_long = i == 0 && wide;
+      is_on = control_q[i][Ton] && !(i == 1 && wide);
+      at_period = is_long ? count_q == period_q : count_q[i] == period_q[i];
+      has_period = is_long ? period_q != '0 : period_q[i] != '0;
+      pin_rose = pin[i] && !pin_q[i];
+      pin_fell = !pin[i] && pin_q[i];
+
+      gated[i] = control_q[i][Tgate] && !control_q[i][Tcs];
+      counts_cycles[i] = active[i] && !control_q[i][Tcs] && (!gated[i] || pin[i]);
+      matched[i] = is_on && !gated[i] && at_period && has_period;
+      due[i] = due_q[i] || (gated[i] ? active[i] && pin_fell : matched[i] && !matched_q[i]);
+
+      input_edge = control_q[i][Tcs] ? active[i] && pin_rose && !(i == 0 && skip_edge_q) : counts_cycles[i] && is_cycle;
+      if (input_edge && prescale_q[i] != last_prescale(control_q[i][Tckps+:2])) begin
+        prescale_d[i] = prescale_q[i] + 8'd1;
+      end else if (input_edge) begin
+        prescale_d[i] = '0;
+        if (is_long) count_d = at_period ? '0 : count_q + 32'd1;
+        else count_d[i] = at_period ? '0 : count_q[i] + 16'd1;
+      end
+    end
+
+    if (is_write && word == Count) begin
+      count_d[half] = data_i;
+      if (wide && !half) count_d[1] = hold_q;
+      prescale_d[half] = '0;
+    end
+    if (is_write && word == Control) prescale_d[half] = '0;
+    if (wide) prescale_d[1] = '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    count_q <= count_d;
+    prescale_q <= prescale_d;
+    pin_q <= pin;
+    matched_q <= matched;
+    due_q <= is_cycle ? '0 : due;
+    if (is_cycle) flag_q <= flag_q | (wide ? {|due, 1'b0} : due);
+    if (!control_q[0][Ton] || !control_q[0][Tcs]) skip_edge_q <= 1'b1;
+    else if (active[0] && pin[0] && !pin_q[0]) skip_edge_q <= 1'b0;
+
+    if (is_write && word == Period) period_q[half] <= data_i;
+    if (is_write && word == Hold) hold_q <= data_i;
+    if (is_write && word == Control) begin
+      control_q[half] <= data_i & (half ? 16'hA072 : 16'hA07A);
+      if (!half && data_i[T32] != wide) begin  // Another width is another timer, which starts afresh.
+        matched_q <= '0;
+        skip_edge_q <= 1'b1;
+      end
+    end
+    if (operation_i == OpRead && word == Count && wide && !half) hold_q <= count_q[1];
+    if (operation_i == OpRead && word == Flag) flag_q[half] <= 1'b0;
+
+    if (operation_i == OpReset) begin
+      control_q <= '0;
+      period_q <= '1;
+      prescale_q <= '0;
+      due_q <= '0;
+      flag_q <= '0;
+    end
+  end
+
+  always_comb begin
+    case (word)
+      Count: data_o = count_q[half];
+      Period: data_o = period_q[half];
+      Control: data_o = control_q[half];
+      Hold: data_o = hold_q;
+      Prescale: data_o = {last_prescale(control_q[half][Tckps+:2]), prescale_q[half]};
+      Flag: data_o = {15'b0, flag_q[half]};
+      default: data_o = {12'b0, wide, gated[half], due[half], counts_cycles[half]};
+    endcase
+  end
+
+endmodule

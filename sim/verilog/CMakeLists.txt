@@ -1,0 +1,2 @@
+boardless_library(verilog PUBLIC boardless_core PRIVATE boardless_module)
+boardless_share(verilog design_abi.hpp design_adapter.hpp)

@@ -1,0 +1,2 @@
+boardless_tests(verilog)
+add_dependencies(test_verilog boardless)
