@@ -12,6 +12,8 @@ include(cmake/Dependencies.cmake)
 boardless_add_folders(peripherals)
 boardless_add_folders(sim)
 
+include(cmake/Install.cmake)
+
 if(BOARDLESS_TESTS)
     enable_testing()
     add_subdirectory(tests)
