@@ -1,4 +1,3 @@
-#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -85,9 +84,5 @@ void exit(int status) {
 }
 
 void abort(void) {
-    __bl_unsupported("abort() was called, which resets the chip");
-}
-
-void __assert_failed(const char* message) {
-    __bl_unsupported(message);
+    __bl_abort("abort() was called, which resets the chip");
 }

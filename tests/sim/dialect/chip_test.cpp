@@ -49,6 +49,7 @@ TEST(Handlers, RunUnderEverySpelling) {
         void __attribute__((naked, weak, section(".isr"), __interrupt__(__preprologue__("nop")))) _T9Interrupt(void) {
             _T9IF = 0; taken |= 256;
         }
+        #define SETTLE() Nop() Nop()
         #define RAISE(n) _T##n##IE = 1, _T##n##IF = 1
         int main(void) {
             int saved;
@@ -56,7 +57,8 @@ TEST(Handlers, RunUnderEverySpelling) {
             RAISE(1), RAISE(2), RAISE(3), RAISE(4), RAISE(5), RAISE(6), RAISE(7), RAISE(8), RAISE(9);
             CHECK(taken == 0 && SRbits.IPL == 7);
             RESTORE_CPU_IPL(saved);
-            Nop() Nop()
+            SETTLE()
+            do Nop() while (0);
             CHECK(taken == 511 && SRbits.IPL == 0);
         })")
         .expect_to_pass();

@@ -213,8 +213,7 @@ TEST(CLibrary, FaultsAreReportedAtTheFirmwaresLine) {
 TEST(CLibrary, AFailedAssertionStopsTheRun) {
     FirmwareRun run("#include <assert.h>\nint main(void) {\n assert(1 < 2);\n assert(2 < 1);\n}");
     EXPECT_EQ(run.run().state(), CpuState::Faulted);
-    ASSERT_EQ(run.diagnostics().size(), 1U);
-    EXPECT_EQ(run.diagnostics()[0].place.line, 4);
+    ASSERT_THAT(run.places(), ElementsAre("abort:4"));
     EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("2 < 1"));
 }
 

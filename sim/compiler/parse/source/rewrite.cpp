@@ -175,8 +175,10 @@ private:
 
     /// Some releases make Nop() and its kin blocks, which need no semicolon.
     void instruction_macro(std::size_t i) {
-        const bool starts_statement = at(i - 1).kind != Kind::Word || at(i - 1).is("else");
-        const bool lacks_semicolon = at(i + 3).kind == Kind::Word || at(i + 3).is("}");
+        const bool starts_statement = at(i - 1).kind != Kind::Word || at(i - 1).is("else") || at(i - 1).is("do");
+        const bool ends_macro_of_statements = at(i + 3).kind == Kind::DirectiveEnd &&
+                                              (at(i - 1).is(";") || (at(i - 1).is(")") && edits_.contains(i - 1)));
+        const bool lacks_semicolon = at(i + 3).kind == Kind::Word || at(i + 3).is("}") || ends_macro_of_statements;
         if (starts_statement && at(i + 1).is("(") && at(i + 2).is(")") && lacks_semicolon) {
             replace(i + 2, ");");
         }

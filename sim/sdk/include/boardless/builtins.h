@@ -11,6 +11,7 @@ void __bl_write_osccon(unsigned high_byte, unsigned value);
 unsigned __bl_table_read(unsigned offset, unsigned high_word);
 void __bl_exit(void);
 void __bl_unsupported(const char* message);
+void __bl_abort(const char* message);
 
 /* These become constants once it is known where the object lies. */
 unsigned __bl_table_page(const volatile void* object);
