@@ -13,6 +13,7 @@
 #include "sim/suite/process_pool.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/names.hpp"
 
 namespace boardless {
@@ -108,13 +109,18 @@ std::vector<Problem> find_problems(Board& board, const Outcome& outcome, const S
 Suite::Suite(SuiteOptions options) : options_(std::move(options)) {
     select(find_scenarios(options_.paths));
     for (Case& test : cases_) {
-        try {
-            if (test.error.empty() && !options_.should_stop()) {
-                prepare(test);
-            }
-        } catch (const InputError& error) {
-            test.error = error.what();
+        test.attempt([&] { read_project(test); });
+    }
+    build_all();
+}
+
+void Suite::Case::attempt(const std::function<void()>& work) {
+    try {
+        if (error.empty()) {
+            work();
         }
+    } catch (const InputError& problem) {
+        error = problem.what();
     }
 }
 
@@ -122,11 +128,7 @@ void Suite::select(const std::vector<fs::path>& files) {
     std::size_t matches = 0;
     for (const fs::path& file : files) {
         Case test{{.file = file, .name = file.filename()}};
-        try {
-            test.scenario = read_scenario(file);
-        } catch (const InputError& error) {
-            test.error = error.what();
-        }
+        test.attempt([&] { test.scenario = read_scenario(file); });
         const auto is_wanted = [&](const std::string& filter) {
             return holds(test.scenario.name, filter) || holds(path_below(file, options_.paths), filter);
         };
@@ -141,7 +143,7 @@ void Suite::select(const std::vector<fs::path>& files) {
     }
 }
 
-void Suite::prepare(Case& test) {
+void Suite::read_project(Case& test) {
     ProjectChoice choice = test.scenario.project_under(options_.project);
     if (choice.paths.empty()) {
         const std::optional<fs::path> nearest = nearest_project(test.scenario.file);
@@ -154,15 +156,50 @@ void Suite::prepare(Case& test) {
     test.project = load_project(choice, part_types());
     test.project.build.probes = Probes::Calls;
     std::ranges::for_each(test.project.notes, [this](const std::string& text) { note(text + "\n"); });
-    const Case& first = *std::ranges::find_if(
-        cases_, [&](const Case& other) { return is_same_build(other.project.build, test.project.build); });
-    if (&first != &test) {
-        test.firmware = first.firmware;
-        test.error = first.error;
-        return;
+}
+
+void Suite::build_all() {
+    std::vector<Case*> builders;
+    const auto builder_of = [&](const Case& test) {
+        return std::ranges::find_if(
+            builders, [&](const Case* other) { return is_same_build(other->project.build, test.project.build); });
+    };
+    for (Case& test : cases_) {
+        if (test.error.empty() && builder_of(test) == builders.end()) {
+            builders.push_back(&test);
+        }
     }
-    test.firmware = build_firmware(test.project.build);
-    note(test.firmware->manifest().warnings);
+    if (builders.size() > 1) {
+        fill_cache(builders);
+    }
+    for (Case* builder : builders) {
+        builder->attempt([&] {
+            if (!options_.should_stop()) {
+                builder->firmware = build_firmware(builder->project.build);
+                note(builder->firmware->manifest().warnings);
+            }
+        });
+    }
+    for (Case& test : cases_) {
+        if (test.error.empty()) {
+            const Case& builder = **builder_of(test);
+            test.firmware = builder.firmware;
+            test.error = builder.error;
+        }
+    }
+}
+
+// Compiles side by side. A child returns only its error, since its module reaches this process through the cache.
+void Suite::fill_cache(const std::vector<Case*>& builders) const {
+    cache_folder();  // A temporary one must be made here to be shared.
+    const auto work = [&](std::size_t job) {
+        builders[job]->attempt([&] { build_firmware(builders[job]->project.build); });
+        return builders[job]->error;
+    };
+    const auto done = [&](std::size_t job, const std::optional<std::string>& error, const std::string& /*cause*/) {
+        builders[job]->error = error.value_or("");
+    };
+    ProcessPool{work, done, options_.should_stop}.run(builders.size(), options_.jobs);
 }
 
 void Suite::note(const std::string& text) {

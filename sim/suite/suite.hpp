@@ -45,10 +45,15 @@ private:
         Project project;
         std::shared_ptr<const Firmware> firmware;
         std::string error;  ///< Why it cannot run.
+
+        /// Does `work` unless there is an error already. An InputError becomes the error.
+        void attempt(const std::function<void()>& work);
     };
 
     void select(const std::vector<std::filesystem::path>& files);
-    void prepare(Case& test);
+    void read_project(Case& test);
+    void build_all();
+    void fill_cache(const std::vector<Case*>& builders) const;
     void note(const std::string& text);
     void play(const Case& test, bool updates_references, TestResult& result) const;
 

@@ -71,11 +71,11 @@ Results update_references(const Suite& suite) {
     std::set<std::string> all;
     std::set<std::string> previous;
     Results results;
-    for (int pass = 0; pass < kMostUpdatePasses && !stop_requested(); ++pass) {
+    for (int pass = 0; pass < kMostUpdatePasses; ++pass) {
         results = suite.run(true, [](const TestResult&) {});
         const std::set<std::string> updated = updated_by(results);
         all.insert(updated.begin(), updated.end());
-        if (updated.empty() || std::exchange(previous, updated) == updated) {
+        if (updated.empty() || stop_requested() || std::exchange(previous, updated) == updated) {
             break;
         }
     }
