@@ -6,6 +6,7 @@ include(GoogleTest)
 function(boardless_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(test_${name} ${sources})
+    boardless_unite_by_folder(test_${name})
     target_link_libraries(test_${name} PRIVATE boardless_harness GTest::gmock_main fmt::fmt ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0)  # Tests spend their time in the product; this halves the build.
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")

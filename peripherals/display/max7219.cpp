@@ -14,9 +14,9 @@ constexpr int kSide = 8;
 constexpr int kWordBits = 16;
 constexpr int kMostChips = 32;  // As many as a BusTransfer can tell apart.
 
-enum Rule { kLoadHigh = SerialPart::kIntervals, kLoadToClock, kRuleCount };
+enum MatrixRule { kLoadHigh = SerialPart::kIntervals, kLoadToClock, kMatrixRuleCount };
 
-constexpr std::array<TimingRule, kRuleCount> kRules{{
+constexpr std::array<TimingRule, kMatrixRuleCount> kMatrixRules{{
     {"tCP", 100 * kNanosecond, "a cycle of clk took", "slow the clock down"},
     {"tCH", 50 * kNanosecond, "clk was high for", "slow the clock down"},
     {"tCL", 50 * kNanosecond, "clk was low for", "slow the clock down"},
@@ -102,7 +102,7 @@ class Max7219 final : public SerialPart, public Display {
 public:
     // LOAD is no chip select: the chain shifts whatever its level.
     Max7219(const PartSetup& setup, Bench& bench)
-        : SerialPart(setup, bench, {"clk", "din", "", "dout", {{"load", "GND"}}}, kRules),
+        : SerialPart(setup, bench, {"clk", "din", "", "dout", {{"load", "GND"}}}, kMatrixRules),
           layout_(setup),
           drivers_(setup.number("chips")) {
         Noise noise(bench.seed, setup.id);
@@ -236,7 +236,7 @@ PartType max7219_type() {
             {SettingSpec::integer("chips", 1, 1, kMostChips), SettingSpec::integer("columns", 0, 0, kMostChips),
              SettingSpec::choice("first_chip", {"left", "right"}), SettingSpec::choice("digits", {"rows", "columns"}),
              SettingSpec::flag("flip_x", false), SettingSpec::flag("flip_y", false)},
-            kRules),
+            kMatrixRules),
         .make = [](const PartSetup& setup, Bench& bench) { return std::make_unique<Max7219>(setup, bench); },
         .find_fault = find_layout_fault};
 }

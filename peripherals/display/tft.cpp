@@ -8,22 +8,22 @@
 namespace boardless {
 namespace {
 
-enum Rule {
+enum TftRule {
     kReadClock = SerialPart::kIntervals,
     kDcSetup = kReadClock + 3,
     kDcHold,
-    kResetPulse,
+    kResetLow,
     kResetWait,
     kWakeWait,
     kResetToWake,
-    kRuleCount
+    kTftRuleCount
 };
 
 constexpr std::string_view kSlowDown = "slow the clock down";
 constexpr std::string_view kDataRemedy = "change mosi only while sck is low (SPI mode 0 or 3: CKE = 1 with CKP = 0)";
 constexpr std::string_view kLetItFinish = "wait for the byte to finish (SPIRBF) first";
 
-constexpr std::array<TimingRule, kRuleCount> kRules{{
+constexpr std::array<TimingRule, kTftRuleCount> kTftRules{{
     {"tWC", 100 * kNanosecond, "a cycle of sck took", kSlowDown},
     {"tWRH", 40 * kNanosecond, "sck was high for", kSlowDown},
     {"tWRL", 40 * kNanosecond, "sck was low for", kSlowDown},
@@ -50,7 +50,7 @@ constexpr int kSt7735RamHeight = 162;
 class Tft final : public SerialPart, public Display {
 public:
     Tft(const PartSetup& setup, Bench& bench, const TftPanel& panel)
-        : SerialPart(setup, bench, {"sck", "mosi", "cs", "miso", {{"dc", "GND"}, {"reset", "VDD"}}}, kRules,
+        : SerialPart(setup, bench, {"sck", "mosi", "cs", "miso", {{"dc", "GND"}, {"reset", "VDD"}}}, kTftRules,
                      panel.chip == TftPanel::Chip::St7735 ? " (the limit is borrowed from the ILI9341)" : ""),
           controller_(panel, Noise(bench.seed, setup.id)),
           width_(panel.width),
@@ -153,9 +153,9 @@ private:
 
     void end_reset(bool is_edge, Time time) {
         if (reset_is_meant_ && is_edge) {
-            checks().check(kResetPulse, time - reset_fell_, time);
+            checks().check(kResetLow, time - reset_fell_, time);
         }
-        if (time - reset_fell_ >= std::min(kShortestReset, checks().required(kResetPulse))) {
+        if (time - reset_fell_ >= std::min(kShortestReset, checks().required(kResetLow))) {
             controller_.hardware_reset();
             restart_byte();
             load_reply();
@@ -201,7 +201,7 @@ PartType tft_type(std::string name, std::vector<SettingSpec> settings, TftPanel 
     settings.push_back(SettingSpec::flag("inverted", false));
     return {.name = std::move(name),
             .pins = {{"cs"}, {"dc"}, {"mosi"}, {"miso", 1, false}, {"sck"}, {"reset", 1, false}},
-            .settings = with_limits(std::move(settings), kRules),
+            .settings = with_limits(std::move(settings), kTftRules),
             .make = [panel_of](const PartSetup& setup, Bench& bench) {
                 TftPanel panel = panel_of(setup);
                 panel.upright |= setup.text("filter") == "bgr" ? 0x08 : 0;

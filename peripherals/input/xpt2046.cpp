@@ -36,7 +36,7 @@ constexpr double kAtLastPixel = 3900;
 constexpr unsigned kZ1Pressed = 600;
 constexpr unsigned kZ2Pressed = 3200;
 
-struct Axis {
+struct TouchAxis {
     Control control;
     bool flipped = false;
 
@@ -138,8 +138,8 @@ private:
         }
     }
 
-    Axis x_;
-    Axis y_;
+    TouchAxis x_;
+    TouchAxis y_;
     bool swapped_;
     std::optional<PinBus> irq_;
     bool pressed_ = false;

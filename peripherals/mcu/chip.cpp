@@ -143,6 +143,12 @@ void Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> watcher) {
     }
 }
 
+void Chip::flush_serial(Time time) {
+    for (const auto& [unit, uart] : modules_->uarts) {
+        uart->flush(time);
+    }
+}
+
 void Chip::send_serial(int uart, std::string_view bytes, Time time) {
     if (const auto found = modules_->uarts.find(uart); found != modules_->uarts.end()) {
         found->second->queue_input(bytes, time);

@@ -37,6 +37,8 @@ public:
 
     /// `watcher` gets each character once its stop bit has left UART number `uart` (from 1).
     void watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
+    /// Gives the watchers the characters that are still on their way out, for a program that has ended.
+    void flush_serial(Time time);
     /// Queues bytes for a UART to receive at its own baud rate, from `time` or when it is next enabled.
     void send_serial(int uart, std::string_view bytes, Time time);
     /// A UART that the chip lacks is never enabled.

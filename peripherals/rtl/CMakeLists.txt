@@ -9,6 +9,7 @@ foreach(module ks0108_chip switch_contact timer_pair)
 endforeach()
 target_include_directories(boardless_verilated SYSTEM PUBLIC "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
 target_link_libraries(boardless_verilated PUBLIC boardless_systemc)
+set_target_properties(boardless_verilated PROPERTIES UNITY_BUILD OFF)
 target_compile_options(boardless_verilated PRIVATE -w)
 
 boardless_library(rtl PUBLIC boardless_core PRIVATE boardless_verilated)

@@ -73,6 +73,9 @@ Board::~Board() = default;
 void Board::run_until(Time end) {
     models_->kernel.run_until(end);
     models_->chip.settle(now());
+    if (cpu().state() != CpuState::Running) {
+        models_->chip.flush_serial(now());
+    }
 }
 
 Time Board::now() const {

@@ -20,7 +20,7 @@ namespace {
 const std::vector<std::string> kWarningCodes{
     "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",
     "analog-pin-read",     "floating-input", "pin-contention", "bus-timing",     "lcd-busy",
-    "unmodelled-register", "clock-limit",    "stuck"};
+    "unmodelled-register", "clock-limit",    "stuck",          "verilog-stopped"};
 
 bool is_blank(const Literal& value) {
     return value.kind == Literal::Kind::Scalar && value.text.empty();

@@ -160,6 +160,17 @@ void Uart::finish_sending(Cycle cycle) {
     }
 }
 
+void Uart::flush(Time time) {
+    if (in_flight_ && sender_.is_busy()) {
+        to_send_.push_front(*std::exchange(in_flight_, std::nullopt));
+    }
+    for (const std::uint16_t data : std::exchange(to_send_, {})) {
+        for (const Watcher& watcher : watchers_) {
+            watcher(unit(), static_cast<std::uint8_t>(data), time);
+        }
+    }
+}
+
 void Uart::stop_sending(Time time) {
     transmits_.set(0);
     sends_break_.set(0);

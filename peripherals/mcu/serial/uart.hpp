@@ -21,6 +21,8 @@ public:
 
     void watch(Watcher watcher) { watchers_.push_back(std::move(watcher)); }
     void queue_input(std::string_view bytes, Time time) { terminal_.queue(bytes, time); }
+    /// Gives the watchers what has not left yet, and forgets it.
+    void flush(Time time);
     SerialStatus serial_status() const;
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;

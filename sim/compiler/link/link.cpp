@@ -112,17 +112,34 @@ void check_undefined(const llvm::Module& module, const References& references) {
     }
 }
 
-bool is_worth_keeping(const llvm::GlobalVariable& variable) {
-    return variable.hasInitializer() && variable.hasMetadata(llvm::LLVMContext::MD_dbg) &&
-           !variable.hasPrivateLinkage() && !variable.getInitializer()->needsRelocation() &&
-           variable.getParent()->getDataLayout().getTypeAllocSize(variable.getValueType()) <= kLargestUnusedVariable;
+bool is_small_variable(const llvm::GlobalValue* global) {
+    return llvm::isa<llvm::GlobalVariable>(global) && !global->isDeclaration() &&
+           global->getParent()->getDataLayout().getTypeAllocSize(global->getValueType()) <= kLargestUnusedVariable;
+}
+
+/// Keeps each small unused variable that would bring in nothing but other small variables.
+void reach_small_variables(llvm::Module& module, References& references) {
+    for (llvm::GlobalVariable& variable : module.globals()) {
+        if (references.reached().contains(&variable) || !is_small_variable(&variable) || variable.hasPrivateLinkage() ||
+            !variable.hasMetadata(llvm::LLVMContext::MD_dbg)) {
+            continue;
+        }
+        References its;
+        its.reach(variable, variable);
+        its.close();
+        if (llvm::all_of(its.reached(), [&](auto* global) {
+                return references.reached().contains(global) || is_small_variable(global);
+            })) {
+            references.reach(variable, variable);
+        }
+    }
+    references.close();
 }
 
 void drop_unreached(llvm::Module& module, const References& references) {
     std::vector<llvm::GlobalValue*> dropped;
     for (llvm::GlobalValue& global : module.global_values()) {
-        const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-        if (!references.reached().contains(&global) && (variable == nullptr || !is_worth_keeping(*variable))) {
+        if (!references.reached().contains(&global)) {
             dropped.push_back(&global);
         }
     }
@@ -194,6 +211,7 @@ std::unique_ptr<llvm::Module> link(ParsedProgram& program, const Device& device)
     }
     references.close();
     check_undefined(*module, references);
+    reach_small_variables(*module, references);
     drop_unreached(*module, references);
     return module;
 }

@@ -74,7 +74,7 @@ llvm::Value* lower_cast(Body& body, llvm::CastInst& cast) {
     }
 }
 
-llvm::Value* lower_intrinsic(Body& body, llvm::IntrinsicInst& call) {
+llvm::Value* lower_pure_intrinsic(Body& body, llvm::IntrinsicInst& call) {
     llvm::SmallVector<llvm::Value*> arguments;
     for (llvm::Value* argument : call.args()) {
         if (argument->getType()->isMetadataTy() || argument->getType()->isPointerTy()) {
@@ -106,7 +106,7 @@ llvm::Value* lower_computation(Body& body, llvm::Instruction& instruction) {
         return lower_cast(body, *cast);
     }
     if (auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
-        return lower_intrinsic(body, *intrinsic);
+        return lower_pure_intrinsic(body, *intrinsic);
     }
     switch (instruction.getOpcode()) {
         case llvm::Instruction::GetElementPtr:

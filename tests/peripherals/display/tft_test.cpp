@@ -16,7 +16,7 @@ using testing::IsEmpty;
 constexpr Picture::Color kRed = 0xFF0000;
 constexpr Picture::Color kGreen = 0x00FF00;
 constexpr Picture::Color kBlue = 0x0000FF;
-constexpr Time kAmple = kMicrosecond;
+constexpr Time kPause = kMicrosecond;
 
 const PartBench::Pins kPins{{"sck", {"RB0"}}, {"mosi", {"RB1"}}, {"miso", {"RB2"}},
                             {"cs", {"RB3"}},  {"dc", {"RD1"}},   {"reset", {"RD2"}}};
@@ -27,7 +27,7 @@ struct TftBench : PartBench {
     explicit TftBench(const PartType& type = ili9341_type(), const Settings& settings = {})
         : PartBench(type, kPins, settings) {
         set({{"sck", 0}, {"mosi", 0}, {"cs", 0}, {"dc", 0}, {"reset", 1}});
-        wait(kAmple);
+        wait(kPause);
     }
 
     void command(int code, const std::vector<int>& parameters = {}) {
@@ -60,7 +60,7 @@ struct TftBench : PartBench {
             bytes.push_back(spi.exchange(0));
         }
         set({{"cs", 1}});
-        wait(kAmple);
+        wait(kPause);
         set({{"cs", 0}});
         return bytes;
     }
@@ -214,7 +214,7 @@ TEST(Tft, TenMegahertzIsTheLimitForWritesAndLessForReads) {
         tft.command(0x00);
         EXPECT_THAT(tft.subjects(), ElementsAre("bus-timing part.tWC"));
         tft.spi.bit_time = 140 * kNanosecond;
-        tft.wait(kAmple);
+        tft.wait(kPause);
         tft.read(0x0A, 1);
         EXPECT_THAT(tft.subjects(), ElementsAre("bus-timing part.tWC", "bus-timing part.tRC"));
     }
@@ -236,11 +236,11 @@ TEST(Tft, EachSetupAndHoldTimeFailsOnePicosecondShortOfItsLimit) {
         for (const Time lack : {0, 1}) {
             TftBench tft;
             tft.spi.exchange(0, 7);
-            tft.wait(kAmple);
+            tft.wait(kPause);
             tft.set({{c.is_setup ? c.pin : "sck", 1}});
             tft.wait(c.limit - lack);
             tft.set({{c.is_setup ? "sck" : c.pin, c.pin == "sck" ? 0 : 1}});
-            tft.wait(kAmple);
+            tft.wait(kPause);
             tft.set({{"cs", 1}});
             EXPECT_EQ(tft.subjects(), std::vector<std::string>(lack, "bus-timing part." + c.rule));
         }
@@ -255,7 +255,7 @@ TEST(Tft, StrayEdgesOfSettingUpRaiseNothingButAFloatingLineInAByteDoes) {
         tft.wait(25 * kNanosecond);
     }
     EXPECT_THAT(tft.subjects(), IsEmpty());
-    SerialMaster spi{tft, "sck", "mosi", "miso", kAmple};
+    SerialMaster spi{tft, "sck", "mosi", "miso", kPause};
     tft.set({{"cs", 0}});
     spi.exchange(0);
     tft.set({{"cs", PartBench::kFloat}});
@@ -267,9 +267,9 @@ TEST(Tft, ACaptureMayMoveSeveralPinsAtOneTimestamp) {
     TftBench tft;
     tft.set({{"cs", 1}});
     for (int bit = 7; bit >= 0; --bit) {
-        tft.wait(kAmple);
+        tft.wait(kPause);
         tft.set({{"sck", 1}, {"mosi", 0x29 >> bit & 1}, {"cs", bit == 0 ? 1 : 0}});
-        tft.wait(kAmple);
+        tft.wait(kPause);
         tft.set({{"sck", 0}});
     }
     EXPECT_THAT(tft.state(), HasSubstr("display: on"));

@@ -156,6 +156,12 @@ TEST(Traps, TheStackHandlerRunsAfterEndlessRecursion) {
     EXPECT_THAT(firmware.places(), ElementsAre("stack-overflow:4"));
 }
 
+TEST(Traps, WhatWasWrittenToAUartBeforeTheEndIsNotLost) {
+    FirmwareRun firmware(R"(#include <xc.h>
+        int main(void) { U1BRG = 20; U1MODEbits.UARTEN = 1; U1STAbits.UTXEN = 1; U1TXREG = 'o'; U1TXREG = 'k'; })");
+    EXPECT_EQ(firmware.run().run().serial_output(), "ok");
+}
+
 TEST(Traps, TheResetButtonRestartsAFaultedProgram) {
     FirmwareRun firmware(R"(#include <xc.h>
         int runs = 10; volatile int divisor;

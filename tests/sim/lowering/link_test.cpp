@@ -47,6 +47,12 @@ TEST(Link, DropsWhatNothingRefersTo) {
     EXPECT_EQ(firmware.board().cpu().firmware().manifest().constant_bytes, 20000);
 }
 
+TEST(Link, KeepsASmallUnusedPointerWithWhatItPointsTo) {
+    FirmwareRun firmware("int pair[2] = {4, 5}, *first = &pair[0], *second = &pair[1]; int main(void) { return 0; }");
+    EXPECT_EQ(firmware.run().value("second"), firmware.value("first") + 2);
+    EXPECT_EQ(firmware.value("pair", 1), 5);
+}
+
 TEST(Link, KeepsStaticsOfOneNameApart) {
     FirmwareRun firmware(
         "static int n = 1; static int get(void) { return n; } int other(void), got; int main(void) { got = get() + "
