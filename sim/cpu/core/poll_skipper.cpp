@@ -61,7 +61,12 @@ void PollSkipper::passed_idly(std::size_t index, Cycle pass_start) {
     }
     last_length_ = sequencer_.cycle - pass_start;
     if (may_skip_ && is_whole && sequencer_.last_yield() <= pass_start && kept_at_ <= pass_start) {
-        skip(loop, pass_start, std::min(reads.steady_until, sequencer_.deadline()), follows_a_pass);
+        // A pass may end after its registers have moved, as long as it has read them before.
+        const Cycle after_last_read = sequencer_.cycle - registers_.recent_read(0).cycle;
+        const Cycle deadline = sequencer_.deadline();
+        const Cycle until =
+            reads.steady_until < deadline ? std::min(reads.steady_until + after_last_read, deadline) : deadline;
+        skip(loop, pass_start, until, follows_a_pass);
     }
     if (!image_.counters.empty()) {
         const auto counts = image_.counters.subspan(loop.first_counter, loop.counter_count);

@@ -45,7 +45,7 @@ public:
     void unwatch(CpuObserver& observer);
 
 private:
-    void transport(RegisterAccess& access) {
+    [[gnu::always_inline]] void transport(RegisterAccess& access) {
         access.cycle = sequencer_.cycle;
         access.time = sequencer_.time();
         target_->b_transport(access, no_delay_);
