@@ -68,6 +68,14 @@ public:
     }
 
 private:
+    /// From -O2 a `return` of a constant out of a loop is one `retlw`.
+    bool returns_literal(const BasicBlock& from, const BasicBlock& to) const {
+        const BasicBlock* before =
+            from.size() == 1 && from.getSinglePredecessor() != nullptr ? from.getSinglePredecessor() : &from;
+        return routine_.level >= 2 && registers_.saved() == 0 && isa<ReturnInst>(to.getFirstNonPHI()) &&
+               loop_of(*before) != nullptr;
+    }
+
     /// A value needs a move if it is a constant, or must stay in its own register as well.
     unsigned moves_on(const BasicBlock* from, const BasicBlock* to) const {
         unsigned moves = 0;
@@ -76,6 +84,7 @@ private:
             const Value* value = phi.getIncomingValueForBlock(from);
             const bool only_closes_loop = phi.getNumIncomingValues() == 1;
             if (!routine_.absent.contains(&phi) && !only_closes_loop &&
+                !(isa<Constant>(value) && returns_literal(*from, *to)) &&
                 (isa<Constant>(value) || registers_.is_live_into(value, to) || !moved.insert(value).second)) {
                 moves += words_of(value);
             }

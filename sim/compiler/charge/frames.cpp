@@ -200,7 +200,10 @@ private:
         const bool crowded = routine_.level > 0 && !routine_.function.arg_empty() && is_preloaded(value);
         const bool in_place =
             isa<Argument>(value) ? is_made_in_place(value, exit, 0) : !registers_.outlives_a_call(value);
-        return crowded || !in_place ? words_of(value) : 0;
+        // A long is shifted from one pair of registers into another.
+        const bool shuffled = routine_.level > 0 && words_of(value) == 2 && isa<Instruction>(value) &&
+                              cast<Instruction>(value)->isShift() && cycles_of(*cast<Instruction>(value)) > 2;
+        return crowded || shuffled || !in_place ? words_of(value) : 0;
     }
 
     Routine& routine_;

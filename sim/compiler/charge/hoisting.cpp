@@ -63,8 +63,11 @@ void ConstantLoads::load_for(Instruction& user, const Constant& constant) {
         return;
     }
     const Instruction* earlier = std::exchange(last_user_[&constant], &user);
-    const bool at_hand = earlier != nullptr && earlier->getParent() == user.getParent() &&
-                         std::none_of(earlier->getIterator(), std::as_const(user).getIterator(), is_real_call);
+    const bool same_block = earlier != nullptr && earlier->getParent() == user.getParent();
+    const bool at_hand = same_block
+                             ? std::none_of(earlier->getIterator(), std::as_const(user).getIterator(), is_real_call)
+                             : earlier != nullptr && isa<GlobalVariable>(constant) && registers_.is_leaf() &&
+                                   routine_.dominators.dominates(earlier->getParent(), user.getParent());
     if (!at_hand) {
         add_cycles(user, words_of(&constant));
     }

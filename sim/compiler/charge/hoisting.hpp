@@ -14,7 +14,7 @@ class ConstantLoads {
 public:
     ConstantLoads(const Routine& routine, Registers& registers) : routine_(routine), registers_(registers) {}
 
-    /// Charges the `mov` that `user` needs: ahead of its loops while registers last, and not again within a block.
+    /// Charges the `mov` that `user` needs: ahead of its loops while registers last, and not while it is at hand.
     void load_for(llvm::Instruction& user, const llvm::Constant& constant);
 
 private:

@@ -1,5 +1,6 @@
 #include "sim/compiler/charge/induction.hpp"
 
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
@@ -8,6 +9,7 @@
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/registers.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/loops.hpp"
 
 namespace boardless::compiler {
 
@@ -37,6 +39,14 @@ struct Slice {
         }
     }
 };
+
+/// `ior w4,[w3],[w3]` cannot step its pointer.
+bool is_updated_in_place(const Instruction& access) {
+    return any_of(getLoadStorePointerOperand(&access)->users(), [&](const User* user) {
+        return isa<LoadInst, StoreInst>(user) && cast<Instruction>(user)->getOpcode() != access.getOpcode() &&
+               cast<Instruction>(user)->getParent() == access.getParent();
+    });
+}
 
 bool has_index(ArrayRef<Value*> values) {
     return any_of(values, [](const Value* value) { return !value->getType()->isPointerTy(); });
@@ -93,7 +103,8 @@ void Induction::analyse(ArrayRef<Loop*> loops) {
     }
     for (Instruction& instruction : instructions(routine_.function)) {
         Loop* loop = routine_.loops.getLoopFor(instruction.getParent());
-        if (loop != nullptr && loop->isLoopSimplifyForm() && isa<LoadInst, StoreInst>(instruction)) {
+        if (loop != nullptr && loop->isLoopSimplifyForm() && !is_merged_with_parent(*loop) &&
+            isa<LoadInst, StoreInst>(instruction)) {
             find_walk(instruction, *loop);
         }
     }
@@ -137,20 +148,21 @@ void Induction::find_walk(Instruction& access, Loop& loop) {
     if (peeled || counts_down_in_a_byte(slice, step)) {
         return;
     }
-    // Neighbours in one array share a pointer.
+    // The members of an element share a pointer. Neighbouring elements have one each, which steps by itself.
+    const bool dense = 8 * std::abs(step) == bits_of(moved_value(access)->getType());
     const auto distance = [&](const Walk& walk) {
         return dyn_cast<SCEVConstant>(evolution_.getMinusSCEV(address, walk.address));
     };
     Walk* walk = find_if(walks_, [&](const Walk& other) {
-        return other.loop == &loop && equal(other.start, slice.outside) && distance(other) != nullptr;
+        return other.loop == &loop && equal(other.start, slice.outside) && distance(other) != nullptr &&
+               (!dense || distance(other)->isZero());
     });
     if (walk == walks_.end()) {
         walk = &walks_.emplace_back(Walk{&loop, address, {slice.outside.begin(), slice.outside.end()}});
     }
-    const int64_t offset = distance(*walk)->getAPInt().getSExtValue();
-    offsets_[&access] = offset;
-    walk->steps_by_itself |= offset == 0 && 8 * std::abs(step) == bits_of(moved_value(access)->getType()) &&
-                             routine_.dominators.dominates(access.getParent(), loop.getLoopLatch());
+    offsets_[&access] = distance(*walk)->getAPInt().getSExtValue();
+    walk->steps_by_itself |=
+        dense && !is_updated_in_place(access) && routine_.dominators.dominates(access.getParent(), loop.getLoopLatch());
 }
 
 /// The comparison at the bottom of a loop whose number of passes is known on entry.
@@ -190,6 +202,13 @@ void Induction::need(Value* value) {
         const bool derived = isa<BinaryOperator, GetElementPtrInst>(instruction) &&
                              (is_product(instruction) || any_of(instruction->operands(), is_product));
         const SCEVAddRecExpr* recurrence = loop != nullptr ? recurrence_of(instruction, *loop) : nullptr;
+        if (recurrence != nullptr && isa<GetElementPtrInst>(instruction) && any_of(walks_, [&](const Walk& walk) {
+                return walk.loop == loop && isa<SCEVConstant>(evolution_.getMinusSCEV(recurrence, walk.address));
+            })) {
+            pointers_.insert(instruction);
+            need_start_of(instruction, *loop);
+            continue;
+        }
         if (recurrence != nullptr && (derived || (isa<ZExtInst>(instruction) && recurrence->getOperand(1)->isOne()))) {
             stepped_.insert(instruction);
             if (derived) {
@@ -204,17 +223,22 @@ void Induction::need(Value* value) {
 void Induction::settle_test(ICmpInst& test, const Loop& loop) {
     const Slice counter(test.getOperand(0), loop);
     const bool used_elsewhere = any_of(counter.inside, [&](const Value* value) { return needed_.contains(value); });
-    const bool constant = isa<SCEVConstant>(evolution_.getBackedgeTakenCount(&loop));
+    const bool constant = isa<SCEVConstant>(evolution_.getExitCount(&loop, loop.getLoopLatch()));
     const auto in_loop = [&](const Walk& walk) { return walk.loop == &loop; };
-    if (!used_elsewhere && constant) {
+    if (!used_elsewhere && isa<Constant>(test.getOperand(1))) {
         // The loop ends on a pointer's last value if that is a constant, and at -O1 also if it copies a row.
-        const bool copies = routine_.level == 1 && count_if(walks_, in_loop) > 1;
+        const bool copies = routine_.level == 1 && loop.getExitingBlock() != nullptr && count_if(walks_, in_loop) > 1;
         Walk* walk = find_if(walks_, [&](const Walk& other) {
-            return in_loop(other) && (copies || !SCEVExprContains(other.address->getStart(), IsaPred<SCEVAddRecExpr>));
+            return in_loop(other) && (copies || set_is_subset(other.start, counter.outside));
         });
         if (walk != walks_.end()) {
             walk->ends_loop = true;
             return;
+        }
+        if (constant && any_of(stepped_, [&](const Value* value) {
+                return routine_.loops.getLoopFor(cast<Instruction>(value)->getParent()) == &loop;
+            })) {
+            return;  // Another counter does as well.
         }
     }
     const bool to_zero = is_zero(test.getOperand(1)) && !test.isSigned();

@@ -22,6 +22,8 @@ public:
     std::optional<int64_t> walking_offset(const llvm::Instruction& access) const;
     /// Whether the value has a register of its own, which one `add` steps on each pass.
     bool is_stepped(const llvm::Instruction& value) const { return stepped_.contains(&value); }
+    /// Whether the value is an address that a walking pointer holds anyway.
+    bool is_walking_pointer(const llvm::Instruction& value) const { return pointers_.contains(&value); }
     /// Whether the comparison is left to the flags of a `dec`.
     bool counts_down(const llvm::Instruction& comparison) const { return count_downs_.contains(&comparison); }
 
@@ -55,6 +57,7 @@ private:
     llvm::DenseMap<const llvm::Instruction*, int64_t> offsets_;
     llvm::SmallPtrSet<const llvm::Value*, 32> needed_;
     llvm::SmallPtrSet<const llvm::Value*, 8> stepped_;
+    llvm::SmallPtrSet<const llvm::Value*, 8> pointers_;
     llvm::SmallPtrSet<const llvm::Value*, 8> count_downs_;
 };
 

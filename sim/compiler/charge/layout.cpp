@@ -44,6 +44,11 @@ void gather(Order& order, const Loop& loop, int level) {
     });
     const auto header = std::find(top, order.end(), loop.getHeader());
     std::rotate(top, header, header + 1);
+    // A test that holds a call is not copied, but still goes to the bottom.
+    const BasicBlock* latch = loop.getLoopLatch();
+    if (latch != nullptr && !loop.isLoopExiting(latch) && loop.isLoopExiting(*top) && any_of(**top, is_real_call)) {
+        std::rotate(top, top + 1, std::find_if(order.rbegin(), order.rend(), inside).base());
+    }
 }
 
 /// The successor that XC16 guesses to be rare: the one for `== constant` or `< 0`, or else the one with a call.

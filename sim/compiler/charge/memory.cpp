@@ -19,6 +19,9 @@ constexpr unsigned kPsvAddressBit = 15;
 /// Up to here a block is moved word by word, beyond it under `repeat`.
 constexpr unsigned kLargestUnrolledMove = 10;
 
+/// Under `repeat` only the first and the last read wait, for two cycles each.
+constexpr unsigned kRepeatedPsvWait = 4;
+
 void add_step(Address& address, const GEPOperator& element, const DataLayout& layout) {
     for (auto step = gep_type_begin(element); step != gep_type_end(element); ++step) {
         const auto* constant = dyn_cast<ConstantInt>(step.getOperand());
@@ -68,27 +71,39 @@ unsigned count_non_zero(const GlobalVariable& table, unsigned count, unsigned un
     return found;
 }
 
+/// The front end has filled in what the source leaves out, so an initialiser that ends in a zero is taken for partial.
+bool is_partial_initialiser(const GlobalVariable& table) {
+    if (!table.hasPrivateLinkage()) {
+        return false;
+    }
+    const Constant* last = table.getInitializer();
+    if (const auto* text = dyn_cast<ConstantDataArray>(last); text != nullptr && text->isCString()) {
+        return false;
+    }
+    while (last->getType()->isAggregateType() && !last->isNullValue()) {
+        const Type* type = last->getType();
+        last = last->getAggregateElement(
+            (type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements()) - 1);
+    }
+    return last->isNullValue();
+}
+
 unsigned block_move_cycles(const MemIntrinsic& move, unsigned bytes, int level) {
     const unsigned unit = move.getDestAlign().valueOrOne() >= 2 && bytes % 2 == 0 ? 2 : 1;
     const unsigned count = bytes / unit;
-    const unsigned clear = 2 + count;  // The address; repeat; clr.
+    const unsigned clear = 2 + (bytes % 2 == 0 ? bytes / 2 : bytes);  // The address; repeat; clr.
     const auto* copy = dyn_cast<MemTransferInst>(&move);
     if (copy == nullptr) {
         return clear;
     }
     const GlobalVariable* table = constant_behind(copy->getSource());
-    if (table != nullptr && table->hasPrivateLinkage()) {
-        // An initialiser that is mostly zero is cleared, and the rest stored one by one.
-        const unsigned stores = count_non_zero(*table, count, unit);
-        if (4 * stores <= count) {
-            return clear + 2 * stores;
-        }
+    if (table != nullptr && is_partial_initialiser(*table)) {
+        return clear + 2 * count_non_zero(*table, count, unit);  // The rest is stored one by one.
     }
-    const unsigned moves = count * (1 + (table != nullptr ? kPsvWait : 0));
-    if (bytes > kLargestUnrolledMove) {
-        return 3 + moves;  // Two addresses; repeat; mov.
+    if (table != nullptr || bytes > kLargestUnrolledMove) {
+        return 3 + count + (table != nullptr ? kRepeatedPsvWait : 0);  // Two addresses; repeat; mov.
     }
-    return 2 + moves + (level == 0 ? count : 0);  // Unoptimised code steps both pointers apart from the moves.
+    return 2 + count + (level == 0 ? count : 0);  // Unoptimised code steps both pointers apart from the moves.
 }
 
 }  // namespace

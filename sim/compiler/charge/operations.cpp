@@ -222,7 +222,8 @@ Cost widening_cost(const Instruction& widening, int level) {
     const APInt* mask = nullptr;
     const bool masked = level > 0 && widening.hasOneUse() &&
                         match(widening.user_back(), m_And(m_Value(), m_APInt(mask))) && mask->ule(kShortLiteral);
-    return {(from > 1 && from < 16 && !masked ? 1 : 0) +
+    const bool switched = level > 0 && isa_and_nonnull<SwitchInst>(only_user(widening));
+    return {(from > 1 && from < 16 && !masked && !switched ? 1 : 0) +
             (unused ? 0 : words_of(&widening) - words_of(widening.getOperand(0)))};
 }
 
@@ -280,8 +281,12 @@ Cost operation_cost(const Instruction& instruction, int level) {
         return {};
     }
     if (instruction.isShift()) {
-        return shift_cost(instruction.getOperand(0), dyn_cast<ConstantInt>(instruction.getOperand(1)),
-                          words_of(&instruction));
+        Cost cost = shift_cost(instruction.getOperand(0), dyn_cast<ConstantInt>(instruction.getOperand(1)),
+                               words_of(&instruction));
+        if (level > 0 && words_of(&instruction) == 2 && all_of(instruction.users(), IsaPred<TruncInst>)) {
+            --cost.cycles;  // The high word is not needed.
+        }
+        return cost;
     }
     if (instruction.isIntDivRem()) {
         return divide_cost(instruction, level);

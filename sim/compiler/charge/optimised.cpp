@@ -65,6 +65,21 @@ bool is_zero_test(const Instruction* instruction) {
     return isa_and_nonnull<ICmpInst>(instruction) && is_zero(instruction->getOperand(1)) && only_branches(*instruction);
 }
 
+bool is_remainder(const Instruction& division) {
+    return division.getOpcode() == Instruction::SRem || division.getOpcode() == Instruction::URem;
+}
+
+/// `v / 10` and `v % 10` on words share one division.
+bool has_quotient_at_hand(const Instruction& division, const DominatorTree& dominators) {
+    const Value* dividend = division.getOperand(0);
+    return words_of(&division) == 1 && !isa<Constant>(dividend) && any_of(dividend->users(), [&](const User* user) {
+               const auto* other = cast<Instruction>(user);
+               return other->isIntDivRem() && other->getOperand(0) == dividend &&
+                      other->getOperand(1) == division.getOperand(1) && dominators.dominates(other, &division) &&
+                      cycles_of(*other) > 1 && !match(division.getOperand(1), m_Power2());
+           });
+}
+
 class Optimised {
 public:
     Optimised(Routine& routine, const Induction& induction, Registers& registers)
@@ -158,7 +173,9 @@ private:
         if (tested == nullptr || tested->getParent() != test.getParent() || words_of(tested) > 1) {
             return;
         }
-        if (is_alu(tested) && test.isEquality()) {
+        const bool sign_just_set =
+            tested->getNextNode() == &test && is_contained({CmpInst::ICMP_SLT, CmpInst::ICMP_SGE}, test.getPredicate());
+        if (is_alu(tested) && (test.isEquality() || sign_just_set)) {
             planned_[&test] = {};
         }
         if (tested->hasOneUse() && match(tested, m_LShr(m_Load(m_Value()), m_SpecificInt(15)))) {
@@ -259,7 +276,12 @@ private:
                 base_to_load(load) != nullptr && routine_.loops.getLoopFor(load.getParent()) == nullptr;
             return base_just_loaded || (isa<LoadInst>(address.base) && computed_here(address.base));
         }
-        return computed_here(load.getPointerOperand());
+        // The second access with one index finds it ready.
+        const auto* element = dyn_cast<GetElementPtrInst>(load.getPointerOperand());
+        const bool ready = element != nullptr && mode_of(load) == Mode::Indexed &&
+                           routine_.loops.getLoopFor(load.getParent()) != nullptr &&
+                           is_scaled_already(step_of(*element).indexes.back(), *element);
+        return computed_here(load.getPointerOperand()) && !ready;
     }
 
     Cost load_cost(const LoadInst& load) const {
@@ -326,6 +348,12 @@ private:
         if (induction_.is_stepped(instruction)) {
             return {isa<ZExtInst>(instruction) ? 0 : words_of(&instruction)};
         }
+        if (induction_.is_walking_pointer(instruction)) {
+            return {};
+        }
+        if (instruction.isIntDivRem() && has_quotient_at_hand(instruction, routine_.dominators)) {
+            return {is_remainder(instruction) ? 2U : 0U};  // mul; sub
+        }
         if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
             return store_cost(*store);
         }
@@ -336,7 +364,8 @@ private:
             return comparison_cost(*comparison);
         }
         Cost cost = operation_cost(instruction, routine_.level);
-        if (instruction.getOpcode() == Instruction::Mul && registers_.outlives_a_call(&instruction)) {
+        if (instruction.getOpcode() == Instruction::Mul && !match(&instruction, m_c_Mul(m_Value(), m_Power2())) &&
+            registers_.outlives_a_call(&instruction)) {
             ++cost.cycles;  // From the pair that `mul` writes to a saved register.
         }
         return cost;

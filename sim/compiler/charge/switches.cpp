@@ -165,7 +165,10 @@ std::vector<unsigned> dispatch_cycles(const SwitchInst& choice, int level) {
         }
         if (table) {
             // The range check is made on a long; then `bra Wn` leads to a `bra`.
-            const unsigned check = 3 + (from_zero ? 0 : 2) + (level > 0 ? 0 : from_zero ? 2 : 4);
+            const unsigned check = 3 + (from_zero ? 0 : 2) +
+                                   (level > 0   ? (isa<ZExtInst>(choice.getCondition()) ? 1 : 0)
+                                    : from_zero ? 2
+                                                : 4);
             return check + (body == nullptr ? kJump : 1 + 2 * kJump);
         }
         return TreeSearch(value, words, level).cycles_in(runs);

@@ -123,6 +123,22 @@ unsigned repeat_cycles(const Value* value) {
     return cycles;
 }
 
+/// Whether `value` goes into an assignment to an array element, whose index XC16 computes first and holds in w0.
+bool follows_computed_index(const Value& value) {
+    const Value* part = &value;
+    while (const Instruction* user = only_user(*part)) {
+        if (isa<StoreInst>(user) && user->getOperand(0) == part) {
+            return any_of(address_of(*user).indexes,
+                          [](const Address::Index& index) { return !is_local_variable(index.value); });
+        }
+        if (isa<PHINode, CallInst>(user)) {
+            break;
+        }
+        part = user;
+    }
+    return false;
+}
+
 /// Whether a byte global must be loaded into another register than w0.
 bool is_kept_out_of_w0(const LoadInst& load) {
     const Instruction* user = only_user(load);
@@ -130,7 +146,8 @@ bool is_kept_out_of_w0(const LoadInst& load) {
     if (before != nullptr && isa<CastInst>(before)) {
         before = dyn_cast<Instruction>(before->getOperand(0));
     }
-    if (user == nullptr || (before != nullptr && is_real_call(*before) && !before->use_empty())) {
+    if (user == nullptr || follows_computed_index(load) ||
+        (before != nullptr && is_real_call(*before) && !before->use_empty())) {
         return true;
     }
     if (isa<CallInst>(user)) {
@@ -168,6 +185,19 @@ bool is_pointer_increment(const Value* value) {
 const ICmpInst* zero_test_of(const Value& value) {
     const auto* test = dyn_cast_or_null<ICmpInst>(only_user(value));
     return test != nullptr && test->isEquality() && is_zero(test->getOperand(1)) ? test : nullptr;
+}
+
+/// A value for a bit-field is first cut to the field's own type and widened again: [mov.b] and.b ze.
+/// A byte or another field has paid for some of that.
+unsigned narrowing_cycles(const Value* value) {
+    if (as_field_read(value)) {
+        return 0;
+    }
+    const bool from_byte = isa<ZExtInst>(value) && cast<ZExtInst>(value)->getSrcTy()->isIntegerTy(8);
+    if (from_byte || (is_alu(value) && as_field_read(cast<Instruction>(value)->getOperand(0)))) {
+        return 1;
+    }
+    return isa<LoadInst>(value) && !value->getType()->isIntegerTy(8) ? 3 : 2;
 }
 
 class Unoptimised {
@@ -211,15 +241,10 @@ private:
             return;
         }
         planned_[field->old] = access_cycles(*field->old, true);
-        // The value is first cut to the field's own type and widened again: [mov.b] and.b ze.
         Value* value = nullptr;
         const auto masked = m_And(m_Value(value), m_ConstantInt());
         if (match(field->insert, m_CombineOr(m_Shl(masked, m_ConstantInt()), masked))) {
-            const auto* widening = dyn_cast<ZExtInst>(value);
-            const bool from_variable = isa<LoadInst>(value) && !value->getType()->isIntegerTy(8);
-            const bool from_byte = widening != nullptr && widening->getSrcTy()->isIntegerTy(8);
-            const bool from_field = as_field_read(value).has_value();
-            planned_[field->merge] = 1 + (from_field ? 0 : from_variable ? 3 : from_byte ? 1 : 2);
+            planned_[field->merge] = 1 + narrowing_cycles(value);
         }
     }
 

@@ -301,6 +301,14 @@ void return_in_register(Function& function) {
     }
 }
 
+void put_constants_last(Function& function) {
+    for (Instruction& instruction : instructions(function)) {
+        if (isa<ICmpInst>(instruction) && isa<Constant>(instruction.getOperand(0))) {
+            cast<ICmpInst>(instruction).swapOperands();
+        }
+    }
+}
+
 void merge_range_tests(Function& function) {
     for (BasicBlock& block : function) {
         for (BasicBlock* target : SmallVector<BasicBlock*>(successors(&block))) {

@@ -22,6 +22,9 @@ void branch_on_conditions(llvm::Function& function, int level);
 /// Keeps the result of a function with several `return`s in a register, not in a stack slot.
 void return_in_register(llvm::Function& function);
 
+/// Turns `0 < n`, which loop rotation leaves behind, into `n > 0`.
+void put_constants_last(llvm::Function& function);
+
 /// Joins two tests of one value, as in `x < 0 || x > 9`, into one unsigned comparison. From -O1.
 void merge_range_tests(llvm::Function& function);
 

@@ -71,6 +71,14 @@ FixedAccess locate(Value* pointer, const DataLayout& layout) {
     return {object, offset};
 }
 
+/// Whether a load or store is known to fall inside `local`.
+bool stays_within(Instruction& access, const AllocaInst& local) {
+    const DataLayout& layout = access.getDataLayout();
+    const FixedAccess place = locate(getLoadStorePointerOperand(&access), layout);
+    return place.object == &local &&
+           place.within(*local.getAllocationSize(layout), layout.getTypeStoreSize(getLoadStoreType(&access)));
+}
+
 void fold_table_read(LoadInst& load, ArrayRef<GlobalVariable*> tables) {
     const DataLayout& layout = load.getDataLayout();
     const FixedAccess access = locate(load.getPointerOperand(), layout);
@@ -116,6 +124,18 @@ void define_unset_values(Function& function) {
     }
 }
 
+void keep_overrun_reads(Function& function) {
+    for (Instruction& instruction : instructions(function)) {
+        if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+            const AllocaInst* local =
+                dyn_cast<AllocaInst>(locate(load->getPointerOperand(), load->getDataLayout()).object);
+            if (local != nullptr && local->isStaticAlloca() && !stays_within(*load, *local)) {
+                load->setVolatile(true);
+            }
+        }
+    }
+}
+
 void with_overrun_locals_pinned(Function& function, function_ref<void()> promote) {
     const DataLayout& layout = function.getDataLayout();
     SmallVector<Instruction*> pins;
@@ -126,9 +146,7 @@ void with_overrun_locals_pinned(Function& function, function_ref<void()> promote
             continue;
         }
         // An index that is a variable now may be a constant once the scalars are promoted.
-        const FixedAccess access = locate(pointer, layout);
-        if (access.object != local || !access.within(*local->getAllocationSize(layout),
-                                                     layout.getTypeStoreSize(getLoadStoreType(&instruction)))) {
+        if (!stays_within(instruction, *local)) {
             Type* word = layout.getIntPtrType(local->getType());
             pins.push_back(new FreezeInst(new PtrToIntInst(local, word, "", &instruction), "", &instruction));
         }

@@ -21,6 +21,9 @@ void drop_assumptions(llvm::Function& function);
 /// Gives every uninitialised value the value 0.
 void define_unset_values(llvm::Function& function);
 
+/// Keeps a read beyond a local array from being taken for an uninitialised value.
+void keep_overrun_reads(llvm::Function& function);
+
 /// Runs `promote` while the locals that have a constant index out of bounds cannot be moved to registers.
 void with_overrun_locals_pinned(llvm::Function& function, llvm::function_ref<void()> promote);
 

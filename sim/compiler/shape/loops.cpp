@@ -10,6 +10,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopRotationUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
@@ -177,6 +178,12 @@ bool does_nothing(Loop& loop, const LoopAnalyses& analyses) {
 
 }  // namespace
 
+bool is_merged_with_parent(const Loop& loop) {
+    const BasicBlock* entry = loop.getLoopPreheader();
+    return !loop.isOutermost() && entry == loop.getParentLoop()->getHeader() &&
+           entry->getFirstNonPHI() == entry->getTerminator() && !loop.isLoopExiting(loop.getLoopLatch());
+}
+
 void hoist_invariants(Function& function, Passes& passes) {
     const LoopAnalyses analyses = passes.analyse_loops(function);
     for (Loop* loop : inner_loops_first(analyses.loops)) {
@@ -206,8 +213,8 @@ void rotate_loops(Function& function, Passes& passes) {
     const LoopAnalyses analyses = passes.analyse_loops(function);
     for (Loop* loop : inner_loops_first(analyses.loops)) {
         const BasicBlock& header = *loop->getHeader();
-        if (loop->isLoopSimplifyForm() && !is_all_test(*loop) && none_of(header, is_real_call) &&
-            fixed_exit_condition(*loop, header) == nullptr) {
+        if (loop->isLoopSimplifyForm() && !is_all_test(*loop) && !is_merged_with_parent(*loop) &&
+            none_of(header, is_real_call) && fixed_exit_condition(*loop, header) == nullptr) {
             formLCSSARecursively(*loop->getOutermostLoop(), analyses.dominators, &analyses.loops, &analyses.evolution);
             LoopRotation(loop, &analyses.loops, &analyses.target, &analyses.assumptions, &analyses.dominators,
                          &analyses.evolution, nullptr, SimplifyQuery(function.getDataLayout()), true,
@@ -243,6 +250,20 @@ void delete_empty_loops(Function& function, Passes& passes) {
         formLCSSARecursively(*loop, analyses.dominators, &analyses.loops, &analyses.evolution);
         if (loop->isLoopSimplifyForm() && does_nothing(*loop, analyses) && ends(*loop, analyses.evolution)) {
             deleteDeadLoop(loop, &analyses.dominators, &analyses.evolution, &analyses.loops);
+        }
+    }
+}
+
+void drop_needless_signs(Function& function, Passes& passes) {
+    ScalarEvolution& evolution = passes.analyse_loops(function).evolution;
+    for (Instruction& division : make_early_inc_range(instructions(function))) {
+        const bool quotient = division.getOpcode() == Instruction::SDiv;
+        if ((quotient || division.getOpcode() == Instruction::SRem) && all_of(division.operands(), [&](Value* operand) {
+                return evolution.isKnownPredicateAt(CmpInst::ICMP_SGE, evolution.getSCEV(operand),
+                                                    evolution.getZero(operand->getType()), &division);
+            })) {
+            ReplaceInstWithInst(&division, BinaryOperator::Create(quotient ? Instruction::UDiv : Instruction::URem,
+                                                                  division.getOperand(0), division.getOperand(1)));
         }
     }
 }

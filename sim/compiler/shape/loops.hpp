@@ -4,12 +4,20 @@
 
 #include "sim/compiler/shape/passes.hpp"
 
+namespace llvm {
+class Loop;
+}
+
 namespace boardless::compiler {
 
 /// Moves what does not change out of each loop. A wait on a non-volatile global thus never ends; its load is pinned,
 /// so that the loop keeps its test and a diagnostic can name the variable.
 void hoist_invariants(llvm::Function& function, Passes& passes);
 void unpin_waits(llvm::Function& function);
+
+/// A `for` that opens the body of a `do` or an endless loop shares its head with that loop. XC16 sees one irregular
+/// loop there, which it neither rotates nor walks by pointer.
+bool is_merged_with_parent(const llvm::Loop& loop);
 
 /// Replaces the uses of a counter after its loop by its last value, where that is a constant.
 void fold_final_values(llvm::Function& function, Passes& passes);
@@ -22,6 +30,9 @@ bool unroll_tiny_loops(llvm::Function& function, Passes& passes);
 
 /// Deletes loops that surely end and do nothing, such as delay loops. From -O2.
 void delete_empty_loops(llvm::Function& function, Passes& passes);
+
+/// Divides without regard to sign where a loop's bounds or an earlier test rule out negative values. From -O2.
+void drop_needless_signs(llvm::Function& function, Passes& passes);
 
 bool all_loops_end(llvm::Function& function, Passes& passes);
 

@@ -14,7 +14,7 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace boardless::compiler {
 
@@ -43,6 +43,26 @@ void drop_dead_values(Function& function) {
             salvageDebugInfo(instruction);
             instruction.replaceAllUsesWith(PoisonValue::get(instruction.getType()));
             instruction.eraseFromParent();
+        }
+    }
+}
+
+/// Unlike LoopSimplify, this does not merge a loop's exit tests into one branch.
+void normalise_loops(Function& function) {
+    EliminateUnreachableBlocks(function);
+    DominatorTree dominators(function);
+    LoopInfo loops(dominators);
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+        if (loop->getLoopPreheader() == nullptr) {
+            InsertPreheaderForLoop(loop, &dominators, &loops, nullptr, false);
+        }
+        formDedicatedExitBlocks(loop, &dominators, &loops, nullptr, false);
+        SmallVector<BasicBlock*> latches;
+        loop->getLoopLatches(latches);
+        if (latches.size() > 1 &&
+            none_of(latches, [](const BasicBlock* latch) { return isa<IndirectBrInst>(latch->getTerminator()); })) {
+            const SmallSetVector<BasicBlock*, 4> distinct(latches.begin(), latches.end());
+            SplitBlockPredecessors(loop->getHeader(), distinct.getArrayRef(), ".latch", &dominators, &loops);
         }
     }
 }
@@ -113,7 +133,8 @@ void Passes::thread_jumps(Function& function) {
 }
 
 LoopAnalyses Passes::analyse_loops(Function& function) {
-    managers_->run(LoopSimplifyPass(), function);
+    normalise_loops(function);
+    managers_->functions.clear();
     FunctionAnalysisManager& results = managers_->functions;
     return {results.getResult<LoopAnalysis>(function),
             results.getResult<DominatorTreeAnalysis>(function),

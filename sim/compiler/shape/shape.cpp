@@ -34,6 +34,7 @@ public:
     /// Once no caller will inline the function any more.
     void finish(llvm::Function& function) {
         unpin_waits(function);
+        put_constants_last(function);
         if (level_ >= 2) {
             expose_tail_calls(function);
         }
@@ -51,6 +52,7 @@ private:
     void simplify(llvm::Function& function) {
         passes_.simplify(function);
         hazards_.reveal_harmless(function);
+        keep_overrun_reads(function);
         passes_.simplify(function);
     }
 
@@ -63,14 +65,16 @@ private:
     void optimise_loops(llvm::Function& function) {
         fold_final_values(function, passes_);
         if (level_ >= 2) {
+            drop_needless_signs(function, passes_);
             delete_empty_loops(function, passes_);
         }
         rotate_loops(function, passes_);
         simplify(function);
+        hoist_invariants(function, passes_);
         if (unroll_tiny_loops(function, passes_)) {
             simplify(function);
+            hoist_invariants(function, passes_);
         }
-        hoist_invariants(function, passes_);
         share_values(function);
     }
 
