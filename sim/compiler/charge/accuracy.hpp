@@ -6,13 +6,13 @@
 
 namespace boardless {
 
-/// Distance from XC16's cycle counts, in percent, over the programs that the model was not tuned on.
+/// Distance from XC16's cycle counts, in percent, on programs that the model had not been tuned on.
 struct ModelError {
     double mean_percent;
     double worst_percent;
 };
 
 /// By optimisation level. docs/accuracy.md gives the method.
-inline constexpr std::array<ModelError, 3> kModelError{{{3, 10}, {6, 18}, {8, 25}}};
+inline constexpr std::array<ModelError, 3> kModelError{{{1.7, 4.8}, {6.4, 16.8}, {9.8, 19.1}}};
 
 }  // namespace boardless

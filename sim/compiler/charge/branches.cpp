@@ -4,8 +4,8 @@
 #include "sim/compiler/charge/operations.hpp"
 #include "sim/compiler/charge/registers.hpp"
 #include "sim/compiler/charge/switches.hpp"
-#include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -139,6 +139,15 @@ private:
         return routine_.level > 0 && path.moves > 0 && path.moves <= 2 && loop_of(*path.target) == loop_of(block);
     }
 
+    /// From -O2 a chain of tests that lead to the same value loads it once.
+    bool is_still_loaded(const BasicBlock& block, const BasicBlock& join) const {
+        const BasicBlock* before = block.getSinglePredecessor();
+        return routine_.level >= 2 && before != nullptr && all_of(join.phis(), [&](const PHINode& phi) {
+                   return phi.getBasicBlockIndex(before) >= 0 && phi.getBasicBlockIndex(&block) >= 0 &&
+                          phi.getIncomingValueForBlock(before) == phi.getIncomingValueForBlock(&block);
+               });
+    }
+
     void charge_conditional(BranchInst& branch) {
         const BasicBlock& block = *branch.getParent();
         const auto* test = dyn_cast<CmpInst>(branch.getCondition());
@@ -148,7 +157,8 @@ private:
         std::array paths{follow(&block, branch.getSuccessor(0)), follow(&block, branch.getSuccessor(1))};
         for (const unsigned side : {1U, 0U}) {
             if (is_preloaded(block, paths[side])) {
-                add_cycles(branch, std::exchange(paths[side].moves, 0));
+                const unsigned moves = std::exchange(paths[side].moves, 0);
+                add_cycles(branch, is_still_loaded(block, *paths[side].target) ? 0 : moves);
                 if (paths[0].target == paths[1].target) {
                     add_edge_cycles(branch, side, kJump);
                     add_edge_cycles(branch, 1 - side, 1 + paths[1 - side].moves + jump_cycles(block, *paths[0].target));

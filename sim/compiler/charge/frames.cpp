@@ -3,8 +3,8 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "sim/compiler/charge/registers.hpp"
-#include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {

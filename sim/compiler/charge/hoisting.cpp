@@ -4,8 +4,8 @@
 
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/registers.hpp"
-#include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 

@@ -149,7 +149,8 @@ void Induction::find_walk(Instruction& access, Loop& loop) {
         return;
     }
     // The members of an element share a pointer. Neighbouring elements have one each, which steps by itself.
-    const bool dense = 8 * std::abs(step) == bits_of(moved_value(access)->getType());
+    const bool dense = 8 * std::abs(step) == bits_of(moved_value(access)->getType()) &&
+                       routine_.dominators.dominates(access.getParent(), loop.getLoopLatch());
     const auto distance = [&](const Walk& walk) {
         return dyn_cast<SCEVConstant>(evolution_.getMinusSCEV(address, walk.address));
     };
@@ -161,8 +162,7 @@ void Induction::find_walk(Instruction& access, Loop& loop) {
         walk = &walks_.emplace_back(Walk{&loop, address, {slice.outside.begin(), slice.outside.end()}});
     }
     offsets_[&access] = distance(*walk)->getAPInt().getSExtValue();
-    walk->steps_by_itself |=
-        dense && !is_updated_in_place(access) && routine_.dominators.dominates(access.getParent(), loop.getLoopLatch());
+    walk->steps_by_itself |= dense && !is_updated_in_place(access);
 }
 
 /// The comparison at the bottom of a loop whose number of passes is known on entry.

@@ -1,6 +1,6 @@
 #include "sim/compiler/charge/layout.hpp"
 
-#include "sim/compiler/code_size.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {

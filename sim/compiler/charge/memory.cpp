@@ -103,7 +103,11 @@ unsigned block_move_cycles(const MemIntrinsic& move, unsigned bytes, int level) 
     if (table != nullptr || bytes > kLargestUnrolledMove) {
         return 3 + count + (table != nullptr ? kRepeatedPsvWait : 0);  // Two addresses; repeat; mov.
     }
-    return 2 + count + (level == 0 ? count : 0);  // Unoptimised code steps both pointers apart from the moves.
+    const auto needs_address = [&](const Value* end) {
+        return address_of(end, move.getDataLayout()).space != Address::Space::Pointer ? 1U : 0U;
+    };
+    return needs_address(copy->getSource()) + needs_address(copy->getDest()) + count +
+           (level == 0 ? count : 0);  // Unoptimised code steps both pointers apart from the moves.
 }
 
 }  // namespace
@@ -135,7 +139,10 @@ const Value* moved_value(const Instruction& access) {
 void charge_psv_wait(LoadInst& load) {
     SmallVector<const Value*> objects;
     getUnderlyingObjects(load.getPointerOperand(), objects);
-    const unsigned wait = kPsvWait * words_of(&load);
+    // Any instruction but `mov` waits twice as long. One that reads memory itself has left its cycle to the load.
+    const Instruction* user = only_user(load);
+    const bool is_operand = isa_and_nonnull<BinaryOperator, CmpInst, ZExtInst, SExtInst>(user) && cycles_of(*user) == 0;
+    const unsigned wait = kPsvWait * (is_operand ? 2 : words_of(&load));
     if (all_of(objects, constant_behind)) {
         add_cycles(load, wait);
     } else if (any_of(objects, [](const Value* object) {

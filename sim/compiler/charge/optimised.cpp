@@ -9,8 +9,8 @@
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/operations.hpp"
 #include "sim/compiler/charge/registers.hpp"
-#include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -76,7 +76,9 @@ bool has_quotient_at_hand(const Instruction& division, const DominatorTree& domi
                const auto* other = cast<Instruction>(user);
                return other->isIntDivRem() && other->getOperand(0) == dividend &&
                       other->getOperand(1) == division.getOperand(1) && dominators.dominates(other, &division) &&
-                      cycles_of(*other) > 1 && !match(division.getOperand(1), m_Power2());
+                      cycles_of(*other) > 1 &&
+                      (cycles_of(*other) >= kDivide) == (operation_cost(division, 1).cycles >= kDivide) &&
+                      !match(division.getOperand(1), m_Power2());
            });
 }
 
@@ -281,7 +283,17 @@ private:
         const bool ready = element != nullptr && mode_of(load) == Mode::Indexed &&
                            routine_.loops.getLoopFor(load.getParent()) != nullptr &&
                            is_scaled_already(step_of(*element).indexes.back(), *element);
-        return computed_here(load.getPointerOperand()) && !ready;
+        const auto* row = element != nullptr ? dyn_cast<Instruction>(element->getPointerOperand()) : nullptr;
+        if (row != nullptr && element->hasAllConstantIndices() &&
+            (!computed_here(row) || row->getNextNode() != element)) {
+            return false;  // A further member of an element whose address is there.
+        }
+        // A load is put off until its user's other operand is computed, which fills the gap.
+        const Instruction* user = next_user(load);
+        const bool put_off = user != nullptr && isa<BinaryOperator>(user) && isa<BinaryOperator>(user->getOperand(1)) &&
+                             computed_here(user->getOperand(1)) &&
+                             load.comesBefore(cast<Instruction>(user->getOperand(1)));
+        return computed_here(load.getPointerOperand()) && !ready && !put_off;
     }
 
     Cost load_cost(const LoadInst& load) const {

@@ -6,8 +6,8 @@
 
 #include "sim/compiler/charge/frames.hpp"
 #include "sim/compiler/charge/operations.hpp"
-#include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 

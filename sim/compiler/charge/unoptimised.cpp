@@ -7,8 +7,8 @@
 #include "sim/compiler/charge/frames.hpp"
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/operations.hpp"
-#include "sim/compiler/code_size.hpp"
 #include "sim/compiler/cycles.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {

@@ -12,7 +12,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include "sim/compiler/code_size.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 #include "sim/compiler/shape/loops.hpp"
 
 namespace boardless::compiler {

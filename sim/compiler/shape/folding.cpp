@@ -1,11 +1,13 @@
 #include "sim/compiler/shape/folding.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -97,10 +99,22 @@ void fold_sign_test(ICmpInst& comparison) {
     RecursivelyDeleteTriviallyDeadInstructions(masked);
 }
 
+/// `PORTAbits.RA0 == 1` is a test for non-zero.
+void fold_bit_comparison(ICmpInst& comparison) {
+    using namespace PatternMatch;
+    Value* bit = comparison.getOperand(0);
+    if (comparison.isEquality() && match(comparison.getOperand(1), m_One()) &&
+        computeKnownBits(bit, comparison.getDataLayout()).getMaxValue().isOne()) {
+        comparison.setPredicate(comparison.getInversePredicate());
+        comparison.setOperand(1, ConstantInt::get(bit->getType(), 0));
+    }
+}
+
 void narrow_comparison(ICmpInst& comparison) {
     if (isa<Constant>(comparison.getOperand(0))) {
         comparison.swapOperands();
     }
+    fold_bit_comparison(comparison);
     fold_sign_test(comparison);
     while (isa<ZExtInst, SExtInst>(comparison.getOperand(0))) {
         auto* left = cast<CastInst>(comparison.getOperand(0));

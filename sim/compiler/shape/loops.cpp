@@ -10,12 +10,13 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopRotationUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
-#include "sim/compiler/code_size.hpp"
+#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -258,7 +259,9 @@ void drop_needless_signs(Function& function, Passes& passes) {
     ScalarEvolution& evolution = passes.analyse_loops(function).evolution;
     for (Instruction& division : make_early_inc_range(instructions(function))) {
         const bool quotient = division.getOpcode() == Instruction::SDiv;
-        if ((quotient || division.getOpcode() == Instruction::SRem) && all_of(division.operands(), [&](Value* operand) {
+        if ((quotient || division.getOpcode() == Instruction::SRem) &&
+            PatternMatch::match(division.getOperand(1), PatternMatch::m_Power2()) &&
+            all_of(division.operands(), [&](Value* operand) {
                 return evolution.isKnownPredicateAt(CmpInst::ICMP_SGE, evolution.getSCEV(operand),
                                                     evolution.getZero(operand->getType()), &division);
             })) {

@@ -31,7 +31,7 @@ bool unroll_tiny_loops(llvm::Function& function, Passes& passes);
 /// Deletes loops that surely end and do nothing, such as delay loops. From -O2.
 void delete_empty_loops(llvm::Function& function, Passes& passes);
 
-/// Divides without regard to sign where a loop's bounds or an earlier test rule out negative values. From -O2.
+/// Divides by a power of two without regard to sign, where bounds or a test rule out negative values. From -O2.
 void drop_needless_signs(llvm::Function& function, Passes& passes);
 
 bool all_loops_end(llvm::Function& function, Passes& passes);
