@@ -1,6 +1,7 @@
 #include "sim/compiler/charge/hoisting.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/GlobalVariable.h>
 
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/registers.hpp"

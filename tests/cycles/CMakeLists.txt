@@ -1,0 +1,1 @@
+boardless_tests(cycles boardless_firmware_run)
