@@ -22,7 +22,7 @@ static int IsWall(int x, int y) {
     return x == 0 || x == COLUMNS - 1 || y == 0 || y == ROWS - 1;
 }
 
-void DrawCell(int x, int y, const uint8_t *dots) {
+void DrawCell(int x, int y, const uint8_t* dots) {
     LcdDraw(x * CELL, y, dots, CELL);
 }
 

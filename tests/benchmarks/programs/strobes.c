@@ -11,7 +11,7 @@
 #include <xc.h>
 void full_speed(void);
 #define SET_UP() (full_speed(), LATD = 0x2900, TRISD = 0)
-#define PUT(byte) (*(volatile unsigned char *)&LATD = (byte))
+#define PUT(byte) (*(volatile unsigned char*)& LATD = (byte))
 #define RAISE_E() (_LATD10 = 1)
 #define LOWER_E() (_LATD10 = 0)
 #define FIVE_NOPS() (Nop(), Nop(), Nop(), Nop(), Nop())
