@@ -61,11 +61,11 @@ CallTree::CallTree(std::size_t function_count, Cycle start)
     at_ = {stack_.data(), &stack_.back(), tallies_.data(), shortcuts_.data(), start};
 }
 
-void CallTree::take(std::span<const CallEvent> events) {
+void CallTree::calls_logged(std::span<const abi::LoggedCall> events) {
     // Only the last events need leave their stretches behind.
     const std::size_t quick = events.size() - std::min(events.size(), kRememberedStretches);
     Cursor at = at_;
-    for (const CallEvent& event : events.first(quick)) {
+    for (const abi::LoggedCall& event : events.first(quick)) {
         const auto [cycle, function, is_return] = event;
         if (is_return != 0 && at.top->function == function) {
             at.charge(cycle);
@@ -80,12 +80,12 @@ void CallTree::take(std::span<const CallEvent> events) {
         }
     }
     at_ = at;
-    for (const CallEvent& event : events.subspan(quick)) {
+    for (const abi::LoggedCall& event : events.subspan(quick)) {
         take_one(event);
     }
 }
 
-[[gnu::noinline]] void CallTree::take_one(const CallEvent& event) {
+[[gnu::noinline]] void CallTree::take_one(const abi::LoggedCall& event) {
     event.is_return != 0 ? function_left(event.function, event.cycle) : function_entered(event.function, event.cycle);
 }
 

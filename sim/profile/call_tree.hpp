@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sim/cpu/cpu_observer.hpp"
-#include "sim/profile/call_event.hpp"
 
 namespace boardless {
 
@@ -56,8 +55,7 @@ public:
     FunctionId start_up() const { return static_cast<FunctionId>(tallies_.size() - 2); }
     FunctionId interrupts() const { return start_up() + 1; }
 
-    /// The same as one call for each event, but faster.
-    void take(std::span<const CallEvent> events);
+    void calls_logged(std::span<const abi::LoggedCall> events) override;
     void function_entered(FunctionId function, Cycle cycle) override;
     void function_left(FunctionId function, Cycle cycle) override;
     void interrupt_entered(int irq, Cycle cycle) override;
@@ -114,7 +112,7 @@ private:
         void pop_returned(Cycle cycle);
     };
 
-    void take_one(const CallEvent& event);
+    void take_one(const abi::LoggedCall& event);
     void pop_unfinished(Cycle cycle);
     void take_back(Cycle cycles, bool may_be_idle);
     /// `age` is 0 for the newest. Null if it is no longer remembered.

@@ -136,9 +136,6 @@ Profiler::Profiler(Board& board)
       frames_(board, board.project().profile),
       tree_(board.cpu().firmware().manifest().functions.size(), board.cpu().cycle()) {
     board.cpu().add_observer(tree_);
-    for (FunctionId function = 0; function < tree_.start_up(); ++function) {
-        board.cpu().watch_function(tree_, function);
-    }
     frames_.on_boundary([this, display = board.first_display()](std::size_t source, Cycle cycle, const Frame* ended) {
         frame_logs_.resize(std::max(frame_logs_.size(), source + 1));
         tree_.charge_until(cycle);

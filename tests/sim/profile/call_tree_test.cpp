@@ -148,7 +148,7 @@ public:
     std::vector<Cycle> calls = self;
 
     CallTree& up_to_date() {
-        tree.take(log_);
+        tree.calls_logged(log_);
         log_.clear();
         return tree;
     }
@@ -194,7 +194,7 @@ private:
         }
     }
 
-    std::vector<CallEvent> log_;
+    std::vector<abi::LoggedCall> log_;
     std::mt19937 random_{1};
     std::vector<std::vector<FunctionId>> levels_{{}};
 };
