@@ -168,16 +168,14 @@ std::vector<Figure> scaling() {
 }
 
 std::vector<Figure> profiling() {
-    const Words arguments{source_folder() / "tests/cycles/programs/fb_shapes.c",
-                          program("repeat.c"),
-                          program("dspic_setup.c"),
-                          "-DREPEATS=1000000L",
-                          "-O1",
-                          "--for",
-                          "20s"};
-    const double ratio =
-        best_cpu_seconds(Words{boardless(), "profile"} + arguments) / best_cpu_seconds(headless(arguments));
-    return {{"Profiling fb_shapes", ratio, "times the time of a plain run", 4, kAtMost}};
+    std::vector<Figure> figures;
+    for (const std::string loop : {"sort", "crc", "collide", "fib"}) {
+        const Words arguments{program("profiled.c"), "-DWORKLOAD=" + loop, "--for", "300s"};
+        const double ratio =
+            best_cpu_seconds(Words{boardless(), "profile"} + arguments) / best_cpu_seconds(headless(arguments));
+        figures.push_back({"Profiling `" + loop + "`", ratio, "times the time of a plain run", 4, kAtMost});
+    }
+    return figures;
 }
 
 }  // namespace
