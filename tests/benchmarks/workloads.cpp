@@ -85,14 +85,16 @@ Runner on_simavr(const Workspace& workspace) {
 
 /// Geometric means over the programs whose cycle counts are known.
 std::vector<Figure> compute() {
-    constexpr long kCyclesOfWork = 300'000'000;
-    constexpr long kLessForSimavr = 150;
+    constexpr long kCyclesOfWork = 600'000'000;
+    constexpr long kLessForSimavr = 200;
     const Workspace workspace;
     Runner at_o0 = on_boardless({"-O0"});
     Runner at_o1 = on_boardless({"-O1"});
     Runner native = on_host(workspace);
     Runner simavr = on_simavr(workspace);
-    const std::set<fs::path> files(fs::directory_iterator(source_folder() / "tests/cycles/programs"), {});
+    std::set<fs::path> files(fs::directory_iterator(source_folder() / "tests/cycles/programs"), {});
+    // Its list becomes a ring on the second call.
+    files.erase(source_folder() / "tests/cycles/programs/pool_layout.c");
     double o0_to_native = 0;
     double o1_to_native = 0;
     double simavr_to_o1 = 0;
