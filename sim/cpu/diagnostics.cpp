@@ -30,7 +30,7 @@ std::string format_diagnostic(const Diagnostic& diagnostic) {
             i = chain.size() - 1;
         }
         const std::size_t first = i;
-        while (i < chain.size() && same_place(chain[i], chain[first])) {
+        while (i < chain.size() && same_place(chain[i], chain[first]) && chain[i].function == chain[first].function) {
             ++i;
         }
         text += fmt::format("\n    {} {} at {}{}", first == 0 ? "in" : "from", chain[first].function,
