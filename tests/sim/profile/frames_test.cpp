@@ -35,8 +35,8 @@ TEST_F(Frames, CostLeavesOutEveryKindOfWaiting) {
         profile({wait});
         EXPECT_EQ(frames("count"), 10);
         EXPECT_NEAR(frames("budget"), 10'000, 8);
-        EXPECT_NEAR(frames("mean"), 2700 + kOverhead / 2, kOverhead / 2);
-        EXPECT_NEAR(frames("max"), 9000 + kOverhead / 2, kOverhead / 2);
+        EXPECT_NEAR(frames("mean"), 2700 + kOverhead / 2.0, kOverhead / 2.0);
+        EXPECT_NEAR(frames("max"), 9000 + kOverhead / 2.0, kOverhead / 2.0);
         EXPECT_EQ(frames("p99"), frames("max"));
         EXPECT_EQ(frames("over_budget"), 0);
         EXPECT_NEAR(frames("computing") + frames("idle"), 100'000, 8);
