@@ -1,7 +1,7 @@
 // The dsPIC33F's Timer2 and Timer3, after the family reference manual DS70205.
 //
-// Each edge of clk_i does one operation, so that a register access can fall between two instruction cycles.
-// Bit 3 of address_i picks the timer: 0 is Timer2.
+// Each edge of clk_i does the operation that the edge before took in, so that a register access can fall between two
+// instruction cycles. Bit 3 of address_i picks the timer: 0 is Timer2.
 module timer_pair (
     input  logic        clk_i,
     input  logic [2:0]  operation_i,
@@ -25,11 +25,20 @@ module timer_pair (
   logic wide, half, is_cycle, is_write;
   logic [2:0] word;
 
-  assign {halted, pin} = lines_i;
-  assign {half, word} = address_i;
+  logic [2:0] operation_q;
+  logic [3:0] address_q, lines_q;
+  logic [15:0] data_q;
+
+  // With the inputs registered, a simulator works the logic out once a clock instead of three times.
+  always_ff @(posedge clk_i) begin
+    {operation_q, address_q, data_q, lines_q} <= {operation_i, address_i, data_i, lines_i};
+  end
+
+  assign {halted, pin} = lines_q;
+  assign {half, word} = address_q;
   assign wide = control_q[0][T32];
-  assign is_cycle = operation_i == OpCycle;
-  assign is_write = operation_i == OpWrite;
+  assign is_cycle = operation_q == OpCycle;
+  assign is_write = operation_q == OpWrite;
 
   // In 32-bit mode Timer2's logic runs both counts, and Timer3's rests.
   assign active[0] = control_q[0][Ton] && !halted[0] && !(wide && halted[1]);
@@ -72,7 +81,7 @@ module timer_pair (
     end
 
     if (is_write && word == Count) begin
-      count_d[half] = data_i;
+      count_d[half] = data_q;
       if (wide && !half) count_d[1] = hold_q;
       prescale_d[half] = '0;
     end
@@ -90,19 +99,19 @@ module timer_pair (
     if (!control_q[0][Ton] || !control_q[0][Tcs]) skip_edge_q <= 1'b1;
     else if (active[0] && pin[0] && !pin_q[0]) skip_edge_q <= 1'b0;
 
-    if (is_write && word == Period) period_q[half] <= data_i;
-    if (is_write && word == Hold) hold_q <= data_i;
+    if (is_write && word == Period) period_q[half] <= data_q;
+    if (is_write && word == Hold) hold_q <= data_q;
     if (is_write && word == Control) begin
-      control_q[half] <= data_i & (half ? 16'hA072 : 16'hA07A);
-      if (!half && data_i[T32] != wide) begin  // Another width is another timer, which starts afresh.
+      control_q[half] <= data_q & (half ? 16'hA072 : 16'hA07A);
+      if (!half && data_q[T32] != wide) begin  // Another width is another timer, which starts afresh.
         matched_q <= '0;
         skip_edge_q <= 1'b1;
       end
     end
-    if (operation_i == OpRead && word == Count && wide && !half) hold_q <= count_q[1];
-    if (operation_i == OpRead && word == Flag) flag_q[half] <= 1'b0;
+    if (operation_q == OpRead && word == Count && wide && !half) hold_q <= count_q[1];
+    if (operation_q == OpRead && word == Flag) flag_q[half] <= 1'b0;
 
-    if (operation_i == OpReset) begin
+    if (operation_q == OpReset) begin
       control_q <= '0;
       period_q <= '1;
       prescale_q <= '0;

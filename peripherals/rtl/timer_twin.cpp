@@ -72,14 +72,18 @@ public:
     }
 
 private:
-    void apply(Operation operation) {
+    void apply(Operation operation, Cycle times = 1) {
         operation_.write(operation);
+        for (; times > 0; --times) {
+            timers_.clock();
+        }
+        operation_.write(kNothing);
         timers_.clock();
     }
 
     std::uint32_t peek(int half, Address address) {
         address_.write(half << kHalfShift | address);
-        timers_.settle();
+        timers_.clock();
         return data_out_.read();
     }
 
@@ -102,9 +106,7 @@ private:
         }
         // With neither timer counting, one clock does all that any number would.
         const bool counts = ((peek(0, kStatus) | peek(1, kStatus)) & kCountsCycles) != 0;
-        for (Cycle left = counts ? cycle - now_ : 1; left > 0; --left) {
-            apply(kCycle);
-        }
+        apply(kCycle, counts ? cycle - now_ : 1);
         now_ = cycle;
     }
 

@@ -133,8 +133,10 @@ std::vector<Figure> demo() {
     return {{"The Tetris demo", times_real_time(command), "times real time", 500}};
 }
 
+/// The timer is clocked only up to its last read, so the run ends just after the game has read it.
 std::vector<Figure> rtl() {
-    const Words command = tetris() + Words{"--scenario", source_folder() / "firmware/tetris/demo.yaml", "--for", "2s"};
+    const Words command =
+        tetris() + Words{"--scenario", source_folder() / "firmware/tetris/demo.yaml", "--for", "1.1s"};
     return {{"The Tetris demo with --rtl", times_real_time(command + Words{"--rtl"}), "times real time", 0.25}};
 }
 
