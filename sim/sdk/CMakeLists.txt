@@ -24,7 +24,9 @@ foreach(bits 32 64)
         add_custom_command(OUTPUT "${output}"
             COMMAND "${BOARDLESS_CLANG}" "--config=${sdk}/xc16.cfg" -Xclang -mdouble=${bits} -Wall -Wextra -Werror
                 -isystem "${sdk}/chips/default" "-ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=/boardless/sdk"
-                "-ffile-prefix-map=${sdk}=/boardless/sdk" -fdebug-compilation-dir=/ "${source}" -o "${output}"
+                "-ffile-prefix-map=${sdk}=/boardless/sdk" -fdebug-compilation-dir=/boardless/sdk library/${name}.c
+                -o "${output}"
+            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
             DEPENDS "${source}" "${chip_headers}" xc16.cfg ${headers} ${private_headers}
             COMMENT "Compiling ${name}.c of the firmware's C library"
             VERBATIM)
