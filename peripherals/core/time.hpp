@@ -9,6 +9,8 @@ namespace boardless {
 using Time = std::uint64_t;
 /// Instruction clock (Fcy) periods since the first instruction.
 using Cycle = std::uint64_t;
+/// Holds the product of two of those.
+__extension__ using Wide = unsigned __int128;
 
 inline constexpr Time kNanosecond = 1'000;
 inline constexpr Time kMicrosecond = 1'000 * kNanosecond;

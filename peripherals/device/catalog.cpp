@@ -19,12 +19,8 @@ constexpr DeviceTables kGp710Tables{
 #include "dspic33fj256gp710/pins.tsv.inc"
 };
 
-constexpr MemoryMap kGp710Memory{.ram_start = 0x0800,
-                                 .near_end = 0x2000,
-                                 .y_start = 0x4800,
-                                 .dma_start = 0x7800,
-                                 .ram_end = 0x8000,
-                                 .constants_start = 0x8000};
+constexpr MemoryMap kGp710Memory{
+    .ram_start = 0x0800, .y_start = 0x4800, .dma_start = 0x7800, .ram_end = 0x8000, .constants_start = 0x8000};
 
 struct Entry {
     std::string_view name;

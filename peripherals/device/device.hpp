@@ -32,7 +32,13 @@ struct VectorInfo {
     std::string flag_register;
     RegisterField flag;
     int trap_level = 0;
+
+    /// Its name in the alternate vector table, such as "_AltT1Interrupt".
+    std::string alternate_handler() const { return "_Alt" + handler.substr(1); }
 };
+
+/// Takes every interrupt and trap that has no handler of its own.
+inline constexpr const char* kDefaultHandler = "_DefaultInterrupt";
 
 /// One named value of one field of a configuration word.
 struct ConfigSetting {
@@ -58,7 +64,6 @@ struct PinInfo {
 /// Byte addresses in data space. Registers lie below `ram_start`, and the window onto flash from `constants_start`.
 struct MemoryMap {
     std::uint32_t ram_start = 0;
-    std::uint32_t near_end = 0;
     std::uint32_t y_start = 0;
     std::uint32_t dma_start = 0;
     std::uint32_t ram_end = 0;

@@ -44,8 +44,6 @@ public:
     Cycle cycle_at(Time time) const;
 
 private:
-    __extension__ using Wide = unsigned __int128;
-
     static std::uint64_t saturate(Wide value);
     Time exact_time_of(Cycle cycle) const;
 

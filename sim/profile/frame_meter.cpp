@@ -45,8 +45,7 @@ void FrameMeter::add_timers(const Device& device) {
         if (!rhythm) {
             continue;
         }
-        for (const std::string& handler :
-             {vector.handler, "_Alt" + vector.handler.substr(1), std::string("_DefaultInterrupt")}) {
+        for (const std::string& handler : {vector.handler, vector.alternate_handler(), std::string(kDefaultHandler)}) {
             if (!cpu_.firmware().find_functions(handler).empty()) {
                 candidates_.push_back({.name = handler, .irq = vector.irq, .rhythm = rhythm});
                 const auto addresses = rhythm->registers();

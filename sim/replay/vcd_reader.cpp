@@ -178,7 +178,6 @@ void VcdReader::set_time(std::string_view word) {
     if (!ticks) {
         words_.fail(fmt::format("{} is not a time; expected # and a whole number", quote_word(word)));
     }
-    __extension__ using Wide = unsigned __int128;
     const Wide time = Wide{*ticks} * femtoseconds_a_tick_ / 1000;
     if (time > kLatestTime) {
         words_.fail(fmt::format("the time {} is past the limit of 100 days", quote_word(word)));

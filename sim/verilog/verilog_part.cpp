@@ -113,10 +113,7 @@ private:
 
     void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override { follow_inputs(time); }
 
-    Time time_of_edge(std::uint64_t edge) const {
-        __extension__ using Wide = unsigned __int128;
-        return static_cast<Time>(Wide{edge} * kSecond / (2 * clock_hertz_));
-    }
+    Time time_of_edge(std::uint64_t edge) const { return static_cast<Time>(Wide{edge} * kSecond / (2 * clock_hertz_)); }
 
     void clock_edge(Time time) {
         set(*clock_, ++edges_ % 2);

@@ -172,10 +172,10 @@ void yield_to_user_definitions(ParsedProgram& program) {
 }
 
 std::vector<EntryPoint> entry_points(llvm::Module& module, const Device& device) {
-    std::vector<std::string> names{"main", "_DefaultInterrupt"};
+    std::vector<std::string> names{"main", kDefaultHandler};
     for (const VectorInfo& vector : device.vectors) {
         names.push_back(vector.handler);
-        names.push_back("_Alt" + vector.handler.substr(1));
+        names.push_back(vector.alternate_handler());
     }
     std::vector<EntryPoint> entries;
     for (const std::string& name : names) {

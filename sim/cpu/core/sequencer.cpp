@@ -22,7 +22,7 @@ constexpr std::size_t kHostStackBytes = std::size_t{64} << 20U;
 constexpr Cycle kEntryLatency = 4;
 
 std::string handler_name(const VectorInfo& vector, bool alternate) {
-    return alternate ? "_Alt" + vector.handler.substr(1) : vector.handler;
+    return alternate ? vector.alternate_handler() : vector.handler;
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void Sequencer::bind_vectors() {
     };
     irqs_.resize(defined.size());
     for (const VectorInfo& vector : image_.device.vectors) {
-        int entry = find("_DefaultInterrupt", kNoHandler);
+        int entry = find(kDefaultHandler, kNoHandler);
         for (const bool alternate : {false, true}) {
             entry = find(handler_name(vector, alternate), entry);
             std::vector<int>& table = vectors_[alternate ? 1 : 0];
@@ -233,7 +233,7 @@ void Sequencer::trap(Trap trap, std::string_view code, const std::function<std::
     const int irq = static_cast<int>(trap);
     const bool is_handled = std::ranges::any_of(vectors_, [&](const std::vector<int>& table) {
         const int handler = table[irq - kLowestIrq];
-        return handler != kNoHandler && image_.manifest.entries[handler].name != "_DefaultInterrupt";
+        return handler != kNoHandler && image_.manifest.entries[handler].name != kDefaultHandler;
     });
     if (!is_handled) {
         fail(code, describe);

@@ -5,8 +5,6 @@
 namespace boardless::test {
 namespace {
 
-__extension__ using Wide = unsigned __int128;
-
 constexpr std::uint16_t kXtSwitchable = 0x7D;
 const RigSetup kFrcWithCrystal{.foscsel = 0, .fosc = kXtSwitchable, .crystal_hertz = 8'000'000};
 
