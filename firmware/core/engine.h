@@ -20,7 +20,7 @@ extern int cur_line; /* The top row of the piece's 4x4 grid. Row 0 is the top of
 
 void EmptyBoard(void);
 
-/* Puts the next piece at the top of the well, and draws the one to follow it. */
+/* Puts the next piece at the top of the well, and picks the one to follow it at random. */
 void NewTetriminos(void);
 
 /* -1 if the piece overlaps a wall, the floor or a settled cell, else 0.

@@ -31,8 +31,8 @@ static unsigned int fall_frames;
 static unsigned int level_frames;
 static unsigned int repeat_key; /* KEY_LEFT, KEY_RIGHT or none. */
 static unsigned int repeat_frames;
-static bool pause_on_release;
-static int drop_rows; /* How far the piece can fall. */
+static bool pause_on_release; /* Start is down, and has not served as the shift key of a turn. */
+static int drop_rows;         /* How far the piece can fall. */
 
 static void EnterPhase(Phase next) {
     phase = next;
@@ -119,7 +119,7 @@ static void StartGame(void) {
     repeat_key = 0;
     pause_on_release = false;
     EmptyBoard();
-    NewTetriminos(); /* Draws the first piece, which SpawnPiece then takes as the next one. */
+    NewTetriminos(); /* Picks the first piece, which SpawnPiece then takes as the next one. */
     SpawnPiece();
 }
 

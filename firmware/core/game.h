@@ -11,6 +11,9 @@
 
 typedef enum { PHASE_TITLE, PHASE_FALLING, PHASE_CLEARING, PHASE_PAUSED, PHASE_OVER } Phase;
 
+/* For a view that treats the wiping of full rows as part of play. */
+#define SCREEN_OF(phase) ((phase) == PHASE_CLEARING ? PHASE_FALLING : (phase))
+
 extern Phase phase;
 extern unsigned long score;
 extern unsigned long best_score; /* Of the games that have ended since reset. */

@@ -24,7 +24,7 @@
 /* The display has the bus to itself, and stays selected between calls of this. */
 static void OpenBus(unsigned int word_size) {
     NOT_SELECTED = 1;
-    SpiOpen(&spi1, SPI_FCY_BY_4_BY(1) | word_size);
+    SpiOpen(&spi1, SPI_CLOCK_DIVIDER(4) | word_size);
     NOT_SELECTED = 0;
 }
 
@@ -47,7 +47,7 @@ void TftInit(void) {
     TRISD &= ~CONTROL_PINS;
     __delay_us(20);
     NOT_RESET = 1;
-    __delay_ms(121);
+    __delay_ms(121); /* The controller needs 120 ms before SLEEP_OUT, and 5 ms after it. */
 
     OpenBus(SPI_8_BITS);
     Command(SLEEP_OUT);

@@ -37,7 +37,7 @@ static void SetAll(unsigned int word) {
 void MatrixInit(void) {
     LOAD = 0;
     TRISDbits.TRISD0 = 0;
-    SpiOpen(&spi1, SPI_FCY_BY_4_BY(2) | SPI_16_BITS); /* 5 MHz */
+    SpiOpen(&spi1, SPI_CLOCK_DIVIDER(8) | SPI_16_BITS); /* 5 MHz */
 
     SetAll(DISPLAY_TEST | 0);
     SetAll(DECODE_MODE | 0);

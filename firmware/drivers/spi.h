@@ -11,8 +11,8 @@ typedef struct {
 extern const SpiPort spi1; /* SCK on RF6, SDI on RF7, SDO on RF8. */
 extern const SpiPort spi2; /* SCK on RG6, SDI on RG7, SDO on RG8. */
 
-/* Settings to combine: a clock of Fcy / (4 * n) for n from 1 to 8, and the size of a word. */
-#define SPI_FCY_BY_4_BY(n) ((8 - (n)) << 2 | 2)
+/* Settings to combine: the clock, which is Fcy divided by 4, 8, 12 ... 32, and the size of a word. */
+#define SPI_CLOCK_DIVIDER(by) ((8 - (by) / 4) << 2 | 2) /* The secondary prescaler, and 4:1 in the primary. */
 #define SPI_8_BITS 0
 #define SPI_16_BITS (1 << 10)
 

@@ -5,6 +5,7 @@
 #include "input.h"
 
 #define DIRECTION_PINS 0xF000u
+#define FIRST_DIRECTION_PIN 12
 #define BUTTON_PINS 0x0003u
 
 void InputInit(void) {
@@ -14,6 +15,6 @@ void InputInit(void) {
 unsigned int InputSample(void) {
     const unsigned int closed = ~PORTG;
 
-    /* Each group of pins is in the order of its KEY_ bits. */
-    return (closed >> 12) * KEY_UP | (closed & BUTTON_PINS) * KEY_FIRE;
+    /* Each group of pins is in the order of its KEY_ bits, so multiplying by the first key shifts it into place. */
+    return (closed >> FIRST_DIRECTION_PIN) * KEY_UP | (closed & BUTTON_PINS) * KEY_FIRE;
 }

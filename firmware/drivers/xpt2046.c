@@ -26,7 +26,7 @@ static int Measure(unsigned int command, int pixels) {
     reply = SpiExchange(&spi2, 0) << 8;
     reply |= SpiExchange(&spi2, 0);
 
-    raw = (int)((reply >> 3) & 0xFFF) - RAW_FIRST;
+    raw = (int)((reply >> 3) & 0xFFF) - RAW_FIRST; /* One idle bit, twelve of the reading, and three of padding. */
     raw = raw < 0 ? 0 : raw > span ? span : raw;
     return ((long)raw * (pixels - 1) + span / 2) / span;
 }
@@ -34,7 +34,7 @@ static int Measure(unsigned int command, int pixels) {
 void TouchInit(void) {
     NOT_SELECTED = 1;
     TRISGbits.TRISG9 = 0;
-    SpiOpen(&spi2, SPI_FCY_BY_4_BY(6) | SPI_8_BITS); /* 1.67 MHz */
+    SpiOpen(&spi2, SPI_CLOCK_DIVIDER(24) | SPI_8_BITS); /* 1.67 MHz */
 }
 
 bool TouchRead(int* x, int* y) {

@@ -3,6 +3,7 @@
 #define GLYPH(character) [(character) - ' ']
 #define GLYPH_COUNT ('_' - ' ' + 1)
 
+/* The symbols that font.h names take the places of $ * < > [ ] ^ and _. */
 static const unsigned char font[GLYPH_COUNT][FONT_WIDTH] = {
     GLYPH('$') = {0x44, 0x48, 0x5F, 0x48, 0x44}, GLYPH('*') = {0x1C, 0x3E, 0x3E, 0x3E, 0x1C},
     GLYPH('+') = {0x08, 0x08, 0x3E, 0x08, 0x08}, GLYPH('-') = {0x00, 0x08, 0x08, 0x08, 0x00},

@@ -107,7 +107,7 @@ void ViewInit(void) {
 }
 
 void ViewDraw(void) {
-    const Panel panel = {score, lines, level, next_shape, phase == PHASE_CLEARING ? PHASE_FALLING : phase};
+    const Panel panel = {score, lines, level, next_shape, SCREEN_OF(phase)};
 
     if (memcmp(&panel, &shown_panel, sizeof panel) != 0) {
         shown_panel = panel;

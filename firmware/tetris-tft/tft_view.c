@@ -40,7 +40,7 @@ static Tile shown_preview[GRID_SIZE][GRID_SIZE];
 static char shown_counters[COUNTER_COUNT][PANEL_CHARACTERS];
 static char shown_message[2][PANEL_CHARACTERS];
 
-/* The name in blocks, three letters to a line and a colour to a letter. */
+/* The name in blocks, a colour to a letter: TET, and two rows lower and one column to the right, RIS. */
 static Tile LogoTile(int row, int column) {
     static const unsigned char colours[] = {SHAPE_Z, SHAPE_L, SHAPE_O, SHAPE_S, SHAPE_I, SHAPE_T};
     const int line = row > LOGO_ROW + TINY_HEIGHT;
@@ -58,7 +58,7 @@ static Tile GameTile(const WellRow* cells, int row, int column) {
     const unsigned int bit = COLUMN_BIT(column);
 
     if (cells->settled & bit) {
-        return TILE_BLOCK(game_board[row][SIDE_MARGIN + column] - SHAPE_CELL(0));
+        return TILE_BLOCK(SHAPE_OF_CELL(game_board[row][SIDE_MARGIN + column]));
     }
     return cells->falling & bit ? TILE_BLOCK(shape) : cells->ghost & bit ? TILE_GHOST(shape) : TILE_EMPTY;
 }
@@ -94,6 +94,7 @@ static void OfferPreview(void) {
     ShapeMask mask = SpawnMask(next_shape);
     const MaskBounds bounds = BoundsOfMask(mask);
 
+    /* Moves the cells to the left of the grid, and then to its middle. Every shape starts in the top row. */
     mask <<= bounds.x;
     mask >>= (GRID_SIZE - bounds.width) / 2 + GRID_SIZE * ((GRID_SIZE - bounds.height) / 2);
     for (int y = 0; y < GRID_SIZE; y++) {

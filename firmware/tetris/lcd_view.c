@@ -70,7 +70,7 @@ static void DrawTitle(void) {
 }
 
 /* Draws what stands still during a game, and marks all the rest as still to be drawn. */
-static void DrawFurniture(void) {
+static void DrawBackdrop(void) {
     CanvasFill(WELL_X - 1 - WALL, 0, WALL, LCD_HEIGHT, true);
     CanvasFill(WELL_X + WELL_WIDTH + 1, 0, WALL, LCD_HEIGHT, true);
     CanvasFill(WELL_X - 1, LCD_HEIGHT - WALL, WELL_WIDTH + 2, WALL, true);
@@ -159,7 +159,7 @@ static void DrawScreen(Phase screen) {
         DrawTitle();
         return;
     }
-    DrawFurniture();
+    DrawBackdrop();
     DrawGame();
     if (screen == PHASE_PAUSED) {
         DrawCard("GAME", "PAUSED");
@@ -173,7 +173,7 @@ void ViewInit(void) {
 }
 
 void ViewDraw(void) {
-    const Phase screen = phase == PHASE_CLEARING ? PHASE_FALLING : phase;
+    const Phase screen = SCREEN_OF(phase);
 
     if ((int)screen != shown_screen) {
         shown_screen = screen;

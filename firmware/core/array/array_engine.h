@@ -13,6 +13,7 @@
 
 #define EMPTY_CELL 0
 #define SHAPE_CELL(shape) ((shape) + 1)
+#define SHAPE_OF_CELL(cell) ((cell) - 1)
 #define WALL_CELL 0xFF
 
 extern unsigned char game_board[BOARD_ROWS][BOARD_COLUMNS];
