@@ -40,7 +40,7 @@ Step heading_of(const Scenario& scenario) {
     };
     const ProjectChoice& project = scenario.project;
     const Literal paths = list_of(project.paths, relative);
-    return Step::of("", {{"name", scenario.name}, {"version", "1"}})
+    return Step::of("", {{"name", scenario.name}, {"version", std::to_string(kScenarioVersion)}})
         .with("project", paths.items.size() == 1 ? paths.items.front() : paths)
         .with("board", Literal::scalar(project.board ? relative(*project.board) : ""))
         .with("defines", list_of(project.defines, std::identity()))

@@ -17,11 +17,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-const std::vector<std::string> kWarningCodes{
-    "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",
-    "analog-pin-read",     "floating-input", "pin-contention", "bus-timing",     "lcd-busy",
-    "unmodelled-register", "clock-limit",    "stuck",          "verilog-stopped"};
-
 bool is_blank(const Literal& value) {
     return value.kind == Literal::Kind::Scalar && value.text.empty();
 }
@@ -167,11 +162,23 @@ ProjectChoice read_project_choice(const Fields& fields) {
 std::vector<std::string> read_allowed_codes(const Fields& fields) {
     std::vector<std::string> codes = fields.texts("allow");
     for (const std::string& code : codes) {
-        if (std::ranges::find(kWarningCodes, code) == kWarningCodes.end()) {
-            fields.reject("allow", fmt::format("there is no warning '{}'{}", code, suggest_name(code, kWarningCodes)));
+        if (std::ranges::find(warning_codes(), code) == warning_codes().end()) {
+            fields.reject("allow",
+                          fmt::format("there is no warning '{}'{}", code, suggest_name(code, warning_codes())));
         }
     }
     return codes;
+}
+
+void check_version(const Fields& fields) {
+    const double version = fields.has("version") ? fields.number("version") : kScenarioVersion;
+    if (version != kScenarioVersion) {
+        const std::string remedy = version > kScenarioVersion ? "install a newer boardless"
+                                                              : fmt::format("write 'version: {}'", kScenarioVersion);
+        fields.reject("version",
+                      fmt::format("the scenario is of version {}, and this boardless reads those of version {}; {}",
+                                  version, kScenarioVersion, remedy));
+    }
 }
 
 std::string define_name(const std::string& define) {
@@ -235,12 +242,9 @@ Scenario read_scenario(const fs::path& file) {
                          "a scenario needs 'steps:', with a list of steps under it");
     }
     const Fields fields(root, scenario.file, "a scenario");
+    check_version(fields);  // First, since another version may have other keys.
     fields.allow_only({"name", "version", "author", "description", "project", "board", "defines", "include", "optimize",
                        "conf", "device", "seed", "allow", "steps"});
-    if (fields.has("version") && parse_number(fields.text("version")) != 1) {
-        fields.reject("version",
-                      fmt::format("this boardless reads scenarios of version 1, not '{}'", fields.text("version")));
-    }
     scenario.name = !fields.list("name").empty() ? fields.text("name") : scenario.file.filename().string();
     scenario.project = read_project_choice(fields);
     if (fields.has("seed")) {
@@ -249,6 +253,14 @@ Scenario read_scenario(const fs::path& file) {
     scenario.allow = read_allowed_codes(fields);
     scenario.steps = read_steps(fields.value("steps"), scenario.file);
     return scenario;
+}
+
+const std::vector<std::string>& warning_codes() {
+    static const std::vector<std::string> kCodes{
+        "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",
+        "analog-pin-read",     "floating-input", "pin-contention", "bus-timing",     "lcd-busy",
+        "unmodelled-register", "clock-limit",    "stuck",          "verilog-stopped"};
+    return kCodes;
 }
 
 std::optional<fs::path> nearest_project(const fs::path& file) {

@@ -12,6 +12,8 @@
 
 namespace boardless {
 
+/// The `version` of a scenario file. New keys and steps leave it as it is.
+inline constexpr int kScenarioVersion = 1;
 inline constexpr std::uintmax_t kLargestScenario = 4U << 20U;
 
 /// One step as it was written. Its kind and its keys are known ones; its values are checked by the ScenarioPlayer.
@@ -43,6 +45,9 @@ struct Scenario {
 Scenario read_scenario(const std::filesystem::path& file);
 /// A list of steps, as it would stand under `steps:`. Throws InputError, which names `file`.
 std::vector<Step> read_steps(const Literal& list, const std::filesystem::path& file);
+
+/// The diagnostics that can be warnings, and so can be allowed.
+const std::vector<std::string>& warning_codes();
 
 /// The nearest boardless.toml at or above `file`.
 std::optional<std::filesystem::path> nearest_project(const std::filesystem::path& file);

@@ -162,6 +162,9 @@ std::string advise(const std::string& text, int line) {
     if (content.find('\t') < content.find_first_not_of(" \t")) {
         return "indent with spaces, not tabs";
     }
+    if (content.starts_with("```")) {
+        return "remove the ``` lines that came with the text";
+    }
     if (text.find("\u00A0") != std::string::npos) {
         return "the file has no-break spaces, as text from a web page may; replace them with plain ones";
     }

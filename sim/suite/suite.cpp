@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <chrono>
 #include <set>
-#include <tuple>
 
+#include "sim/module/encoding.hpp"
 #include "sim/scenario/player.hpp"
 #include "sim/scenario/reference.hpp"
 #include "sim/suite/process_pool.hpp"
@@ -51,6 +51,8 @@ std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
         const fs::path whole = fs::absolute(path).lexically_normal();
         if (fs::is_directory(whole)) {
             search(whole, found);
+        } else if (const std::string type = to_lower(whole.extension().string()); type == ".c" || type == ".toml") {
+            throw InputError(path, 0, "this is not a scenario; name a .test.yaml file, or a folder that has some");
         } else if (fs::exists(whole)) {
             found.insert(whole);
         } else {
@@ -77,13 +79,6 @@ std::string path_below(const fs::path& file, const std::vector<fs::path>& roots)
 bool holds(const std::string& text, const std::string& filter) {
     return to_lower(text).find(to_lower(filter)) != std::string::npos ||
            fnmatch(("*" + filter + "*").c_str(), text.c_str(), FNM_CASEFOLD) == 0;
-}
-
-bool is_same_build(const BuildRequest& a, const BuildRequest& b) {
-    const auto key = [](const BuildRequest& r) {
-        return std::tie(r.sources, r.include_folders, r.defines, r.level, r.device, r.wide_double, r.heap_bytes);
-    };
-    return key(a) == key(b);
 }
 
 std::vector<Problem> find_problems(Board& board, const Outcome& outcome, const Scenario& scenario) {
@@ -162,7 +157,7 @@ void Suite::build_all() {
     std::vector<Case*> builders;
     const auto builder_of = [&](const Case& test) {
         return std::ranges::find_if(
-            builders, [&](const Case* other) { return is_same_build(other->project.build, test.project.build); });
+            builders, [&](const Case* other) { return encode(other->project.build) == encode(test.project.build); });
     };
     for (Case& test : cases_) {
         if (test.error.empty() && builder_of(test) == builders.end()) {

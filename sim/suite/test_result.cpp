@@ -1,12 +1,13 @@
 #include "sim/suite/test_result.hpp"
 
 #include <fmt/core.h>
-#include <yaml-cpp/binary.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <sstream>
+
+#include "sim/picture/png.hpp"
 
 namespace boardless {
 
@@ -28,7 +29,7 @@ figcaption, .file { color: #777; }
 )";
 
 /// XML and HTML take only UTF-8, and few control characters.
-std::string printable(const std::string& bytes) {
+std::string xml_text(const std::string& bytes) {
     using Json = nlohmann::json;
     std::string text = Json::parse(Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace));
     std::erase(text, '\r');
@@ -43,12 +44,12 @@ std::string printable(const std::string& bytes) {
 
 pugi::xml_node add(pugi::xml_node parent, const char* tag, const std::string& text) {
     pugi::xml_node node = parent.append_child(tag);
-    node.text() = printable(text).c_str();
+    node.text() = xml_text(text).c_str();
     return node;
 }
 
 void set(pugi::xml_node node, const char* attribute, const std::string& text) {
-    node.append_attribute(attribute) = printable(text).c_str();
+    node.append_attribute(attribute) = xml_text(text).c_str();
 }
 
 std::string to_text(const pugi::xml_document& document, unsigned format) {
@@ -102,9 +103,7 @@ void add_section(pugi::xml_node body, const TestResult& result) {
             pugi::xml_node figure = section.append_child("figure");
             pugi::xml_node image = figure.append_child("img");
             set(image, "alt", "The expected and the actual picture");
-            set(image, "src",
-                "data:image/png;base64," +
-                    YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(png.data()), png.size()));
+            set(image, "src", png_data_url(png));
             add(figure, "figcaption",
                 "Expected, actual, and the dots that differ: red is darker than expected, blue is lighter, and yellow "
                 "is not compared.");

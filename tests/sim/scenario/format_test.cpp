@@ -64,7 +64,10 @@ TEST_F(ScenarioFile, AMistakeGetsItsLineAndARemedy) {
              {"steps:\n- press: {name: a, name: b}", "a.yaml:2: error: 'name' is given twice"},
              {"steps:\n- press: {name: a, control: b}", "mean the same"},
              {"steps:\n- set-variable: {name: a[1], value: 1}", "a.yaml:2: error: this is not valid YAML"},
-             {"version: 2\nsteps: []", "of version 1"},
+             {"stages: []\nversion: 2",
+              "a.yaml:2: error: the scenario is of version 2, and this boardless reads those of version 1; install a "
+              "newer boardless"},
+             {"```yaml\nsteps: []\n```", "remove the ``` lines"},
              {"steps:\n\t- reset", "spaces, not tabs"},
              {"allow: [lcd-bussy]\nsteps: []", "did you mean 'lcd-busy'?"},
              {"steps: []\nproject: nowhere", "a.yaml:2: error:"},
