@@ -84,7 +84,7 @@ public:
         }
         profiler_.emplace(board);
         if (!trace_path_.empty()) {
-            trace_.emplace(trace_path_, trace_from_.value_or(0), board, profiler_->frames());
+            trace_.emplace(trace_path_, trace_from_.value_or(0), board, *profiler_);
         }
     }
 

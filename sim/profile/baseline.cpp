@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/variables/literal.hpp"
 
 namespace boardless {
 namespace {
@@ -18,11 +18,39 @@ using Functions = decltype(ReportFigures::functions);
 
 constexpr std::string_view kRemedy = "make one with `boardless profile --report FILE.json`";
 
+/// what() says which key, since the library's own errors do not.
+class WrongKey : public std::runtime_error {
+public:
+    WrongKey(const char* key, const char* problem) : std::runtime_error(fmt::format("\"{}\" {}", key, problem)) {}
+};
+
+template <typename Value>
+Value get(const Json& object, const char* key, std::optional<Value> fallback = {}) {
+    if (!object.contains(key)) {
+        return fallback ? *fallback : throw WrongKey(key, "is missing");
+    }
+    constexpr bool kIsNumber = std::is_arithmetic_v<Value>;
+    if (kIsNumber ? !object[key].is_number() : !object[key].is_string()) {
+        throw WrongKey(key, kIsNumber ? "is not a number" : "is not text");
+    }
+    return object[key].get<Value>();
+}
+
+void check_format(const Json& report, const std::filesystem::path& path) {
+    const auto format = get<double>(report, "format", kReportFormat);
+    if (format != kReportFormat) {
+        throw InputError(
+            path, 0,
+            fmt::format("the baseline is in report format {}, and this boardless reads format {}; {}{}", format,
+                        kReportFormat, format > kReportFormat ? "install a newer boardless, or " : "", kRemedy));
+    }
+}
+
 std::map<std::string, double> numbers(const Json& object, std::initializer_list<const char*> keys) {
     std::map<std::string, double> found;
     for (const char* key : keys) {
         if (object.contains(key)) {
-            found[key] = object.at(key).get<double>();
+            found[key] = get<double>(object, key);
         }
     }
     return found;
@@ -80,31 +108,31 @@ void compare_numbers(const std::map<std::string, double>& before, const std::map
 }  // namespace
 
 ReportFigures figures_of(const Json& report) {
-    ReportFigures figures{.stop = report.value("stop", ""), .seconds = report.value("seconds", 0.0)};
-    for (const Json& entry : report.at("functions").get_ref<const Json::array_t&>()) {
-        const auto name = entry.at("name").get<std::string>();
-        const auto calls = entry.at("calls").get<double>();
-        const double idle = entry.value("idle", 0.0);
-        if (calls > 0 && entry.value("kind", "") != "outside") {
-            const double unfinished = entry.value("unfinished", 0.0);
+    ReportFigures figures{.stop = get<std::string>(report, "stop", ""), .seconds = get<double>(report, "seconds", 0)};
+    for (const Json& entry : report.at("functions")) {
+        const auto name = get<std::string>(entry, "name");
+        const auto calls = get<double>(entry, "calls");
+        const double idle = get<double>(entry, "idle", 0);
+        if (calls > 0 && get<std::string>(entry, "kind", "") != "outside") {
+            const double unfinished = get<double>(entry, "unfinished", 0);
             // The mean leaves out a call that was cut short, but it cannot leave out idle time.
-            const double mean = unfinished > 0 && idle == 0 ? entry.at("mean").get<double>()
-                                                            : (entry.at("inclusive").get<double>() - idle) / calls;
-            const auto max = idle == 0 ? std::optional(entry.at("max").get<double>()) : std::nullopt;
-            figures.functions.insert({name, {entry.value("file", ""), mean, max, unfinished < calls}});
+            const double mean = unfinished > 0 && idle == 0 ? get<double>(entry, "mean")
+                                                            : (get<double>(entry, "inclusive") - idle) / calls;
+            const auto max = idle == 0 ? std::optional(get<double>(entry, "max")) : std::nullopt;
+            figures.functions.insert({name, {get<std::string>(entry, "file", ""), mean, max, unfinished < calls}});
         }
     }
-    if (report.contains("frames") && report.at("frames").value("count", 0.0) > 0) {
+    if (report.contains("frames") && get<double>(report.at("frames"), "count", 0) > 0) {
         figures.frames = numbers(report.at("frames"), {"mean", "p99", "max"});
     }
     if (report.contains("memory")) {
         figures.memory = numbers(report.at("memory"), {"static_ram", "constants", "stack"});
     }
     if (report.contains("busy_cycles")) {
-        figures.busy = report.at("busy_cycles").get<double>();
+        figures.busy = get<double>(report, "busy_cycles");
     }
     if (report.contains("model")) {
-        figures.level = report.at("model").at("level").get<int>();
+        figures.level = get<double>(report.at("model"), "level");
     }
     return figures;
 }
@@ -116,22 +144,19 @@ ReportFigures read_baseline(const std::filesystem::path& path) {
         constexpr int kDeepest = 64;
         const Json report =
             Json::parse(text, [&](int depth, Json::parse_event_t, const Json&) { return depth < kDeepest; });
-        if (!report.contains("functions")) {
+        check_format(report, path);  // First, since another format may have other keys.
+        if (!report.contains("functions") || !report["functions"].is_array()) {
             throw InputError(path, 0, fmt::format("the baseline has no \"functions\"; {}", kRemedy));
-        }
-        if (report.value("format", 1) != 1) {
-            throw InputError(path, 0, fmt::format("the baseline is not in report format 1; {}", kRemedy));
         }
         return figures_of(report);
     } catch (const Json::parse_error& error) {
         const std::string_view read = std::string_view(text).substr(0, std::max<std::size_t>(error.byte, 1) - 1);
         const auto line = static_cast<int>(std::ranges::count(read, '\n')) + 1;
         throw InputError(path, line, fmt::format("the baseline is not valid JSON; {}", kRemedy));
-    } catch (const Json::exception& error) {
-        const std::string_view what = error.what();
-        throw InputError(
-            path, 0,
-            fmt::format("the baseline is no profile report ({}); {}", what.substr(what.find(' ') + 1), kRemedy));
+    } catch (const Json::out_of_range&) {
+        throw InputError(path, 0, fmt::format("a number in the baseline is too large; {}", kRemedy));
+    } catch (const WrongKey& error) {
+        throw InputError(path, 0, fmt::format("the baseline is no profile report, as {}; {}", error.what(), kRemedy));
     }
 }
 
@@ -161,13 +186,8 @@ Comparison compare_figures(const ReportFigures& before, const ReportFigures& aft
 
 std::optional<double> parse_percent(std::string_view text) {
     text.remove_suffix(text.ends_with('%') ? 1 : 0);
-    text = text.substr(0, text.find_last_not_of(' ') + 1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value) || value < 0) {
-        return std::nullopt;
-    }
-    return value;
+    const std::optional<double> value = parse_number(text.substr(0, text.find_last_not_of(' ') + 1));
+    return value && std::isfinite(*value) && *value >= 0 ? value : std::nullopt;
 }
 
 }  // namespace boardless

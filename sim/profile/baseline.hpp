@@ -9,6 +9,9 @@
 
 namespace boardless {
 
+/// The `format` of a report. New keys leave it as it is.
+inline constexpr int kReportFormat = 1;
+
 /// The figures of one report that can be compared with another's.
 struct ReportFigures {
     struct Function {
@@ -21,7 +24,7 @@ struct ReportFigures {
     std::map<std::string, double> frames;
     std::map<std::string, double> memory;
     std::optional<double> busy;
-    std::optional<int> level;
+    std::optional<double> level;
     std::string stop;
     double seconds = 0;
 };

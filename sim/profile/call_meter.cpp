@@ -14,6 +14,10 @@ std::vector<FunctionId> functions_named(const Firmware& firmware, const PlacedNa
                                     suggest_name(name.name, firmware.function_names());
         throw name.file.empty() ? InputError(message) : InputError(name.file, name.line, message);
     }
+    const auto is_library = [&](FunctionId function) { return firmware.manifest().functions[function].is_library; };
+    if (!std::ranges::all_of(functions, is_library)) {
+        std::erase_if(functions, is_library);  // One of its static helpers has the same name.
+    }
     return functions;
 }
 
@@ -80,16 +84,8 @@ void CallMeter::function_left(FunctionId function, Cycle cycle) {
         call = close_innermost();
     }
     CallStats& stats = stats_[index];
-    const Cycle cycles = cycle - interrupted_ - call.start;
-    stats.durations.add(cycles);
-    stats.calls = stats.durations.count();
-    stats.last = cycles;
-    stats.min = stats.durations.min();
-    stats.max = stats.durations.max();
-    stats.inclusive += call.outer_level == level_ ? 0 : cycles;
-    for (const ReturnWatcher& watcher : watchers_) {
-        watcher(index, cycles);
-    }
+    stats.last = cycle - interrupted_ - call.start;
+    stats.durations.add(stats.last);
 }
 
 void CallMeter::interrupt_entered(int /*irq*/, Cycle cycle) {

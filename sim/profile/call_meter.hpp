@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,26 +9,20 @@
 
 namespace boardless {
 
-/// Every function of that name. Throws InputError, with the nearest match, if there is none.
+/// The firmware's own functions of that name, or else the C library's. Throws InputError, with the nearest match, if
+/// there is none.
 std::vector<FunctionId> functions_named(const Firmware& firmware, const PlacedName& name);
 
 /// What the calls of one function have cost, from its first instruction through its return, less interrupts.
 struct CallStats {
     std::string name;
-    std::uint64_t calls = 0;  ///< Those that have returned.
+    Distribution durations;  ///< Of the calls that have returned.
     Cycle last = 0;
-    Cycle min = 0;
-    Cycle max = 0;
-    Cycle inclusive = 0;  ///< Of all those calls. Recursion is counted once.
-    Distribution durations;
 };
 
 /// Times the calls of chosen functions. Needs Probes::Calls, and must not outlive the CPU.
 class CallMeter final : private CpuObserver {
 public:
-    /// Gets the number that watch() gave, and the cycles of the call. It may call Cpu::pause().
-    using ReturnWatcher = std::function<void(std::size_t index, Cycle cycles)>;
-
     explicit CallMeter(Cpu& cpu);
     ~CallMeter() override;
     CallMeter(const CallMeter&) = delete;
@@ -38,7 +31,6 @@ public:
     /// Returns the function's index in stats(), the same one each time. A call that is under way is not measured.
     /// Static functions that share the name are taken together. Throws as functions_named() does.
     std::size_t watch(const PlacedName& name);
-    void on_return(ReturnWatcher watcher) { watchers_.push_back(std::move(watcher)); }
 
     const std::vector<CallStats>& stats() const { return stats_; }
     /// The cycles up to `now` in which this was the innermost watched function and the CPU was not idle.
@@ -74,7 +66,6 @@ private:
     std::vector<CallStats> stats_;
     std::vector<Tally> tallies_;
     std::vector<OpenCall> open_;
-    std::vector<ReturnWatcher> watchers_;
     Cycle interrupted_ = 0;
     Cycle charged_until_ = 0;
     int level_ = 0;

@@ -49,8 +49,9 @@ inline void CallTree::Cursor::pop_returned(Cycle cycle) {
     }
 }
 
-CallTree::CallTree(std::size_t function_count, Cycle start)
-    : tallies_(function_count + 2),
+CallTree::CallTree(std::size_t function_count, Cycle start, LibraryFolding folding)
+    : folding_(std::move(folding)),
+      tallies_(function_count + 2),
       shortcuts_(tallies_.size()),
       stack_(kFirstStackSize),
       shared_nodes_(tallies_.size()) {
@@ -96,6 +97,9 @@ void CallTree::charge_until(Cycle cycle) {
 
 void CallTree::function_entered(FunctionId function, Cycle cycle) {
     if (!at_.has_shortcut(function)) [[unlikely]] {
+        if (folding_.hides(at_.top->function, function)) {
+            return;
+        }
         find_shortcut(function);
     }
     charge_until(cycle);
@@ -103,6 +107,9 @@ void CallTree::function_entered(FunctionId function, Cycle cycle) {
 }
 
 void CallTree::function_left(FunctionId function, Cycle cycle) {
+    if (folding_.hides(at_.top->function, function)) {
+        return;
+    }
     // A jump out of nested calls ends them with the call that it lands in.
     while (at_.top->function != function) [[unlikely]] {
         if (shortcuts_[function].open_level != at_.level) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/cpu/cpu_observer.hpp"
+#include "sim/profile/library_folding.hpp"
 
 namespace boardless {
 
@@ -49,7 +50,7 @@ public:
     };
 
     /// Two more numbers follow the firmware's `function_count`, for the cycles outside any function.
-    CallTree(std::size_t function_count, Cycle start);
+    CallTree(std::size_t function_count, Cycle start, LibraryFolding folding = {});
     CallTree(const CallTree&) = delete;
     CallTree& operator=(const CallTree&) = delete;
     FunctionId start_up() const { return static_cast<FunctionId>(tallies_.size() - 2); }
@@ -124,6 +125,7 @@ private:
     Node* node_for(FunctionId function, Node* caller);
 
     Cursor at_;
+    LibraryFolding folding_;
     Cycle idle_until_ = 0;
     std::vector<Tally> tallies_;
     std::vector<Shortcut> shortcuts_;

@@ -69,6 +69,10 @@ Cycle FrameMeter::rate_budget() const {
     return static_cast<Cycle>(std::min(clock_.frequency().hertz() / *rate_, kLargest));
 }
 
+Cycle FrameMeter::cycles_in(Time time) const {
+    return std::llround(to_seconds(time) * clock_.frequency().hertz());
+}
+
 Cycle FrameMeter::budget() const {
     if (count() == 0) {
         return rate_ ? rate_budget() : 0;
@@ -203,7 +207,7 @@ void FrameMeter::count_frame(Candidate& candidate, const Mark& end) {
         candidate.intervals.add(end.cycle - candidate.start.cycle);
     } else {
         // No cycles pass in Sleep, but the frame could have used that time.
-        candidate.intervals.add(std::llround(to_seconds(frame_.end - frame_.start) * clock_.frequency().hertz()));
+        candidate.intervals.add(cycles_in(frame_.end - frame_.start));
     }
     if (candidate.rhythm) {
         candidate.rhythm->interval_ended(frame_.end - frame_.start);

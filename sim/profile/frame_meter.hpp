@@ -38,6 +38,9 @@ struct FrameSummary {
     Cycle computing = 0;
     Cycle display_wait = 0;
     Cycle idle = 0;
+
+    /// The length of all frames together.
+    Cycle span() const { return computing + display_wait + idle; }
 };
 
 /// Cuts a run into frames and measures them. Needs Probes::Calls, and must not outlive the board.
@@ -78,7 +81,6 @@ public:
     Cycle open_cost(Cycle now) const;
 
     /// Watches the functions of ProfileSetup::watch, in that order.
-    CallMeter& calls() { return calls_; }
     const CallMeter& calls() const { return calls_; }
 
 private:
@@ -118,6 +120,7 @@ private:
     void count_frame(Candidate& candidate, const Mark& end);
     void choose_timer();
     Cycle rate_budget() const;
+    Cycle cycles_in(Time time) const;
 
     Cpu& cpu_;
     const Clock& clock_;

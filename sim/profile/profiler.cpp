@@ -19,8 +19,17 @@ std::string relative_name(const fs::path& path, const Project& project) {
     return (relative.empty() ? path : relative).string();
 }
 
-std::vector<FunctionProfile> known_functions(const Manifest& manifest, const Project& project,
+std::vector<FunctionId> watched_functions(const Firmware& firmware, const Project& project) {
+    std::vector<FunctionId> watched;
+    for (const PlacedName& name : project.profile.watch) {
+        std::ranges::copy(functions_named(firmware, name), std::back_inserter(watched));
+    }
+    return watched;
+}
+
+std::vector<FunctionProfile> known_functions(const Firmware& firmware, const Project& project,
                                              const std::vector<LineCost>& costs) {
+    const Manifest& manifest = firmware.manifest();
     std::vector<FunctionProfile> known;
     for (const FunctionInfo& info : manifest.functions) {
         const fs::path path = manifest.files[info.file];
@@ -32,8 +41,10 @@ std::vector<FunctionProfile> known_functions(const Manifest& manifest, const Pro
             .path = path,
             .line = info.line,
             .kind = info.is_library ? Kind::Library : kind,
-            .is_watched = std::ranges::count(project.profile.watch, info.name, &PlacedName::name) > 0,
         });
+    }
+    for (const FunctionId function : watched_functions(firmware, project)) {
+        known[function].is_watched = true;
     }
     for (const LineCost& cost : costs) {
         known[cost.function].estimated += cost.estimated_cycles;
@@ -131,10 +142,16 @@ std::vector<BusMargins> describe_margins(const Board& board) {
 
 }  // namespace
 
+Cycle cycles_run(Board& board) {
+    const Cpu& cpu = board.cpu();
+    return cpu.state() == CpuState::Running ? board.clock().cycle_at(board.now()) : cpu.cycle();
+}
+
 Profiler::Profiler(Board& board)
     : board_(board),
       frames_(board, board.project().profile),
-      tree_(board.cpu().firmware().manifest().functions.size(), board.cpu().cycle()) {
+      folding_(board.cpu().firmware().manifest().functions, watched_functions(board.cpu().firmware(), board.project())),
+      tree_(board.cpu().firmware().manifest().functions.size(), board.cpu().cycle(), folding_) {
     board.cpu().add_observer(tree_);
     frames_.on_boundary([this, display = board.first_display()](std::size_t source, Cycle cycle, const Frame* ended) {
         frame_logs_.resize(std::max(frame_logs_.size(), source + 1));
@@ -164,16 +181,15 @@ Profile Profiler::finish() {
     const Cpu& cpu = board_.cpu();
     const Manifest& manifest = cpu.firmware().manifest();
     const Project& project = board_.project();
-    const bool is_running = cpu.state() == CpuState::Running;  // Then it may be a little ahead of the board.
     Profile profile{.project = project.name,
                     .level = manifest.level,
                     .time = board_.now(),
-                    .cycles = is_running ? board_.clock().cycle_at(board_.now()) : cpu.cycle(),
+                    .cycles = cycles_run(board_),
                     .fcy = board_.clock().frequency().hertz()};
     tree_.finish(cpu.cycle(), profile.cycles);
 
     const std::vector<LineCost> costs = cpu.line_costs();
-    const std::vector<Row> rows = tabulate_functions(tree_, known_functions(manifest, project, costs), profile);
+    const std::vector<Row> rows = tabulate_functions(tree_, known_functions(cpu.firmware(), project, costs), profile);
     add_lines(manifest, project, costs, rows, profile);
     profile.frames = describe_frames(profile, rows);
     profile.watched = frames_.calls().stats();

@@ -8,6 +8,9 @@
 
 namespace boardless {
 
+/// The cycles up to the board's time. A running CPU may be a few ahead of that.
+Cycle cycles_run(Board& board);
+
 /// Watches a whole run. Needs Probes::Lines and a board that has not run yet, which it must not outlive.
 class Profiler {
 public:
@@ -18,6 +21,7 @@ public:
     Profiler& operator=(const Profiler&) = delete;
 
     FrameMeter& frames() { return frames_; }
+    const LibraryFolding& folding() const { return folding_; }
     /// Once, after the run.
     Profile finish();
 
@@ -26,6 +30,7 @@ private:
 
     Board& board_;
     FrameMeter frames_;
+    LibraryFolding folding_;
     CallTree tree_;
     std::vector<FrameLog> frame_logs_;  // One for each of the meter's candidates.
 };

@@ -8,6 +8,7 @@
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/quantities.hpp"
+#include "sim/support/windows_paths.hpp"
 
 namespace boardless {
 namespace {
@@ -113,9 +114,7 @@ bool Fields::flag(std::string_view key) const {
 }
 
 std::filesystem::path Fields::resolve(const std::string& name) const {
-    std::string portable = name;
-    std::ranges::replace(portable, '\\', '/');
-    return (file_.parent_path() / portable).lexically_normal();
+    return (file_.parent_path() / portable_path(name)).lexically_normal();
 }
 
 std::filesystem::path Fields::path(std::string_view key) const {

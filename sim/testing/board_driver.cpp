@@ -38,9 +38,23 @@ void find_installation() {
                      "share/boardless is missing above this library; move the installation as a whole");
 }
 
+/// A misspelt code would make a count of 0 pass.
+void check_code(const std::string& code) {
+    std::vector<std::string> codes = warning_codes();
+    codes.emplace_back("unhandled-interrupt");
+    if (std::ranges::find(codes, code) == codes.end()) {
+        throw InputError(fmt::format("there is no diagnostic '{}'{}", code, suggest_name(code, codes)));
+    }
+}
+
 Board make_board(const DriverSetup& setup, const fs::path& folder) {
+    std::ranges::for_each(setup.allow, check_code);
+    const std::optional<int> level = setup.level ? parse_level(std::to_string(*setup.level)) : std::nullopt;
+    if (setup.level && !level) {
+        throw InputError(fmt::format("there is no level {}; choose 0, 1 or 2", *setup.level));
+    }
     find_installation();
-    ProjectChoice choice{.paths = {folder / setup.project}, .level = setup.level, .defines = setup.defines};
+    ProjectChoice choice{.paths = {folder / setup.project}, .level = level, .defines = setup.defines};
     if (!setup.board.empty()) {
         choice.board = folder / setup.board;
     }
@@ -232,10 +246,10 @@ std::uint64_t BoardDriver::worst_cycles(const std::string& function) const {
     if (found == all.end()) {
         throw InputError(fmt::format("'{}' is not measured; add it to DriverSetup::measure", function));
     }
-    if (found->calls == 0) {
+    if (found->durations.count() == 0) {
         throw std::runtime_error(fmt::format("no call of {} has returned yet", function));
     }
-    return found->max;
+    return found->durations.max();
 }
 
 Screen BoardDriver::screen(const std::string& part) const {
@@ -265,6 +279,7 @@ std::vector<std::string> BoardDriver::warnings() const {
 }
 
 std::uint64_t BoardDriver::count_diagnostics(const std::string& code) const {
+    check_code(code);
     std::uint64_t count = 0;
     for (const Diagnostic& diagnostic : state_->board.log().diagnostics()) {
         count += diagnostic.code == code ? diagnostic.count : 0;

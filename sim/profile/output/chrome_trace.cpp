@@ -30,8 +30,8 @@ std::string name_event(std::string_view kind, int track, const std::string& name
 
 }  // namespace
 
-ChromeTrace::ChromeTrace(const std::filesystem::path& path, Time from, Board& board, FrameMeter& frames)
-    : file_(path), from_(from), board_(board) {
+ChromeTrace::ChromeTrace(const std::filesystem::path& path, Time from, Board& board, Profiler& profiler)
+    : file_(path), from_(from), board_(board), folding_(profiler.folding()) {
     file_.stream() << R"({"displayTimeUnit":"ns","traceEvents":[)" << '\n'
                    << name_event("process", kMain, board.project().name) << ",\n"
                    << name_event("thread", kMain, "Main") << ",\n"
@@ -43,7 +43,7 @@ ChromeTrace::ChromeTrace(const std::filesystem::path& path, Time from, Board& bo
         cpu.watch_function(*this, static_cast<FunctionId>(names_.size()));
         names_.push_back(json_string(function.name));
     }
-    frames.on_frame([this](const Frame& frame) { write_frame(frame); });
+    profiler.frames().on_frame([this](const Frame& frame) { write_frame(frame); });
 }
 
 ChromeTrace::~ChromeTrace() {
@@ -110,7 +110,14 @@ void ChromeTrace::close_innermost() {
     open_.pop_back();
 }
 
+bool ChromeTrace::is_folded(FunctionId function) const {
+    return !open_.empty() && open_.back().level == level_ && folding_.hides(open_.back().function, function);
+}
+
 void ChromeTrace::function_entered(FunctionId function, Cycle cycle) {
+    if (is_folded(function)) {
+        return;
+    }
     if (is_recording_at(cycle)) {
         write_begin(names_[function], level_, now_);
     }
@@ -120,6 +127,9 @@ void ChromeTrace::function_entered(FunctionId function, Cycle cycle) {
 }
 
 void ChromeTrace::function_left(FunctionId function, Cycle cycle) {
+    if (is_folded(function)) {
+        return;
+    }
     is_recording_at(cycle);
     for (bool found = false; !found && !open_.empty() && open_.back().level == level_;) {
         found = open_.back().function == function;

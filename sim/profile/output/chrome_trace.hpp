@@ -4,20 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "sim/profile/frame_meter.hpp"
+#include "sim/profile/profiler.hpp"
 #include "sim/support/files.hpp"
 
 namespace boardless {
 
 /// Streams calls, interrupts, waits and frames to a file in the Trace Event format of Perfetto and chrome://tracing.
-/// It must not outlive the board, and `frames` must not run on without it.
+/// It must not outlive the board, and `profiler` must not run on without it.
 class ChromeTrace final : private CpuObserver {
 public:
     /// Viewers hold the whole trace in memory, so it stops after this many slices.
     static constexpr std::uint64_t kMaxSlices = 500'000;
 
     /// Records from `from` on. Throws InputError if the file cannot be written.
-    ChromeTrace(const std::filesystem::path& path, Time from, Board& board, FrameMeter& frames);
+    ChromeTrace(const std::filesystem::path& path, Time from, Board& board, Profiler& profiler);
     ~ChromeTrace() override;
 
     /// Puts the file in place. Returns the time at which the trace was full, or kNever.
@@ -40,6 +40,7 @@ private:
 
     /// Starts or stops the recording if that is due, and says whether it is on.
     bool is_recording_at(Cycle cycle);
+    bool is_folded(FunctionId function) const;
     void write_frame(const Frame& frame);
     void write_begin(const std::string& name, int level, Time time);
     void write_end(int level, Time time);
@@ -48,6 +49,7 @@ private:
     AtomicFile file_;
     Time from_;
     Board& board_;
+    LibraryFolding folding_;
     std::vector<std::string> names_;  // As JSON strings, by FunctionId.
     std::vector<OpenCall> open_;
     State state_ = State::Waiting;

@@ -13,7 +13,9 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr std::size_t kScreenWidth = 80;
-constexpr std::size_t kWorstFramesShown = 2;
+/// A screen of 24 lines, less the next prompt.
+constexpr std::ptrdiff_t kScreenLines = 23;
+constexpr std::size_t kFewestFunctions = 5;
 constexpr std::size_t kWorstFunctionsShown = 2;
 constexpr std::size_t kBandsShown = 5;
 
@@ -57,8 +59,8 @@ std::string format_worst_frame(const WorstFrame& worst) {
         const FrameShare& share = worst.functions[index];
         functions.push_back(fmt::format("{} {:.0f}%", share.function, percent_of(share.self, worst.frame.cost())));
     }
-    return format_list(fmt::format("  frame {} at {:.3f} s cost {}:", worst.frame.number, to_seconds(worst.frame.start),
-                                   worst.frame.cost()),
+    return format_list(fmt::format("  worst: frame {} at {:.3f} s cost {}:", worst.frame.number,
+                                   to_seconds(worst.frame.start), worst.frame.cost()),
                        functions);
 }
 
@@ -66,7 +68,7 @@ std::string format_frames(const FrameProfile& frames) {
     const FrameSummary& summary = frames.summary;
     std::string text = fmt::format("Frames: {}\n", describe_frame_source(frames));
     if (summary.count > 0) {
-        const Cycle all = summary.computing + summary.display_wait + summary.idle;
+        const Cycle all = summary.span();
         text += fmt::format("  budget {}{}, {} over; cost mean {}, p99 {}, max {}\n", summary.budget,
                             frames.has_rate ? "" : " (median interval)", summary.over_budget, summary.mean, summary.p99,
                             summary.max);
@@ -74,8 +76,8 @@ std::string format_frames(const FrameProfile& frames) {
                             percent_of(summary.computing, all), percent_of(summary.display_wait, all),
                             percent_of(summary.idle, all));
     }
-    for (std::size_t index = 0; index < std::min(frames.worst.size(), kWorstFramesShown); ++index) {
-        text += format_worst_frame(frames.worst[index]);
+    if (!frames.worst.empty()) {
+        text += format_worst_frame(frames.worst.front());
     }
     const std::string remark = describe_open_frame(frames);
     return remark.empty() ? text : text + "  " + remark + '\n';
@@ -99,11 +101,12 @@ std::string format_functions(const Profile& profile, std::size_t top) {
                         of_call(function.max),
                         fmt::format("{:.1f}%", percent_of(function.busy_self(), profile.busy()))});
     }
-    std::string text = format_table(rows);
-    if (const std::size_t hidden = profile.functions.size() + 1 - rows.size(); hidden > 0) {
-        text += fmt::format("... and {} more (--top N)\n", hidden);
+    const std::size_t hidden = profile.functions.size() + 1 - rows.size();
+    std::string footer = hidden > 0 ? fmt::format("... and {} more (--top N)", hidden) : "";
+    if (has_estimates) {
+        footer += (hidden > 0 ? "; " : "") + std::string("~ much of it is library code, at an estimated cost");
     }
-    return has_estimates ? text + "~ much of its time is in library routines, whose cost is an estimate\n" : text;
+    return format_table(rows) + footer + '\n';
 }
 
 std::string format_histograms(const Profile& profile) {
@@ -118,11 +121,20 @@ std::string format_histograms(const Profile& profile) {
     return text;
 }
 
+/// On one line, unless the first and the last function alone are too long for it.
+std::string format_stack_chain(const MemoryProfile& memory) {
+    for (std::size_t steps = 12;; steps -= 2) {
+        std::string text = format_list("  deepest:", describe_stack_chain(memory, steps), " >");
+        if (steps == 2 || std::ranges::count(text, '\n') == 1) {
+            return text;
+        }
+    }
+}
+
 std::string format_memory(const MemoryProfile& memory) {
-    const Cells chain = describe_stack_chain(memory);
     return fmt::format("Memory, bytes: static RAM {} of {}, constants {}, stack {} of {}\n", memory.static_ram,
                        memory.ram, memory.constants, memory.stack, memory.stack_room) +
-           (chain.empty() ? "" : format_list("  deepest:", chain, " >"));
+           (memory.stack_chain.empty() ? "" : format_stack_chain(memory));
 }
 
 std::string format_margins(const Profile& profile) {
@@ -152,11 +164,17 @@ std::string format_figure(double value) {
 
 }  // namespace
 
-std::string format_summary(const Profile& profile, std::size_t top) {
-    return fmt::format("Profile of {}: {}\n{}\n\n", printable(profile.project), describe_run(profile),
-                       describe_model(profile)) +
-           format_frames(profile.frames) + '\n' + format_functions(profile, top) + '\n' + format_histograms(profile) +
-           format_memory(profile.memory) + format_margins(profile);
+std::string format_summary(const Profile& profile, std::optional<std::size_t> top) {
+    const std::string above =
+        fmt::format("Profile of {}: {}\n{}\n{}\n", printable(profile.project), describe_run(profile),
+                    describe_model(profile), format_frames(profile.frames));
+    const std::string below = format_histograms(profile) + format_memory(profile.memory) + format_margins(profile);
+    const auto with_top = [&](std::size_t count) { return above + format_functions(profile, count) + below; };
+    std::size_t count = top.value_or(kScreenLines);
+    while (!top && count > kFewestFunctions && std::ranges::count(with_top(count), '\n') > kScreenLines) {
+        --count;
+    }
+    return with_top(count);
 }
 
 std::string format_comparison(const Comparison& comparison, std::optional<double> limit_percent, std::size_t top) {

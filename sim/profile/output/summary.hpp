@@ -8,8 +8,9 @@
 
 namespace boardless {
 
-/// For a terminal. The table has the `top` busiest functions, and those that are watched.
-std::string format_summary(const Profile& profile, std::size_t top);
+/// For a terminal. The table has the `top` busiest functions, and those that are watched. With no `top`, it has
+/// as many as fit one screen.
+std::string format_summary(const Profile& profile, std::optional<std::size_t> top);
 
 /// What grew and shrank most. Every change past `limit_percent` is listed, and marked.
 std::string format_comparison(const Comparison& comparison, std::optional<double> limit_percent, std::size_t top);

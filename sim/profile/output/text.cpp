@@ -24,6 +24,10 @@ std::string printable(std::string_view text) {
     return Json::parse(Json(clean).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
 }
 
+std::string grouped(std::uint64_t number) {
+    return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
 double percent_of(Cycle part, Cycle whole) {
     return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
@@ -70,8 +74,7 @@ std::string describe_open_frame(const FrameProfile& frames) {
     return fmt::format("the last frame never ended, and is not counted: it had cost {} cycles", frames.open_cost);
 }
 
-std::vector<std::string> describe_stack_chain(const MemoryProfile& memory) {
-    constexpr std::size_t kMostSteps = 12;
+std::vector<std::string> describe_stack_chain(const MemoryProfile& memory, std::size_t most_steps) {
     std::vector<std::string> steps;
     const auto& chain = memory.stack_chain;
     for (auto place = chain.rbegin(); place != chain.rend();) {
@@ -80,8 +83,9 @@ std::vector<std::string> describe_stack_chain(const MemoryProfile& memory) {
         steps.push_back(next - place > 1 ? fmt::format("{} x{}", place->function, next - place) : place->function);
         place = next;
     }
-    if (steps.size() > kMostSteps) {
-        const auto gap = steps.erase(steps.begin() + kMostSteps / 2, steps.end() - kMostSteps / 2);
+    if (steps.size() > most_steps) {
+        const auto kept = static_cast<std::ptrdiff_t>(most_steps / 2);
+        const auto gap = steps.erase(steps.begin() + kept, steps.end() - kept);
         steps.insert(gap, "...");
     }
     return steps;

@@ -13,6 +13,8 @@ namespace boardless {
 /// Valid UTF-8 on one line: what is invalid, and control characters but tab, become U+FFFD.
 std::string printable(std::string_view text);
 
+/// "1,234,567"
+std::string grouped(std::uint64_t number);
 /// 0 if `whole` is.
 double percent_of(Cycle part, Cycle whole);
 /// "43" or "43-51".
@@ -21,7 +23,7 @@ std::string describe_band(const Distribution::Band& band);
 double spare_nanoseconds(const TimingMargin& margin);
 double to_nanoseconds(Time time);
 
-/// "2.000 s, 79940000 cycles at 40 MHz, 3.1% busy"
+/// "2 s, 79940000 cycles at 40 MHz, 3.1% busy"
 std::string describe_run(const Profile& profile);
 /// The level modelled and its expected error.
 std::string describe_model(const Profile& profile);
@@ -29,8 +31,8 @@ std::string describe_model(const Profile& profile);
 std::string describe_frame_source(const FrameProfile& frames);
 /// A remark if the last frame never ended and is already over budget; otherwise empty.
 std::string describe_open_frame(const FrameProfile& frames);
-/// Such as "main", "walk x12" and "leaf", outermost first. The middle of a long chain is left out.
-std::vector<std::string> describe_stack_chain(const MemoryProfile& memory);
+/// Such as "main", "walk x12" and "leaf", outermost first. Past `most_steps`, "..." stands for the middle.
+std::vector<std::string> describe_stack_chain(const MemoryProfile& memory, std::size_t most_steps = 12);
 /// The name, with the file if another function shares it.
 std::string unique_name(const Profile& profile, Row row);
 

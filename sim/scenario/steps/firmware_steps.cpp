@@ -231,11 +231,12 @@ private:
 
     void check_calls() const {
         const CallStats& stats = calls_->stats().at(index_);
-        if (stats.calls == 0) {
+        if (stats.durations.count() == 0) {
             throw StepFailure(fmt::format("no call of {} has returned yet; put a wait-call first", stats.name));
         }
-        check(stats.max, fmt::format("the worst of {} calls of {} ({}:{})", stats.calls, stats.name,
-                                     display_path(manifest_.files.at(function_->file)), function_->line));
+        check(stats.durations.max(),
+              fmt::format("the worst of {} calls of {} ({}:{})", stats.durations.count(), stats.name,
+                          display_path(manifest_.files.at(function_->file)), function_->line));
     }
 
     void check(Cycle worst, const std::string& subject) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/profile/call_meter.hpp"
 #include "sim/scenario/steps/action.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/names.hpp"
@@ -77,13 +78,7 @@ Part& Stage::part(const Fields& fields, const std::string& need, const std::func
 }
 
 CallWatch::Functions Stage::functions(const Fields& fields, std::string_view key) const {
-    const Firmware& firmware = board_.cpu().firmware();
-    CallWatch::Functions found = firmware.find_functions(fields.text(key));
-    if (found.empty()) {
-        fields.reject(key, fmt::format("the firmware has no function '{}', or never calls it{}", fields.text(key),
-                                       suggest_name(fields.text(key), firmware.function_names())));
-    }
-    return found;
+    return functions_named(board_.cpu().firmware(), fields.name(key));
 }
 
 void Stage::set_control(Part& part, const std::string& name, double value) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/profile/output/text.hpp"
 #include "sim/window/draw/cards.hpp"
 
 namespace boardless::gui {
@@ -13,10 +14,6 @@ constexpr Rgb kFrameColor = 0x3F659B;
 Rgb function_color(std::size_t index) {
     constexpr std::array<Rgb, 6> kColors = {0xF5A142, 0x5FD4B0, 0xD98AF0, 0xF2E06B, 0x8FD0FF, 0xFF9FB2};
     return kColors[index % kColors.size()];
-}
-
-std::string grouped(std::uint64_t number) {
-    return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
 }
 
 std::string short_number(double number) {

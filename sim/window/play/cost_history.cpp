@@ -28,7 +28,7 @@ std::optional<CostView> CostHistory::view() const {
                   .frame = {"frame", summary.count, bars_.empty() ? 0 : bars_.back().cost, summary.max},
                   .bars = bars_};
     for (const CallStats& stats : meter_.calls().stats()) {
-        view.functions.push_back({stats.name, stats.calls, stats.last, stats.max});
+        view.functions.push_back({stats.name, stats.durations.count(), stats.last, stats.durations.max()});
     }
     return view;
 }

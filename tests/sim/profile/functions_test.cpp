@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/sim/profile/profiled_program.hpp"
 
 namespace boardless::test {
@@ -128,6 +130,58 @@ TEST_F(Functions, MarksTimeInEstimatedRoutines) {
     EXPECT_EQ(function("floating").at("estimated"), true);
     EXPECT_EQ(figure("whole", "estimated_cycles"), 0);
     EXPECT_EQ(function("main").at("estimated"), false);
+}
+
+constexpr const char* kLibraryProgram = R"(
+    #include <stdio.h>
+    #include <stdlib.h>
+    int numbers[3] = {3, 1, 2};
+    char text[20];
+    int compare(const void* a, const void* b) { return *(const int*)a - *(const int*)b + atoi("0"); }
+    int write(int handle, void* bytes, unsigned count) { return count; }
+    int main(void) {
+        qsort(numbers, 3, sizeof(int), compare);
+        sprintf(text, "%d", numbers[0]);
+        puts(text);
+        return 0;
+    })";
+
+TEST_F(Functions, ALibraryRoutineKeepsTheCyclesOfItsHelpers) {
+    write(kLibraryProgram);
+    profile({"--trace", "trace.json"});
+    std::set<std::string> rows;
+    for (const Json& entry : report_.at("functions")) {
+        rows.insert(entry.value("name", ""));
+    }
+    std::set<std::string> slices;
+    const Json trace = Json::parse(folder_.read("trace.json"));
+    for (const Json& event : trace.at("traceEvents")) {
+        if (event.at("ph") == "B") {
+            slices.insert(event.value("name", ""));
+        }
+    }
+    EXPECT_THAT(rows, testing::ElementsAre("atoi", "compare", "main", "puts", "qsort", "sprintf", "write"));
+    EXPECT_EQ(slices, rows);
+    EXPECT_EQ(figure("sprintf", "self"), figure("sprintf", "inclusive"));
+    EXPECT_EQ(function("write").at("callers").at(0).at("name"), "puts");
+    EXPECT_EQ(figure("atoi", "calls"), figure("compare", "calls"));
+    EXPECT_EQ(sum_of_self(), report_.at("cycles"));
+}
+
+TEST_F(Functions, AWatchedLibraryRoutineKeepsItsRow) {
+    write(kLibraryProgram, "[profile]\nwatch = [\"fputc\"]\n");
+    profile({});
+    EXPECT_EQ(figure("fputc", "calls"), 2);  // "1" and the end of the line.
+}
+
+TEST_F(Functions, ALibraryHelperIsNotTakenForTheFirmwaresFunctionOfItsName) {
+    write(R"(
+        #include <stdlib.h>
+        void parse(void) { atoi("1"); atoi("2"); }
+        int main(void) { parse(); parse(); parse(); return 0; })",
+          "[profile]\nframe = \"parse\"\n");
+    profile({});
+    EXPECT_EQ(frames("count"), 2);
 }
 
 TEST_F(Functions, ReportsMemoryAndTheDeepestCallChain) {

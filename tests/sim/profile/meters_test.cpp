@@ -28,20 +28,18 @@ TEST(Meters, TimeWatchedCallsAndStackThemInEachFrame) {
     FrameMeter meter(board, {.frame = PlacedName{"outer"}, .watch = {{"outer"}, {"inner"}}});
     std::vector<Frame> frames;
     meter.on_frame([&](const Frame& frame) { frames.push_back(frame); });
-    std::vector<std::size_t> returns;
-    meter.calls().on_return([&](std::size_t index, Cycle /*cycles*/) { returns.push_back(index); });
     board.run_until(kSecond);
 
     const CallStats& outer = meter.calls().stats().at(0);
     const CallStats& inner = meter.calls().stats().at(1);
-    EXPECT_THAT(returns, testing::ElementsAre(1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0));
-    EXPECT_EQ(outer.min, outer.max);
+    EXPECT_EQ(outer.durations.count(), 3U);
+    EXPECT_EQ(inner.durations.count(), 9U);
+    EXPECT_EQ(outer.durations.min(), outer.durations.max());
     EXPECT_NEAR(outer.last, 8050, 50);
-    EXPECT_NEAR(inner.min, 1015, 15);
-    EXPECT_EQ(inner.inclusive, 3 * inner.max);
+    EXPECT_NEAR(inner.durations.min(), 1015, 15);
     ASSERT_EQ(frames.size(), 2U);
     for (const Frame& frame : frames) {
-        EXPECT_THAT(frame.watched, testing::ElementsAre(outer.last - inner.max, inner.max));
+        EXPECT_THAT(frame.watched, testing::ElementsAre(outer.last - inner.last, inner.last));
         EXPECT_GT(frame.cost(), outer.last + 2 * 300);
     }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/support/input_error.hpp"
+#include "tests/harness/paths.hpp"
 #include "tests/sim/profile/profiled_program.hpp"
 
 namespace boardless::test {
@@ -34,6 +35,14 @@ TEST_F(Outputs, TheSummaryFitsAScreenAndNamesTheModel) {
     EXPECT_THAT(summary, ContainsRegex("Function +calls +self +inclusive +min +mean +max"));
     EXPECT_THAT(summary, ContainsRegex(fmt::format("work +5 +{0} +{0} ", figure("work", "self"))));
     EXPECT_LE(std::ranges::count(summary, '\n'), 24);
+}
+
+TEST_F(Outputs, TheSummaryOfAWholeGameFitsAScreenToo) {
+    const std::filesystem::path tetris = source_folder() / "firmware/tetris";
+    const std::string summary = profile({tetris, "--scenario", tetris / "demo.yaml"}).output;
+    EXPECT_LT(std::ranges::count(summary, '\n'), 24) << summary;
+    EXPECT_THAT(summary, Not(ContainsRegex("[^\n]{81}")));
+    EXPECT_THAT(summary, ContainsRegex("\nCollision +[0-9]+ .*\nClearLines +[0-9]+ .*margins"));
 }
 
 TEST_F(Outputs, ThePageStandsAloneAndKeepsSourceAsText) {
@@ -109,6 +118,7 @@ TEST_F(Outputs, ABaselineFailsOnlyOnGrowthPastTheLimit) {
 TEST_F(Outputs, BadInputIsRefusedBeforeTheRun) {
     folder_.write("broken.json", "{\n\"functions\": [,");
     folder_.write("plain.json", R"({"format": 1, "cycles": 5})");
+    folder_.write("newer.json", R"({"format": 2, "routines": []})");
     folder_.write("odd.json", R"({"functions": [{"name": "work", "calls": "many"}]})");
     folder_.write("deep.json", "{\"functions\":" + std::string(100'000, '[') + std::string(100'000, ']') + ",\"a\":1}");
     const std::string source = folder_.read("main.c");
@@ -116,7 +126,9 @@ TEST_F(Outputs, BadInputIsRefusedBeforeTheRun) {
         {{"--baseline", "missing.json"}, "missing.json"},
         {{"--baseline", "broken.json"}, "broken.json:2"},
         {{"--baseline", "plain.json"}, "no \"functions\""},
-        {{"--baseline", "odd.json"}, "no profile report"},
+        {{"--baseline", "newer.json"}, "format 2, and this boardless reads format 1; install a newer"},
+        {{"--baseline", "plain.json", "--html", "plain.json"}, "replace the baseline"},
+        {{"--baseline", "odd.json"}, "\"calls\" is not a number"},
         {{"--baseline", "deep.json"}, "no profile report"},
         {{"--fail-over", "5%"}, "--baseline"},
         {{"--fail-over", "lots"}, "such as 5%"},

@@ -83,6 +83,14 @@ TEST(TestBoard, MistakesThrowAndTheBoardGoesOn) {
     EXPECT_NE(error_of([&] { board.run_for(1s); }).find("[math-error]"), std::string::npos);
 }
 
+TEST(TestBoard, NoSlipPassesForAResult) {
+    EXPECT_NE(error_of([] { TestBoard({.project = kStarter, .level = 7}); }).find("no level 7"), std::string::npos);
+    TestBoard board(kStarter);
+    EXPECT_NE(error_of([&] { board.count_diagnostics("lcd-bussy"); }).find("'lcd-busy'"), std::string::npos);
+    EXPECT_THROW(board.screen().is_on(128, 0), std::out_of_range);
+    static_assert(!std::is_convertible_v<const char*, boardless::Caller>);
+}
+
 TEST(TestBoard, AWarningFailsTheTestUnlessItIsAllowed) {
     const auto overrun = [](const std::vector<std::string>& allow) {
         TestBoard board({.project = kProbe, .allow = allow});

@@ -50,7 +50,7 @@ std::string frame_bar(const Frame& frame, Cycle budget, double x, double width, 
                            width, kBottom - static_cast<double>(top) * scale, static_cast<double>(cycles) * scale);
     };
     return fmt::format("<g><title>Frame {} at {:.3f} s: {} cycles, {} of them waiting on the display</title>{}{}</g>\n",
-                       frame.number, to_seconds(frame.start), number(frame.cost()), number(frame.display_wait),
+                       frame.number, to_seconds(frame.start), grouped(frame.cost()), grouped(frame.display_wait),
                        block(frame.cost() > budget ? "over" : "computing", frame.computing, frame.computing),
                        block("waiting", frame.cost(), frame.display_wait));
 }
@@ -73,7 +73,7 @@ std::string frame_timeline(const FrameProfile& frames) {
 
     std::string svg = R"(<svg class="timeline" viewBox="0 0 1100 240" role="img" aria-label="Cycles of each frame">)";
     for (Cycle level = 0; level <= range; level += grid_step(range)) {
-        svg += level_line("grid", height_of(level)) + label("end", kLeft - 6, height_of(level) + 4, number(level));
+        svg += level_line("grid", height_of(level)) + label("end", kLeft - 6, height_of(level) + 4, grouped(level));
     }
     const std::size_t count = frames.timeline.size();
     const double pitch = kWidth / static_cast<double>(count);
@@ -89,7 +89,7 @@ std::string frame_timeline(const FrameProfile& frames) {
         svg += level_line("budget", height_of(budget));
     }
     svg += label("end", kLeft + kWidth, shows_budget ? height_of(budget) - 5 : kTop - 5,
-                 fmt::format("budget {}{}", number(budget), shows_budget ? "" : " (above the scale)"));
+                 fmt::format("budget {}{}", grouped(budget), shows_budget ? "" : " (above the scale)"));
     return svg + "</svg>\n";
 }
 
@@ -107,7 +107,7 @@ std::string flame_graph(const Profile& profile) {
             "title=\"{5}: {6} cycles, {3:.1f}%\">{5}</a>\n",
             flame_style(profile.functions[path.function], path.function), path.function,
             percent_of(path.offset, profile.busy()), width, path.depth, escape(profile.functions[path.function].name),
-            number(path.busy));
+            grouped(path.busy));
     }
     return fmt::format("<div class=\"flame\" style=\"--depth:{}\">\n{}</div>\n", rows, boxes);
 }
@@ -117,8 +117,8 @@ std::string histogram(std::string_view title, const Distribution& values, std::s
     std::string rows = table_row({"cycles", "", std::string(unit)}, "th");
     for (const Distribution::Band& band : bands) {
         const std::uint64_t most = std::ranges::max(bands, {}, &Distribution::Band::count).count;
-        const std::string range = number(band.min) + (band.min == band.max ? "" : " &ndash; " + number(band.max));
-        rows += table_row({range, bar(percent_of(band.count, most)), number(band.count)});
+        const std::string range = grouped(band.min) + (band.min == band.max ? "" : " &ndash; " + grouped(band.max));
+        rows += table_row({range, bar(percent_of(band.count, most)), grouped(band.count)});
     }
     return fmt::format("<div class=\"card\"><h3>{}</h3>{}</div>\n", escape(title),
                        bands.empty() ? "<p>No call returned.</p>" : "<table class=\"histogram\">" + rows + "</table>");

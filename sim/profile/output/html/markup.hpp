@@ -10,8 +10,6 @@ namespace boardless::html {
 
 /// Any bytes, as text that is safe in an element and in a quoted attribute.
 std::string escape(std::string_view text);
-/// "1,234,567"
-std::string number(std::uint64_t value);
 /// The cells are markup.
 std::string table_row(const std::vector<std::string>& cells, std::string_view tag = "td");
 /// A horizontal bar that fills `percent` of its cell.

@@ -12,7 +12,6 @@ namespace boardless {
 namespace {
 
 using html::escape;
-using html::number;
 using html::table_row;
 
 constexpr std::string_view kStyle =
@@ -40,14 +39,14 @@ std::string worst_frame_card(const WorstFrame& worst, Cycle budget) {
     std::string rows = table_row({"function", "calls", "self"}, "th");
     for (std::size_t index = 0; index < std::min(worst.functions.size(), kFrameFunctionsShown); ++index) {
         const FrameShare& share = worst.functions[index];
-        rows += table_row({escape(share.function), number(share.calls), number(share.self)});
+        rows += table_row({escape(share.function), grouped(share.calls), grouped(share.self)});
     }
     return fmt::format(
         "<div class=\"card\"><h3>Frame {} at {:.3f} s</h3>{}<p>{} cycles, {} of the budget; {} waiting on the "
         "display.</p><table>{}</table></div>\n",
         frame.number, to_seconds(frame.start),
         worst.picture.pixels.empty() ? "" : html::image(worst.picture, "The display at the end of the frame"),
-        number(frame.cost()), percent(frame.cost(), budget), number(frame.display_wait), rows);
+        grouped(frame.cost()), percent(frame.cost(), budget), grouped(frame.display_wait), rows);
 }
 
 std::string frames_section(const FrameProfile& frames) {
@@ -58,12 +57,12 @@ std::string frames_section(const FrameProfile& frames) {
     if (summary.count == 0) {
         return body;
     }
-    const Cycle all = summary.computing + summary.display_wait + summary.idle;
+    const Cycle all = summary.span();
     body += "<div class=\"tiles\">" +
-            tile(frames.has_rate ? "budget, cycles" : "budget (median interval)", number(summary.budget)) +
-            tile("frames over", number(summary.over_budget), summary.over_budget > 0) +
-            tile("mean cost", number(summary.mean)) + tile("p99", number(summary.p99)) +
-            tile("max", number(summary.max)) + tile("computing", percent(summary.computing, all)) +
+            tile(frames.has_rate ? "budget, cycles" : "budget (median interval)", grouped(summary.budget)) +
+            tile("frames over", grouped(summary.over_budget), summary.over_budget > 0) +
+            tile("mean cost", grouped(summary.mean)) + tile("p99", grouped(summary.p99)) +
+            tile("max", grouped(summary.max)) + tile("computing", percent(summary.computing, all)) +
             tile("waiting on the display", percent(summary.display_wait, all)) +
             tile("idle", percent(summary.idle, all)) + "</div>\n";
     body += html::frame_timeline(frames);
@@ -105,8 +104,8 @@ std::string neighbours(const Profile& profile, Row row, std::string_view heading
     for (const CallEdge& edge : profile.edges) {
         if (edge.*own == row) {
             const std::string name = escape(unique_name(profile, edge.*other));
-            rows += table_row({fmt::format(R"(<a href="#f{}">{}</a>)", edge.*other, name), number(edge.calls),
-                               number(edge.inclusive)});
+            rows += table_row({fmt::format(R"(<a href="#f{}">{}</a>)", edge.*other, name), grouped(edge.calls),
+                               grouped(edge.inclusive)});
         }
     }
     return rows.empty() ? "" : table_row({std::string(heading), "calls", "inclusive"}, "th") + rows;
@@ -122,8 +121,8 @@ std::string functions_section(const Profile& profile) {
                         escape(function.name), function.is_estimated() ? " <mark>estimated</mark>" : "", row,
                         neighbours(profile, row, "caller", &CallEdge::callee, &CallEdge::caller),
                         neighbours(profile, row, "callee", &CallEdge::caller, &CallEdge::callee));
-        rows += table_row({name, number(function.calls), number(function.self), number(function.inclusive),
-                           number(function.min), number(function.mean), number(function.max),
+        rows += table_row({name, grouped(function.calls), grouped(function.self), grouped(function.inclusive),
+                           grouped(function.min), grouped(function.mean), grouped(function.max),
                            percent(function.busy_self(), profile.busy()),
                            html::bar(percent_of(function.busy_self(), profile.functions.front().busy_self())),
                            source_link(profile, function.file, function.line)});
@@ -141,11 +140,13 @@ std::string memory_section(const Profile& profile) {
     }
     std::string variables = table_row({"variable", "in", "bytes"}, "th");
     for (const VariableSize& variable : memory.largest) {
-        variables += table_row({escape(variable.name), variable.is_constant ? "flash" : "RAM", number(variable.bytes)});
+        variables +=
+            table_row({escape(variable.name), variable.is_constant ? "flash" : "RAM", grouped(variable.bytes)});
     }
-    return "<div class=\"tiles\">" + tile("bytes of static RAM, of " + number(memory.ram), number(memory.static_ram)) +
-           tile("bytes of constants in flash", number(memory.constants)) +
-           tile("bytes of stack, of " + number(memory.stack_room), number(memory.stack)) +
+    return "<div class=\"tiles\">" +
+           tile("bytes of static RAM, of " + grouped(memory.ram), grouped(memory.static_ram)) +
+           tile("bytes of constants in flash", grouped(memory.constants)) +
+           tile("bytes of stack, of " + grouped(memory.stack_room), grouped(memory.stack)) +
            fmt::format(
                "</div>\n<p>The stack was deepest in <code>{}</code>.</p>\n<div class=\"cards\"><div class=\"card\">"
                "<h3>The largest objects</h3><table>{}</table></div></div>\n",
@@ -179,13 +180,13 @@ std::string source_section(const Profile& profile) {
         for_each_line(source, [&](int line, std::string_view code, const LineProfile* cost) {
             const std::string heat = cost ? fmt::format(" style=\"--heat:{:.0f}%\"", 100 * cost->heat / hottest) : "";
             rows += fmt::format("<tr id=\"s{}-{}\"><td{}>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", index, line,
-                                heat, cost ? (cost->estimated > 0 ? "~" : "") + number(cost->cycles) : "",
-                                cost ? number(cost->hits) : "", line, escape(code));
+                                heat, cost ? (cost->estimated > 0 ? "~" : "") + grouped(cost->cycles) : "",
+                                cost ? grouped(cost->hits) : "", line, escape(code));
         });
         body += fmt::format(
             "<details class=\"source\"{}><summary>{}: {} cycles</summary><div class=\"wide\"><table>{}</table></div>"
             "</details>\n",
-            index == 0 ? " open" : "", escape(source.file), number(source.cycles), rows);
+            index == 0 ? " open" : "", escape(source.file), grouped(source.cycles), rows);
     }
     return body;
 }

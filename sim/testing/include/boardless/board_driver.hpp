@@ -5,12 +5,14 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 namespace boardless {
 
+/// Later versions add members only at the end.
 struct DriverSetup {
     std::filesystem::path project = ".";  ///< As on the command line: a folder, a project file or a C file.
     std::filesystem::path board;          ///< As --board.
@@ -28,14 +30,22 @@ struct Screen {
     int height = 0;
     std::vector<std::uint32_t> pixels;  ///< 0xRRGGBB, row by row from the top left.
 
-    std::uint32_t color(int x, int y) const { return pixels.at(static_cast<std::size_t>(y) * width + x); }
+    /// Throws std::out_of_range for a place off the display.
+    std::uint32_t color(int x, int y) const {
+        if (x < 0 || x >= width || y < 0 || y >= height) {
+            throw std::out_of_range("(" + std::to_string(x) + ", " + std::to_string(y) + ") is off the display");
+        }
+        return pixels.at(static_cast<std::size_t>(y) * width + x);
+    }
     /// For a monochrome part.
     bool is_on(int x, int y) const { return color(x, y) == 0; }
 };
 
-/// The file and line of a call, for its errors.
+/// The file and line of a call, for its errors. Leave it out: later versions may put new parameters before it.
 struct Caller {
     Caller(const char* its_file = __builtin_FILE(), int its_line = __builtin_LINE()) : file(its_file), line(its_line) {}
+    Caller(const char*) = delete;  ///< Or one argument too many would pass for a file name.
+
     const char* file;
     int line;
 };
@@ -106,6 +116,7 @@ public:
 
     /// The warnings so far that are not allowed, as they would be printed.
     std::vector<std::string> warnings() const;
+    /// How often the diagnostic with that code has come up, allowed or not.
     std::uint64_t count_diagnostics(const std::string& code) const;
 
 private:
