@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "sim/cli/flags.hpp"
 
@@ -13,7 +14,7 @@ public:
     struct Help {
         std::string name;
         std::string summary;
-        std::string example;
+        std::vector<std::string> example;  ///< Shell commands, which work in the project of `init`'s example.
     };
 
     virtual ~Command() = default;
@@ -29,8 +30,5 @@ std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_init_command();
 std::unique_ptr<Command> make_debug_command();
-
-/// Whether Ctrl-C or SIGTERM has asked the program to stop. Long loops check it, and then finish as usual.
-bool stop_requested();
 
 }  // namespace boardless

@@ -29,26 +29,11 @@ void Flags::value(const std::string& names, const std::string& placeholder,
     }
 }
 
-void Flags::value(const std::string& names, const std::string& placeholder, std::string& target,
-                  const std::string& help) {
-    value(names, placeholder, [&target](const std::string& text) { target = text; }, help);
-}
-
-void Flags::path(const std::string& names, const std::string& placeholder, std::filesystem::path& target,
-                 const std::string& help) {
-    value(names, placeholder, [&target](const std::string& text) { target = text; }, help);
-}
-
 void Flags::values(const std::string& names, const std::string& placeholder,
                    const std::function<void(const std::string&)>& take, const std::string& help) {
     const auto take_all = [take](const std::vector<std::string>& all) { std::ranges::for_each(all, take); };
     CLI::Option* option = command_.add_option_function<std::vector<std::string>>(names, take_all, help);
     option->type_name(placeholder)->allow_extra_args(option->get_positional());
-}
-
-void Flags::values(const std::string& names, const std::string& placeholder, std::vector<std::string>& target,
-                   const std::string& help) {
-    values(names, placeholder, [&target](const std::string& text) { target.push_back(text); }, help);
 }
 
 namespace {
@@ -95,15 +80,19 @@ int parse_and_execute(std::vector<std::string> arguments) {
     std::string examples = "Examples:";
     std::map<const CLI::App*, std::unique_ptr<Command>> commands;
     for (const auto& make : std::initializer_list<std::function<std::unique_ptr<Command>()>>{
-             make_run_command, make_profile_command, make_test_command, make_replay_command, make_debug_command,
-             make_init_command, [&] { return make_completion_command([&] { return describe(program); }); }}) {
+             make_init_command, make_run_command, make_profile_command, make_test_command, make_replay_command,
+             make_debug_command, [&] { return make_completion_command([&] { return describe(program); }); }}) {
         std::unique_ptr<Command> command = make();
         const Command::Help help = command->help();
-        CLI::App* parser = program.add_subcommand(help.name, help.summary)->footer("Example:\n  " + help.example);
+        std::string example;
+        for (const std::string& line : help.example) {
+            example += "\n  " + line;
+        }
+        CLI::App* parser = program.add_subcommand(help.name, help.summary)->footer("Example:" + example);
         Flags flags(*parser);
         command->declare(flags);
         commands[parser] = std::move(command);
-        examples += "\n  " + help.example;
+        examples += example;
     }
     program.footer(examples + "\n\nExit codes: 0 fine; 1 the firmware or a test failed; 2 the input is wrong.");
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "peripherals/core/time.hpp"
+
 namespace CLI {
 class App;
 }
@@ -26,6 +28,7 @@ public:
     void value(const std::string& names, const std::string& placeholder, std::string& target, const std::string& help);
     void path(const std::string& names, const std::string& placeholder, std::filesystem::path& target,
               const std::string& help);
+    void time(const std::string& names, const std::function<void(Time)>& take, const std::string& help);
     /// An option that may be repeated, or any number of positional arguments.
     void values(const std::string& names, const std::string& placeholder,
                 const std::function<void(const std::string&)>& take, const std::string& help);

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "sim/profile/baseline.hpp"
+#include "sim/profile/profiler.hpp"
+
 namespace boardless {
 namespace {
 
@@ -41,11 +44,10 @@ Json describe(const Diagnostic& diagnostic, const Project& project) {
 Json make_report(Board& board, StopReason stop, const std::vector<PrintedVariable>& variables,
                  const std::vector<Failure>& failures) {
     Cpu& cpu = board.cpu();
-    Json report{{"format", 1},
+    Json report{{"format", kReportFormat},
                 {"stop", kStopNames.at(static_cast<std::size_t>(stop))},
                 {"seconds", to_seconds(board.now())},
-                // A running CPU may be a few cycles ahead of the board.
-                {"cycles", cpu.state() == CpuState::Running ? board.clock().cycle_at(board.now()) : cpu.cycle()},
+                {"cycles", cycles_run(board)},
                 {"fcy", std::llround(board.clock().frequency().hertz())},
                 {"variables", Json::object()},
                 {"diagnostics", Json::array()}};

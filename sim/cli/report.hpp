@@ -4,11 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "sim/cli/run.hpp"
+#include "sim/board/board.hpp"
 #include "sim/scenario/outcome.hpp"
 #include "sim/variables/variable.hpp"
 
 namespace boardless {
+
+enum class StopReason { Time, Returned, Scenario, Closed, Fault };
 
 struct PrintedVariable {
     std::string label;  ///< As the user wrote it.

@@ -6,9 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "sim/cli/command.hpp"
-#include "sim/cli/report.hpp"
-#include "sim/cli/run_inputs.hpp"
+#include "sim/cli/signals.hpp"
 #include "sim/picture/png.hpp"
 #include "sim/scenario/player.hpp"
 #include "sim/scenario/recorder.hpp"
@@ -28,20 +26,17 @@ constexpr Time kLongestSettling = kSecond;
 }  // namespace
 
 struct Run::State {
-    ~State() { power_off(); }
+    State(RunOptions its_options, RunInputs its_inputs)
+        : options(std::move(its_options)), inputs(std::move(its_inputs)) {}
+    ~State();
 
     void power_on();
-    void power_off();
     void catch_up();
     void print_variables();
-    bool print_problems();
+    bool has_failed() const;
 
     RunOptions options;
-    std::vector<RunFeature*> features;
-    Probes least_probes = Probes::None;
-    FileWatch watch;
     RunInputs inputs;
-
     std::unique_ptr<Board> board;
     std::unique_ptr<ScenarioPlayer> player;
     std::optional<Recorder> recorder;
@@ -53,7 +48,6 @@ struct Run::State {
 
 void Run::State::power_on() {
     board = std::make_unique<Board>(inputs.project, inputs.firmware, inputs.board);
-    has_printed_problems = false;
     if (!options.screenshot.empty() && board->first_display() == nullptr) {
         throw InputError("--screenshot needs a display, and the board has none");
     }
@@ -68,23 +62,21 @@ void Run::State::power_on() {
         recorder.emplace(inputs.recording_heading(options.record));
         player->watch_inputs([this](const Step& step) { recorder->add(step, board->now()); });
     }
-    for (RunFeature* feature : features) {
+    for (const auto& feature : options.features) {
         feature->attach(*board);
-        attached.push_back(feature);
+        attached.push_back(feature.get());
     }
 }
 
-void Run::State::power_off() {
+Run::State::~State() {
     for (; !attached.empty(); attached.pop_back()) {
         attached.back()->detach();
     }
-    player.reset();
-    board.reset();
 }
 
 void Run::State::catch_up() {
     player->play();
-    for (RunFeature* feature : features) {
+    for (const auto& feature : options.features) {
         if (feature->next_tick() <= board->now()) {
             feature->tick(*board);
         }
@@ -99,44 +91,16 @@ void Run::State::print_variables() {
     }
 }
 
-/// Returns whether any of them fails the run.
-bool Run::State::print_problems() {
-    std::string text;
-    bool has_failed = !player->outcome().failures.empty();
-    for (const Diagnostic& diagnostic : board->log().diagnostics()) {
-        text += format_diagnostic(diagnostic) + "\n";
-        has_failed = has_failed || diagnostic.severity == Severity::Error ||
-                     (options.strict && is_unexpected(diagnostic, inputs.scenario.allow));
-    }
-    for (const Failure& failure : player->outcome().failures) {
-        text += format_failure(failure, inputs.scenario.file) + "\n";
-    }
-    if (!player->has_finished()) {
-        text += fmt::format("{}:{}: note: the run ended in this step, before the end of the scenario\n",
-                            display_path(inputs.scenario.file), player->line());
-    }
-    if (!std::exchange(has_printed_problems, true)) {
-        std::cerr << text;
-    }
-    return has_failed;
+bool Run::State::has_failed() const {
+    const auto fails_the_run = [this](const Diagnostic& diagnostic) {
+        return options.strict ? is_unexpected(diagnostic, inputs.scenario.allow)
+                              : diagnostic.severity == Severity::Error;
+    };
+    return !player->outcome().failures.empty() || std::ranges::any_of(board->log().diagnostics(), fails_the_run);
 }
 
-Run::Run(const RunOptions& options, const std::vector<RunFeature*>& extra_features, Probes least_probes)
-    : state_(std::make_unique<State>()) {
-    State& run = *state_;
-    run.options = options;
-    std::ranges::transform(options.features, std::back_inserter(run.features),
-                           [](const auto& own) { return own.get(); });
-    std::ranges::copy(extra_features, std::back_inserter(run.features));
-    run.least_probes = least_probes;
-    for (const RunFeature* feature : run.features) {
-        run.least_probes = std::max(run.least_probes, feature->probes());
-    }
-    for (const std::filesystem::path& output : {options.record, options.screenshot, options.report}) {
-        check_writable(output);
-    }
-    run.inputs = RunInputs::load(options, run.least_probes, run.watch);
-    run.power_on();
+Run::Run(const RunOptions& options, RunInputs inputs) : state_(std::make_unique<State>(options, std::move(inputs))) {
+    state_->power_on();
 }
 
 Run::~Run() = default;
@@ -151,7 +115,7 @@ void Run::advance_to(Time end) {
     end = std::min(end, run.options.duration.value_or(kNever));
     for (run.catch_up(); !ended() && !run.interrupted && board().now() < end; run.catch_up()) {
         Time next = std::min({end, board().now() + kSlice, run.player->next_time()});
-        for (const RunFeature* feature : run.features) {
+        for (const auto& feature : run.options.features) {
             next = std::min(next, std::max(feature->next_tick(), board().now() + kNanosecond));
         }
         board().run_until(next);
@@ -234,34 +198,7 @@ std::optional<std::filesystem::path> Run::check_picture() {
     return state_->recorder->add_picture(**part, is_alone && !next ? start : board().now(), board().now());
 }
 
-bool Run::inputs_changed() const {
-    return state_->watch.has_changed();
-}
-
-std::optional<std::string> Run::rebuild() {
-    State& run = *state_;
-    std::optional<RunInputs> old;
-    run.watch.refresh();
-    try {
-        RunInputs fresh = RunInputs::load(run.options, run.least_probes, run.watch);
-        run.print_problems();
-        run.power_off();
-        old = std::exchange(run.inputs, std::move(fresh));
-        run.power_on();
-        return std::nullopt;
-    } catch (const InputError& error) {
-        std::cerr << error.what() << '\n';
-        // Only one board can exist, so a name that the new one lacks is found when the old one has gone.
-        if (old) {
-            run.power_off();
-            run.inputs = *std::move(old);
-            run.power_on();
-        }
-        return error.what();
-    }
-}
-
-void Run::run_headless() {
+void Run::run_to_end() {
     RunOptions& options = state_->options;
     if (!options.duration && options.scenario.empty()) {
         options.duration = kUsualDuration;
@@ -271,18 +208,38 @@ void Run::run_headless() {
     } while (!ended());
 }
 
+void Run::print_problems() {
+    State& run = *state_;
+    if (std::exchange(run.has_printed_problems, true)) {
+        return;
+    }
+    std::string text;
+    for (const Diagnostic& diagnostic : board().log().diagnostics()) {
+        text += format_diagnostic(diagnostic) + "\n";
+    }
+    for (const Failure& failure : run.player->outcome().failures) {
+        text += format_failure(failure, run.inputs.scenario.file) + "\n";
+    }
+    if (!run.player->has_finished()) {
+        text += fmt::format("{}:{}: note: the run ended in this step, before the end of the scenario\n",
+                            display_path(run.inputs.scenario.file), run.player->line());
+    }
+    std::cerr << text;
+}
+
 int Run::finish() {
     State& run = *state_;
     const RunOptions& options = run.options;
     run.print_variables();
-    bool has_failed = run.print_problems();
+    print_problems();
+    bool has_failed = run.has_failed();
     nlohmann::ordered_json report = make_report(board(), stop_reason().value_or(StopReason::Closed), run.inputs.printed,
                                                 run.player->outcome().failures);
     if (run.recorder && !run.recorder->write(board().now())) {
         std::cerr << display_path(options.record)
                   << ": warning: the recording is too long to play; cut steps from its end\n";
     }
-    for (RunFeature* feature : run.features) {
+    for (const auto& feature : options.features) {
         has_failed = !feature->finish(board(), report) || has_failed;
     }
     if (!options.screenshot.empty()) {

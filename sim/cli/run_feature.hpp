@@ -1,7 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <vector>
 
 #include "sim/board/board.hpp"
 #include "sim/cli/flags.hpp"
@@ -13,7 +15,11 @@ class RunFeature {
 public:
     virtual ~RunFeature() = default;
 
-    virtual void declare(Flags& flags) = 0;
+    virtual void declare(Flags& /*flags*/) {}
+    /// Before anything is built. Throws InputError for options that do not go together.
+    virtual void check_options() const {}
+    /// The files that it will write. An empty path is no file.
+    virtual std::vector<std::filesystem::path> outputs() const { return {}; }
     /// What the feature needs of the module, given its options.
     virtual Probes probes() const { return Probes::None; }
     /// Before the board first runs. Throws InputError for a name that the firmware lacks.
@@ -30,5 +36,7 @@ public:
 std::unique_ptr<RunFeature> make_gif_feature();
 std::unique_ptr<RunFeature> make_trace_feature();
 std::unique_ptr<RunFeature> make_serial_feature();
+/// The summary, the report's keys, the other outputs of `profile`, and the check against a baseline.
+std::unique_ptr<RunFeature> make_profile_feature();
 
 }  // namespace boardless

@@ -1,11 +1,13 @@
+#include "sim/cli/run_options.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
-#include "sim/cli/run.hpp"
+#include "sim/cli/output_paths.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/support/input_error.hpp"
-#include "sim/support/quantities.hpp"
 
 namespace boardless {
 namespace {
@@ -21,25 +23,7 @@ int take_level(const std::string& text) {
     return *level;
 }
 
-Time take_duration(const std::string& text) {
-    const std::optional<Time> duration = parse_duration(text);
-    if (!duration) {
-        throw InputError(fmt::format(
-            "--for takes a number with a unit (ns, us, ms or s), such as 1.5s, of at most 100 days, not '{}'", text));
-    }
-    return *duration;
-}
-
 }  // namespace
-
-std::uint64_t whole_number(const std::string& option, const std::string& text, std::uint64_t least,
-                           std::uint64_t most) {
-    const std::optional<Integer> number = parse_integer(text);
-    if (!number || number->negative || number->magnitude < least || number->magnitude > most) {
-        throw InputError(fmt::format("{} takes a whole number from {} to {}, not '{}'", option, least, most, text));
-    }
-    return number->magnitude;
-}
 
 void BoardChoice::declare(Flags& flags) {
     using Text = const std::string&;
@@ -72,8 +56,8 @@ void RunOptions::declare(Flags& flags) {
         "project", "PROJECT", [this](Text text) { project.paths.emplace_back(text); },
         "A folder with boardless.toml (default: the current one), a .toml file, an MPLAB project or C files");
     BoardChoice::declare(flags);
-    flags.value(
-        "--for", "TIME", [this](Text text) { duration = take_duration(text); },
+    flags.time(
+        "--for", [this](Time time) { duration = time; },
         "Stop after this much simulated time, such as 1.5s (headless with no scenario: 10s)");
     flags.path("--scenario", "FILE.yaml", scenario, "Play inputs and checks");
     flags.path("--record", "FILE.yaml", record, "Record the inputs as a scenario");
@@ -85,6 +69,16 @@ void RunOptions::declare(Flags& flags) {
     for (const auto& feature : features) {
         feature->declare(flags);
     }
+}
+
+void RunOptions::check() const {
+    std::vector<std::filesystem::path> outputs{screenshot, report};
+    for (const auto& feature : features) {
+        feature->check_options();
+        std::ranges::copy(feature->outputs(), std::back_inserter(outputs));
+    }
+    check_screenshot_name(screenshot);
+    check_outputs(outputs, record);
 }
 
 }  // namespace boardless

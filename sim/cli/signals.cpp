@@ -3,8 +3,6 @@
 #include <atomic>
 #include <csignal>
 
-#include "sim/cli/command.hpp"
-
 namespace boardless {
 namespace {
 

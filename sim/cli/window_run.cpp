@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/cli/command.hpp"
+#include "sim/cli/restarting_run.hpp"
+#include "sim/cli/signals.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
@@ -21,13 +22,9 @@ using namespace gui;
 
 namespace fs = std::filesystem;
 
-constexpr const char* kRemedy = "add --headless to run without a window";
-constexpr const char* kBuildFailed = "The build failed. Save a fix and it runs again.\n";
-
 /// What the window keeps for each board that --watch makes.
 class BoardViews : public RunFeature {
 public:
-    void declare(Flags& /*flags*/) override {}
     Probes probes() const override { return Probes::Calls; }
 
     void attach(Board& board) override {
@@ -78,12 +75,12 @@ std::vector<DisplayView> display_views(Board& board, bool touch_screen) {
 
 class RunPlayback : public Playback {
 public:
-    RunPlayback(Window& window, Run& run, BoardViews& views, const RunOptions& options)
-        : Playback(window), run_(run), views_(views), options_(options) {
+    RunPlayback(Window& window, RestartingRun& runs, BoardViews& views, const RunOptions& options)
+        : Playback(window), runs_(runs), views_(views), options_(options) {
         views_.frame_ended = [this] {
             if (end_step()) {
                 interrupted_ = true;
-                run_.interrupt();
+                run().interrupt();
             }
         };
     }
@@ -92,48 +89,60 @@ public:
     }
 
 private:
-    Time now() override { return run_.board().now(); }
+    bool has_run() const { return runs_.current() != nullptr; }
+    Run& run() const { return *runs_.current(); }
+
+    Time now() override { return has_run() ? run().board().now() : 0; }
     Time longest_step() override { return views_.costs->has_frames() ? kSecond : Playback::longest_step(); }
 
     void advance_to(Time end) override {
         Controls& controls = *views_.controls;
-        for (interrupted_ = false; now() < end && !run_.ended() && !interrupted_;) {
+        for (interrupted_ = false; now() < end && !run().ended() && !interrupted_;) {
             if (controls.next_due() <= now()) {
                 const Controls::Change change = controls.pop();
-                run_.set_control(*change.part, change.name, change.value);
+                run().set_control(*change.part, change.name, change.value);
             } else {
-                run_.advance_to(std::min(end, controls.next_due()));
+                run().advance_to(std::min(end, controls.next_due()));
             }
         }
     }
 
     std::optional<Message> ending() override {
-        if (build_error_) {
+        if (runs_.is_building()) {
+            return Message{Tone::Warning, "building"};
+        }
+        if (runs_.error()) {
             return Message{Tone::Error, "build failed"};
         }
-        if (!run_.ended()) {
+        if (!run().ended()) {
             return std::nullopt;
         }
-        if (run_.stop_reason() == StopReason::Fault) {
+        if (run().stop_reason() == StopReason::Fault) {
             return Message{Tone::Error, "fault"};
         }
-        if (run_.failure()) {
+        if (run().failure()) {
             return Message{Tone::Error, "scenario failed"};
         }
-        return Message{Tone::Plain, run_.stop_reason() == StopReason::Returned ? "main returned" : "finished"};
+        return Message{Tone::Plain, run().stop_reason() == StopReason::Returned ? "main returned" : "finished"};
     }
 
     // The window stays to show how the firmware ended, unless the command line set a time limit.
     bool wants_to_close() override {
-        const bool played_out = run_.stop_reason() == StopReason::Scenario && !run_.failure();
-        return stop_requested() || (run_.ended() && !options_.watch && (options_.duration || played_out));
+        if (stop_requested() || options_.watch) {
+            return stop_requested();
+        }
+        const bool played_out = run().stop_reason() == StopReason::Scenario && !run().failure();
+        return run().ended() && (options_.duration || played_out);
     }
 
     void take(const Input& input) override {
+        if (runs_.error()) {
+            return;
+        }
         views_.controls->take(input, now());
         const auto* request = std::get_if<Request>(&input);
         if (request != nullptr && *request == Request::Reset) {
-            run_.reset();
+            run().reset();
             notify({Tone::Plain, "Reset"});
         } else if (request != nullptr && *request == Request::Check) {
             check_picture();
@@ -141,12 +150,12 @@ private:
     }
 
     void check_picture() {
-        if (!run_.is_recording()) {
+        if (!run().is_recording()) {
             notify({Tone::Warning, "Start with --record FILE to add picture checks"});
             return;
         }
         try {
-            const std::optional<fs::path> path = run_.check_picture();
+            const std::optional<fs::path> path = run().check_picture();
             notify(path ? Message{Tone::Good, "Added a check against " + display_path(*path)}
                         : Message{Tone::Warning, "There is no picture to check"});
         } catch (const InputError& error) {
@@ -154,42 +163,48 @@ private:
         }
     }
 
-    void rebuild_if_changed() {
+    void follow_saves() {
         constexpr int kTicksBetweenLooks = 6;
-        if (options_.watch && ++ticks_ % kTicksBetweenLooks == 0 && run_.inputs_changed()) {
-            show_state({Tone::Warning, "building"});
-            build_error_ = run_.rebuild();
-            notify({Tone::Good, build_error_ ? "" : "Rebuilt and restarted"});
+        if ((runs_.is_building() || ++ticks_ % kTicksBetweenLooks == 0) && runs_.poll()) {
+            notify({Tone::Good, runs_.error() ? "" : "Rebuilt and restarted"});
         }
     }
 
     std::string alert() {
-        if (build_error_) {
-            return kBuildFailed + *build_error_;
+        if (runs_.error()) {
+            return "The build failed. Save a fix and it runs again.\n" + *runs_.error();
         }
-        const std::vector<Diagnostic>& all = run_.board().log().diagnostics();
+        const std::vector<Diagnostic>& all = run().board().log().diagnostics();
         const auto error = std::ranges::find(all.rbegin(), all.rend(), Severity::Error, &Diagnostic::severity);
-        if (run_.stop_reason() == StopReason::Fault && error != all.rend()) {
+        if (run().stop_reason() == StopReason::Fault && error != all.rend()) {
             return "The firmware has stopped. R resets the chip.\n" + format_diagnostic(*error);
         }
-        return run_.failure() ? "A step of the scenario failed.\n" + *run_.failure() : "";
+        return run().failure() ? "A step of the scenario failed.\n" + *run().failure() : "";
     }
 
     void update(Scene& scene) override {
-        rebuild_if_changed();
-        Board& board = run_.board();
+        follow_saves();
+        if (has_run()) {
+            show_board(scene);
+        } else {
+            scene = {.title = "No firmware yet", .keys = {{"Esc", "quit"}}};
+        }
+        scene.alert = alert();
+    }
+
+    void show_board(Scene& scene) {
+        Board& board = run().board();
         scene.title = board.project().name;
         scene.subtitle = fmt::format("{}  ·  {:.4g} MIPS  ·  -O{}{}{}", board.device().name,
                                      board.clock().frequency().hertz() / 1e6, board.project().build.level,
                                      options_.board.rtl ? "  ·  RTL" : "", options_.watch ? "  ·  watching" : "");
-        scene.recording = run_.is_recording();
+        scene.recording = run().is_recording();
         scene.displays = display_views(board, views_.controls->has_touch_screen());
         scene.gadgets = views_.controls->views(now());
         scene.costs = views_.costs->view();
         scene.console_title = views_.console_title();
         scene.console = views_.console.lines();
         scene.diagnostics = latest_diagnostics(board.log());
-        scene.alert = alert();
 
         std::vector<KeyHint> keys = {{"R", "reset"}};
         if (scene.recording) {
@@ -201,97 +216,24 @@ private:
         scene.keys = key_hints(keys);
     }
 
-    Run& run_;
+    RestartingRun& runs_;
     BoardViews& views_;
     const RunOptions& options_;
-    std::optional<std::string> build_error_;
     bool interrupted_ = false;
     unsigned ticks_ = 0;
 };
 
-/// Shows why the first build of --watch failed, until a file beside the project's own is saved.
-class FixWaiter : public Playback {
-public:
-    FixWaiter(Window& window, const Project& project) : Playback(window), title_(project.name) {
-        folders_.insert(project.build.include_folders.begin(), project.build.include_folders.end());
-        for (const auto* files : {&project.files, &project.build.sources}) {
-            for (const fs::path& file : *files) {
-                folders_.insert(file.parent_path());
-            }
-        }
-    }
-
-    /// False if the user has given up.
-    bool wait(const InputError& error, fs::file_time_type build_start) {
-        error_ = error.what();
-        saved_at_ = save_times();
-        // A save that came during the build may not be in it.
-        const auto late = saved_at_.upper_bound(build_start);
-        if (late != saved_at_.end() && *late <= fs::file_time_type::clock::now()) {
-            return true;
-        }
-        play();
-        return !stop_requested() && saved_at_ != save_times();
-    }
-
-private:
-    Time now() override { return 0; }
-    void advance_to(Time /*end*/) override {}
-    std::optional<Message> ending() override { return Message{Tone::Error, "build failed"}; }
-    bool wants_to_close() override { return stop_requested() || saved_at_ != save_times(); }
-    void update(Scene& scene) override {
-        scene.title = title_;
-        scene.alert = kBuildFailed + error_;
-        scene.keys = {{"Esc", "quit"}};
-    }
-
-    std::set<fs::file_time_type> save_times() const {
-        static const std::set<std::string> kInputTypes = {".c", ".h", ".s", ".inc", ".toml", ".yaml", ".v", ".sv"};
-        std::set<fs::file_time_type> times;
-        std::error_code ignored;
-        for (const fs::path& folder : folders_) {
-            for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-                if (kInputTypes.contains(to_lower(entry.path().extension().string()))) {
-                    times.insert(entry.last_write_time(ignored));
-                }
-            }
-        }
-        return times;
-    }
-
-    std::string title_;
-    std::string error_;
-    std::set<fs::path> folders_;
-    std::set<fs::file_time_type> saved_at_;
-};
-
 }  // namespace
 
-int run_in_window(const RunOptions& options) {
-    BoardViews views;
-    std::optional<Window> window;
-    std::optional<FixWaiter> waiter;
-    std::optional<Run> run;
-    while (!run) {
-        const fs::file_time_type build_start = fs::file_time_type::clock::now();
-        try {
-            run.emplace(options, std::vector<RunFeature*>{&views});
-        } catch (const InputError& error) {
-            if (!options.watch) {
-                throw;
-            }
-            if (!waiter) {
-                const Project project = load_project(options.project, part_types());
-                waiter.emplace(window.emplace(kRemedy), project);
-            }
-            fmt::print(stderr, "{}\n", error.what());
-            if (!waiter->wait(error, build_start)) {
-                return kExitBadInput;
-            }
-        }
+int run_in_window(RunOptions options) {
+    const auto views = std::make_shared<BoardViews>();
+    options.features.push_back(views);
+    RestartingRun runs(options);
+    {
+        Window window("add --headless to run without a window");
+        RunPlayback(window, runs, *views, options).play();
     }
-    RunPlayback(window ? *window : window.emplace(kRemedy), *run, views, options).play();
-    return run->finish();
+    return runs.current() != nullptr ? runs.current()->finish() : kExitBadInput;
 }
 
 }  // namespace boardless

@@ -79,8 +79,9 @@ public:
     explicit CompletionCommand(std::function<std::vector<CommandWords>()> describe) : describe_(std::move(describe)) {}
 
     Help help() const override {
-        return {"completion", "Print a script that completes commands and options in a shell",
-                "source <(boardless completion bash)"};
+        return {"completion",
+                "Print a script that completes commands and options in a shell",
+                {"source <(boardless completion bash)"}};
     }
     void declare(Flags& flags) override { flags.value("shell", "bash|zsh", shell_, "The shell"); }
 

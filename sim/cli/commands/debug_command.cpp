@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "sim/cli/command.hpp"
-#include "sim/cli/run.hpp"
+#include "sim/cli/headless_run.hpp"
 #include "sim/cli/window_run.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -23,7 +23,6 @@ constexpr const char* kUnderGdb = "BOARDLESS_UNDER_GDB";
 
 class Debuggable : public RunFeature {
 public:
-    void declare(Flags& /*flags*/) override {}
     Probes probes() const override { return Probes::Debug; }
     void attach(Board& /*board*/) override {}
 };
@@ -41,8 +40,9 @@ std::vector<std::string> own_arguments() {
 class DebugCommand : public Command {
 public:
     Help help() const override {
-        return {"debug", "Run firmware under gdb, stopped at the start of main",
-                "boardless debug my-project --ex 'break Collision' --ex continue"};
+        return {"debug",
+                "Run firmware under gdb, stopped at the start of main",
+                {"boardless debug my-project --headless --ex 'break DrawCell' --ex continue"}};
     }
 
     void declare(Flags& flags) override {
@@ -54,15 +54,11 @@ public:
 
     int execute() override {
         if (std::getenv(kUnderGdb) == nullptr) {
+            options_.check();
             start_gdb(file_of_main());
         }
         options_.features.push_back(std::make_shared<Debuggable>());
-        if (!headless_) {
-            return run_in_window(options_);
-        }
-        Run run(options_);
-        run.run_headless();
-        return run.finish();
+        return headless_ ? run_headless(options_) : run_in_window(options_);
     }
 
 private:
@@ -80,8 +76,10 @@ private:
         if (batch_) {
             words.emplace_back("-batch");
         }
-        // The simulator has a main of its own, so the firmware's is named with its file.
-        std::vector<std::string> commands{fmt::format("tbreak -source \"{}\" -function main", main_file), "run"};
+        // The simulator has a main of its own, so the firmware's is named with its file. The pipe drops gdb's
+        // remark that it does not know the file yet.
+        std::vector<std::string> commands{
+            fmt::format("pipe tbreak -source \"{}\" -function main | cat >/dev/null", main_file), "run"};
         commands.insert(commands.end(), commands_.begin(), commands_.end());
         for (const std::string& command : commands) {
             words.insert(words.end(), {"-ex", command});

@@ -31,8 +31,9 @@ bool is_taken(const fs::path& path) {
 class InitCommand : public Command {
 public:
     Help help() const override {
-        return {"init", "Write a small project that draws on the LCD, with one passing scenario",
-                "boardless init my-project"};
+        return {"init",
+                "Write a small project that draws on the LCD, with one passing scenario",
+                {"boardless init my-project"}};
     }
     void declare(Flags& flags) override {
         flags.path("folder", "DIR", folder_, "Where to write it; no file is overwritten");

@@ -1,6 +1,5 @@
 #include "sim/cli/command.hpp"
-#include "sim/cli/profile_feature.hpp"
-#include "sim/cli/run.hpp"
+#include "sim/cli/headless_run.hpp"
 
 namespace boardless {
 namespace {
@@ -8,26 +7,21 @@ namespace {
 class ProfileCommand : public Command {
 public:
     Help help() const override {
-        return {"profile", "Runs headless and prints where the cycles went",
-                "boardless profile firmware/tetris --for 5s --html profile.html"};
+        return {"profile",
+                "Run headless and print where the cycles went",
+                {"boardless profile my-project --for 5s --html profile.html"}};
     }
 
     void declare(Flags& flags) override {
         options_.declare(flags);
-        flags.toggle("--headless", headless_, "As for `run`; a profile never opens a window");
-        feature_->declare(flags);
+        flags.toggle("--headless", [] {}, "As for `run`; a profile never opens a window");
+        options_.features.emplace_back(make_profile_feature())->declare(flags);
     }
 
-    int execute() override {
-        Run run(options_, {feature_.get()});
-        run.run_headless();
-        return run.finish();
-    }
+    int execute() override { return run_headless(options_); }
 
 private:
     RunOptions options_;
-    bool headless_ = true;
-    std::unique_ptr<RunFeature> feature_ = make_profile_feature();
 };
 
 }  // namespace

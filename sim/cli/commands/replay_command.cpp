@@ -8,12 +8,12 @@
 
 #include "sim/board/board.hpp"
 #include "sim/cli/command.hpp"
+#include "sim/cli/output_paths.hpp"
+#include "sim/cli/signals.hpp"
 #include "sim/picture/png.hpp"
 #include "sim/replay/replay.hpp"
-#include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
-#include "sim/support/quantities.hpp"
 #include "sim/trace/bus_log.hpp"
 #include "sim/window/play/playback.hpp"
 
@@ -70,8 +70,10 @@ private:
 class ReplayCommand : public Command {
 public:
     Help help() const override {
-        return {"replay", "Feed a logic-analyser capture to a display model",
-                "boardless replay capture.vcd --part max7219 --map din=MOSI,clk=CLK,load=CS --screenshot matrix.png"};
+        return {"replay",
+                "Feed a logic-analyser capture to a display model",
+                {"boardless run my-project --headless --for 100ms --vcd capture.vcd",
+                 "boardless replay capture.vcd --part ks0108 --map e=RD10,data=RD0-RD7 --screenshot replayed.png"}};
     }
 
     void declare(Flags& flags) override {
@@ -80,25 +82,17 @@ public:
         flags.values("--map", "PIN=SIGNAL,...", request_.map,
                      "Which signal feeds a pin (default: the one of its name)");
         flags.values("--set", "KEY=VALUE", request_.settings, "A key of the part, as in a project file");
-        flags.value("--screenshot", "FILE.png", screenshot_, "Save the last picture, and open no window");
+        flags.path("--screenshot", "FILE.png", screenshot_, "Save the last picture, and open no window");
         flags.toggle("--headless", headless_, "Open no window");
-        const auto take_end = [this](const std::string& text) {
-            end_ = parse_duration(text);
-            if (!end_) {
-                throw InputError(fmt::format("--for: '{}' is not a time; give a number with ns, us, ms or s", text));
-            }
-        };
-        flags.value("--for", "TIME", take_end, "Stop at that time of the capture");
+        flags.time("--for", [this](Time time) { end_ = time; }, "Stop at that time of the capture");
         flags.toggle("--bus-log", bus_log_, "Print each transfer on the bus");
         flags.toggle("--strict", strict_, "A warning fails the replay");
     }
 
     int execute() override {
         std::ifstream stream = open_capture();
-        std::optional<AtomicFile> picture;
-        if (!screenshot_.empty()) {
-            picture.emplace(screenshot_);
-        }
+        check_screenshot_name(screenshot_);
+        check_outputs({screenshot_});
         Replay replay(stream, request_, part_types());
         fmt::print(stderr, "boardless: note: {} with {}\n", replay.part().type(), replay.mapping());
         play(replay);
@@ -106,9 +100,8 @@ public:
         const Display& display = *replay.part().display();
         std::fputs(display.describe_state().c_str(), stdout);
         std::fflush(stdout);
-        if (picture) {
-            picture->stream() << encode_png(display.picture());
-            picture->commit();
+        if (!screenshot_.empty()) {
+            write_png(screenshot_, display.picture());
         }
         return conclude(replay);
     }
@@ -116,7 +109,7 @@ public:
 private:
     std::ifstream open_capture() {
         if (capture_.empty()) {
-            throw InputError("name a capture, as in: " + help().example);
+            throw InputError("name a capture, as in `boardless replay capture.vcd --part ks0108`");
         }
         request_.capture = capture_ == "-" ? "/dev/stdin" : capture_;
         std::ifstream stream(request_.capture, std::ios::binary);
@@ -161,7 +154,7 @@ private:
 
     ReplayRequest request_;
     std::string capture_;
-    std::string screenshot_;
+    std::filesystem::path screenshot_;
     std::optional<Time> end_;
     bool headless_ = false;
     bool bus_log_ = false;

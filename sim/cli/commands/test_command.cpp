@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "sim/cli/command.hpp"
-#include "sim/cli/run_inputs.hpp"
+#include "sim/cli/output_paths.hpp"
+#include "sim/cli/run_options.hpp"
+#include "sim/cli/signals.hpp"
 #include "sim/suite/suite.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -121,8 +123,9 @@ int exit_code_of(const Results& results) {
 class TestCommand : public Command {
 public:
     Help help() const override {
-        return {"test", "Run scenario files, or every *.test.yaml under folders",
-                "boardless test my-project --junit results.xml"};
+        return {"test",
+                "Run scenario files, or every *.test.yaml under folders",
+                {"boardless test my-project --junit results.xml"}};
     }
 
     void declare(Flags& flags) override {
@@ -145,8 +148,7 @@ public:
 
     int execute() override {
         const auto start = std::chrono::steady_clock::now();
-        check_writable(junit_);
-        check_writable(page_);
+        check_outputs({junit_, page_});
         if (options_.paths.empty()) {
             options_.paths = {"."};
         }

@@ -18,6 +18,8 @@ public:
         flags.path("--gif", "FILE.gif", path_, "Save the first display as an animation");
     }
 
+    std::vector<std::filesystem::path> outputs() const override { return {path_}; }
+
     void attach(Board& board) override {
         if (path_.empty()) {
             return;

@@ -24,11 +24,14 @@ public:
             "The UART for --serial: 1 or 2 (default: the first that the firmware turns on)");
     }
 
+    void check_options() const override {
+        if (device_.empty() && chosen_uart_ != 0) {
+            throw InputError("--serial-uart needs --serial pty or --serial DEVICE");
+        }
+    }
+
     void attach(Board& board) override {
         if (device_.empty()) {
-            if (chosen_uart_ != 0) {
-                throw InputError("--serial-uart needs --serial pty or --serial DEVICE");
-            }
             return;
         }
         if (!port_) {

@@ -25,20 +25,37 @@ bool is_power_of_ten(Time number) {
 class TraceFeature : public RunFeature {
 public:
     void declare(Flags& flags) override {
-        flags.value(
-            "--vcd", "FILE", [this](const std::string& path) { request_.path = path; },
-            "Write waveforms, for GTKWave or PulseView");
+        flags.path("--vcd", "FILE", request_.path, "Write waveforms, for GTKWave or PulseView");
         flags.values("--vcd-var", "NAME", request_.variables, "Add a global to the waveforms");
-        declare_time(flags, "--vcd-from", request_.window.from, "Start the waveforms and the bus log at this time");
-        declare_time(flags, "--vcd-to", request_.window.to, "End the waveforms and the bus log at this time");
-        declare_time(flags, "--vcd-timescale", request_.timescale, "The waveforms' time step (default 1ns)");
+        flags.time(
+            "--vcd-from", [this](Time time) { request_.window.from = time; },
+            "Start the waveforms and the bus log at this time");
+        flags.time(
+            "--vcd-to", [this](Time time) { request_.window.to = time; },
+            "End the waveforms and the bus log at this time");
+        flags.time(
+            "--vcd-timescale", [this](Time time) { request_.timescale = time; },
+            "The waveforms' time step (default 1ns)");
         flags.toggle("--bus-log", bus_log_, "Print each transfer on a display's bus");
     }
 
+    void check_options() const override {
+        if (request_.window.to <= request_.window.from) {
+            throw InputError("--vcd-to must be later than --vcd-from");
+        }
+        if (!is_power_of_ten(request_.timescale) || request_.timescale > kSecond) {
+            throw InputError("--vcd-timescale takes a power of ten up to 1s, such as 1ns, 10ns or 1us");
+        }
+        const bool has_window = request_.window.from != 0 || request_.window.to != kNever;
+        if (request_.path.empty() && (!request_.variables.empty() || (has_window && !bus_log_))) {
+            throw InputError("--vcd-var, --vcd-from and --vcd-to shape the waveforms; add --vcd FILE");
+        }
+    }
+
+    std::vector<std::filesystem::path> outputs() const override { return {request_.path}; }
     Probes probes() const override { return request_.path.empty() ? Probes::None : Probes::Calls; }
 
     void attach(Board& board) override {
-        check_options();
         if (!request_.path.empty()) {
             recorder_.emplace(board, request_);
         }
@@ -79,32 +96,8 @@ public:
     void detach() override { recorder_.reset(); }
 
 private:
-    static void declare_time(Flags& flags, const std::string& name, Time& target, const std::string& help) {
-        const auto take = [name, &target](const std::string& text) {
-            const std::optional<Time> time = parse_duration(text);
-            if (!time) {
-                throw InputError(fmt::format("{}: '{}' is not a time; give a number with ns, us, ms or s", name, text));
-            }
-            target = *time;
-        };
-        flags.value(name, "TIME", take, help);
-    }
-
     std::uint64_t steps(const Board& board) const {
         return (std::min(board.now(), request_.window.to) - request_.window.from) / request_.timescale;
-    }
-
-    void check_options() const {
-        if (request_.window.to <= request_.window.from) {
-            throw InputError("--vcd-to must be later than --vcd-from");
-        }
-        if (!is_power_of_ten(request_.timescale) || request_.timescale > kSecond) {
-            throw InputError("--vcd-timescale takes a power of ten up to 1s, such as 1ns, 10ns or 1us");
-        }
-        const bool has_window = request_.window.from != 0 || request_.window.to != kNever;
-        if (request_.path.empty() && (!request_.variables.empty() || (has_window && !bus_log_))) {
-            throw InputError("--vcd-var, --vcd-from and --vcd-to shape the waveforms; add --vcd FILE");
-        }
     }
 
     WaveformRequest request_;

@@ -25,12 +25,6 @@ void Console::put(std::uint8_t byte) {
     }
 }
 
-void Console::put_line(const std::string& line) {
-    state_ = State::NewLine;
-    append(line);
-    state_ = State::NewLine;
-}
-
 bool Console::skips_escape(std::uint8_t byte) {
     const Escape former = escape_;
     if (byte == 0x1B) {

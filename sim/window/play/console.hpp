@@ -13,7 +13,6 @@ public:
     static constexpr std::size_t kLongestLine = 400;
 
     void put(std::uint8_t byte);
-    void put_line(const std::string& line);
     const std::deque<std::string>& lines() const { return lines_; }
 
 private:

@@ -30,8 +30,9 @@ void Playback::play() {
             scene_.notice = {};
         }
         const bool stands = paused_ && steps_wanted_ == 0;
-        show_state(ending().value_or(stands ? Message{Tone::Warning, "paused"}
-                                            : Message{Tone::Good, paused_ ? "stepping" : "running"}));
+        scene_.state = ending().value_or(stands ? Message{Tone::Warning, "paused"}
+                                                : Message{Tone::Good, paused_ ? "stepping" : "running"});
+        window_.show(scene_);
         if (opening) {
             pacer_.idle();  // The time that the window took to open is not owed.
         }
@@ -115,11 +116,6 @@ void Playback::save_screenshot() {
 void Playback::notify(Message notice) {
     scene_.notice = std::move(notice);
     notice_expiry_ = Pacer::Clock::now() + std::chrono::seconds(3);
-}
-
-void Playback::show_state(Message state) {
-    scene_.state = std::move(state);
-    window_.show(scene_);
 }
 
 std::vector<KeyHint> Playback::key_hints(const std::vector<KeyHint>& others) {

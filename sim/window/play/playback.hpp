@@ -39,8 +39,6 @@ protected:
     bool end_step();
     /// Shows a remark for a few seconds.
     void notify(Message notice);
-    /// Draws at once, before something that takes a while.
-    void show_state(Message state);
 
     /// The keys that this class answers, with `others` among them.
     static std::vector<KeyHint> key_hints(const std::vector<KeyHint>& others);

@@ -15,7 +15,7 @@ TEST_F(Recording, PlayAtOddTimesReplaysToTheSamePictures) {
     options.record = path("plays/first.test.yaml");
     options.screenshot = path("live.png");
     {
-        boardless::Run run(options);
+        boardless::Run run(options, RunInputs::load(options));
         std::mt19937 random(1);
         for (int move = 0; move < 60; ++move) {
             run.advance_to(run.board().now() + random() % 60'000 * kMicrosecond);

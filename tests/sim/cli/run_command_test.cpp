@@ -20,6 +20,13 @@ protected:
     ProcessResult shell(const std::string& script) const {
         return run_process({"bash", "-c", script, build_folder() / "bin/boardless"}, path());
     }
+    /// Runs `edits` once the program waits for a change. In them, `show` waits for that again.
+    ProcessResult watch(const std::string& arguments, const std::string& edits) const {
+        return shell(R"(coproc { exec "$0" run --headless --watch )" + arguments + R"( 2>&1; }; id=$!
+            show() { while read -r -t 100 l <&"${COPROC[0]}" && echo "$l" && [[ $l != *waiting* ]]; do :; done; }
+            show; )" +
+                     edits + "\nshow; kill $id; wait $id");
+    }
 };
 
 TEST_F(RunCommand, PrintsAndReports) {
@@ -85,6 +92,7 @@ TEST_F(RunCommand, WrongWordsExitWith2BeforeAnyRun) {
                                                     {{"--seed", "x"}, "whole number"},
                                                     {{"--for"}, "--for"},
                                                     {{"--screenshot", "file/a.png"}, "cannot write"},
+                                                    {{"--screenshot", "a.jpg"}, "end its name with .png"},
                                                     {{"--record", "."}, "cannot write"},
                                                     {{"--gif", "file/a.gif"}, "cannot write"},
                                                     {{"--scenario", "none.yaml"}, "cannot read"}}) {
@@ -94,9 +102,27 @@ TEST_F(RunCommand, WrongWordsExitWith2BeforeAnyRun) {
         EXPECT_THAT(result, Ends(2, message));
         EXPECT_EQ(result.output, "");
     }
+    EXPECT_THAT(boardless({"test", write("a.c", "")}), Ends(2, "not a scenario"));
     EXPECT_THAT(boardless({"rn"}), Ends(2, "did you mean 'run'?"));
     EXPECT_THAT(boardless({}), Ends(2, "Usage"));
     EXPECT_THAT(run({probe_project(), "-Os", "--for", "1ms"}), Ends(0, "-Os is modelled as -O2"));
+}
+
+TEST_F(RunCommand, NoOutputReplacesTheUsersWork) {
+    ASSERT_THAT(boardless({"init", "."}), Ends(0, ""));
+    const std::string before = read("main.c") + read("lcd.h") + read("boardless.toml") + read("move.test.yaml");
+    for (const Words& words : std::vector<Words>{{"run", "--headless", "--report", "main.c"},
+                                                 {"run", "--headless", "--record", "main.c"},
+                                                 {"run", "--headless", "--watch", "--vcd", "lcd.h"},
+                                                 {"run", "--headless", "--gif", "boardless.toml"},
+                                                 {"run", "--headless", "--screenshot", "move.test.yaml"},
+                                                 {"run", "--headless", "--screenshot", "a", "--report", "./a"},
+                                                 {"test", "--junit", "move.test.yaml"},
+                                                 {"test", "--html", "main.c"}}) {
+        EXPECT_THAT(boardless(words), Ends(2, "choose another path")) << words.back();
+    }
+    EXPECT_EQ(read("main.c") + read("lcd.h") + read("boardless.toml") + read("move.test.yaml"), before);
+    EXPECT_THAT(run({"--scenario", "move.test.yaml", "--record", "move.test.yaml"}), Ends(0, ""));
 }
 
 TEST_F(RunCommand, CtrlCStillWritesTheReport) {
@@ -109,12 +135,28 @@ TEST_F(RunCommand, CtrlCStillWritesTheReport) {
 TEST_F(RunCommand, WatchRunsAgainAfterEachSaveAndOutlivesAnError) {
     write("a.c", "#include \"a.h\"\nint n = N;\nint main(void) { return n; }\n");
     write("a.h", "#define N 1\n");
-    const ProcessResult result = shell(R"(
-        coproc { exec "$0" run --headless --watch --print n a.c 2>&1; }; id=$!
-        show() { while read -r -t 100 line <&"${COPROC[0]}" && echo "$line" && [[ $line != *waiting* ]]; do :; done; }
-        show; echo '#define N oops' > a.h; show; echo '#define N 2' > a.h; show; kill $id; wait $id)");
+    const ProcessResult result = watch("--print n a.c", "echo '#define N oops' > a.h; show; echo '#define N 2' > a.h");
     EXPECT_THAT(result.output, ::testing::ContainsRegex("n = 1\n.*oops.*n = 2\n"));
     EXPECT_EQ(result.exit_code, 0);
+}
+
+TEST_F(RunCommand, WatchWaitsOutErrorsBeforeTheFirstRun) {
+    write("boardless.toml", "[firmware]\nsources = oops\n");
+    write("a.c", "#include \"sub/a.h\"\nint n = N;\nint main(void) { return n; }\n");
+    write("sub/a.h", "#error not yet\n");
+    write("a.yaml", "steps:\n- wait-call: mian\n");
+    const ProcessResult result = watch("--print n --scenario a.yaml", R"(
+        printf '[firmware]\nsources = ["a.c"]\n' > boardless.toml; show
+        echo '#define N 3' > sub/a.h; show
+        echo 'steps: [delay: 1ms]' > a.yaml)");
+    EXPECT_THAT(result.output, ::testing::ContainsRegex("boardless.toml:2.*not yet.*'mian'.*n = 3\n"));
+    EXPECT_EQ(result.exit_code, 0);
+}
+
+TEST_F(RunCommand, WatchEndsIfNoSaveCouldHelp) {
+    EXPECT_THAT(run({"--watch", "nowhere"}), Ends(2, "nowhere"));
+    EXPECT_THAT(run({"--watch", probe_project(), "--scenario", "none.yaml"}), Ends(2, "cannot read"));
+    EXPECT_THAT(run({"--watch", probe_project(), "--vcd-var", "frames"}), Ends(2, "add --vcd"));
 }
 
 TEST_F(RunCommand, AGifHasAFrameForEachChange) {
@@ -142,8 +184,20 @@ TEST_F(RunCommand, InitWritesAProjectThatPassesAndOverwritesNothing) {
     EXPECT_FALSE(exists("other/boardless.toml"));
 }
 
+TEST_F(RunCommand, TheExamplesOfTheHelpWorkAsPrinted) {
+    // Leaves out `debug` where there is no gdb.
+    const ProcessResult result = shell(R"sh(
+        set -e; PATH=$(dirname "$0"):$PATH
+        command -v gdb || skip='/ debug /d'
+        boardless --help | sed -n '/^Examples:/,/^$/s/^  //p' | sed "$skip" > examples
+        source ./examples)sh");
+    EXPECT_THAT(result, Ends(0, "1 passed"));
+    EXPECT_EQ(read("replayed.png"), read("lcd.png"));
+    EXPECT_TRUE(exists("profile.html"));
+}
+
 TEST_F(RunCommand, EveryCommandHasAnExampleAndCompletes) {
-    for (const std::string command : {"run", "profile", "test", "replay", "init", "completion"}) {
+    for (const std::string command : {"run", "profile", "test", "replay", "debug", "init", "completion"}) {
         EXPECT_THAT(boardless({command, "--help"}).output,
                     ::testing::ContainsRegex("Example:\n.*boardless " + command));
     }

@@ -27,6 +27,7 @@ TEST(Debug, StopsInCollisionAndPrintsTheBoard) {
     EXPECT_THAT(output, testing::ContainsRegex("Breakpoint 2, Collision \\(\\) at .*\\.c:[0-9]+"));
     EXPECT_THAT(output, HasSubstr("$1 = {0xe007 <repeats 20 times>, 0xffff"));
     EXPECT_THAT(output, HasSubstr("in GameStep"));
+    EXPECT_THAT(output, testing::Not(HasSubstr("No source file")));
 }
 
 TEST(Debug, StepsByLineAndShowsLocalsAndPointers) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <csignal>
 #include <set>
@@ -135,6 +136,24 @@ TEST_F(WindowTest, WatchRestartsOnSaveAndOutlivesCompileErrors) {
     write_main("puts(\"second\");");
     ASSERT_TRUE(says("second"));
     EXPECT_TRUE(eventually([&] { return !shows_alert(); }));
+    EXPECT_EQ(quit(), 0);
+}
+
+TEST_F(WindowTest, TheWindowAnswersWhileWatchBuilds) {
+    workspace.write("word.h", "");
+    ASSERT_NO_FATAL_FAILURE(
+        open({"run", write_main(""), "--watch", "--scenario", workspace.write("a.yaml", "steps: []")}));
+    // Reading a pipe that has no writer holds the build up for as long as the test likes.
+    ASSERT_EQ(mkfifo(workspace.path("pipe").c_str(), 0600), 0);
+    std::filesystem::rename(workspace.path("pipe"), workspace.path("a.yaml"));
+    ASSERT_TRUE(reaches("building"));
+    press("s");
+    EXPECT_TRUE(eventually([&] { return std::filesystem::exists(workspace.path("screenshot-1.png")); }));
+    std::ofstream pipe(workspace.path("a.yaml"));
+    std::filesystem::rename(workspace.write("plain.yaml", "steps: []"), workspace.path("a.yaml"));
+    pipe << "steps: []";
+    pipe.close();
+    EXPECT_TRUE(reaches("finished"));
     EXPECT_EQ(quit(), 0);
 }
 

@@ -1,12 +1,10 @@
-#include "sim/cli/profile_feature.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <iostream>
 
+#include "sim/cli/run_feature.hpp"
 #include "sim/profile/baseline.hpp"
 #include "sim/profile/output/callgrind.hpp"
 #include "sim/profile/output/chrome_trace.hpp"
@@ -15,7 +13,6 @@
 #include "sim/profile/output/summary.hpp"
 #include "sim/profile/profiler.hpp"
 #include "sim/support/input_error.hpp"
-#include "sim/support/quantities.hpp"
 
 namespace boardless {
 namespace {
@@ -23,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kStandardOutput = "-";
-constexpr std::size_t kDefaultTop = 10;
+constexpr std::size_t kChangesShown = 10;
 
 struct Output {
     const char* option;
@@ -33,19 +30,12 @@ struct Output {
     std::string path;
 };
 
-template <typename Value>
-Value require(const std::optional<Value>& value, std::string_view option, const std::string& text,
-              std::string_view wanted) {
-    if (!value) {
-        throw InputError(fmt::format("{} takes {}, not '{}'", option, wanted, text));
+double take_percent(const std::string& text) {
+    const std::optional<double> percent = parse_percent(text);
+    if (!percent) {
+        throw InputError(fmt::format("--fail-over takes a percentage such as 5%, not '{}'", text));
     }
-    return *value;
-}
-
-std::optional<std::size_t> parse_count(const std::string& text) {
-    std::size_t count = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+    return *percent;
 }
 
 class ProfileFeature : public RunFeature {
@@ -55,29 +45,41 @@ public:
             flags.value(output.option, output.placeholder, output.path, output.help);
         }
         flags.value("--trace", "FILE.json", trace_path_, "Write a trace for Perfetto or chrome://tracing");
+        flags.time("--trace-from", [this](Time time) { trace_from_ = time; }, "Start the trace at this simulated time");
         flags.value(
-            "--trace-from", "TIME",
-            [this](const std::string& text) {
-                trace_from_ = require(parse_duration(text), "--trace-from", text, "a time such as 1.5s");
-            },
-            "Start the trace at this simulated time");
-        flags.value(
-            "--top", "N",
-            [this](const std::string& text) { top_ = require(parse_count(text), "--top", text, "a whole number"); },
-            fmt::format("List this many functions, and the watched ones (default: {})", kDefaultTop));
+            "--top", "N", [this](const std::string& text) { top_ = whole_number("--top", text, 0, UINT32_MAX); },
+            "List this many functions, and the watched ones (default: what fits a screen)");
         flags.value("--baseline", "OLD.json", baseline_path_, "Show what grew and shrank since that report");
         flags.value(
-            "--fail-over", "PERCENT",
-            [this](const std::string& text) {
-                limit_percent_ = require(parse_percent(text), "--fail-over", text, "a percentage such as 5%");
-            },
+            "--fail-over", "PERCENT", [this](const std::string& text) { limit_percent_ = take_percent(text); },
             "Fail if a function, the frames or the run grew by more than this");
+    }
+
+    void check_options() const override {
+        if (limit_percent_ && baseline_path_.empty()) {
+            throw InputError("--fail-over has nothing to compare with; add --baseline OLD.json");
+        }
+        if (trace_from_ && trace_path_.empty()) {
+            throw InputError("--trace-from has no trace to start; add --trace FILE.json");
+        }
+        for (const fs::path& path : outputs()) {
+            if (std::error_code ignored; fs::equivalent(path, baseline_path_, ignored)) {
+                throw InputError(path, 0, "the output would replace the baseline; choose another path");
+            }
+        }
+    }
+
+    std::vector<fs::path> outputs() const override {
+        std::vector<fs::path> paths{trace_path_};
+        for (const Output& output : outputs_) {
+            paths.emplace_back(output.path == kStandardOutput ? "" : output.path);
+        }
+        return paths;
     }
 
     Probes probes() const override { return Probes::Lines; }
 
     void attach(Board& board) override {
-        check_options(board);
         // Now, since --report may name the same file.
         if (!baseline_path_.empty()) {
             baseline_ = read_baseline(baseline_path_);
@@ -103,43 +105,10 @@ public:
     }
 
 private:
-    void check_options(Board& board) const {
-        if (limit_percent_ && baseline_path_.empty()) {
-            throw InputError("--fail-over has nothing to compare with; add --baseline OLD.json");
-        }
-        if (trace_from_ && trace_path_.empty()) {
-            throw InputError("--trace-from has no trace to start; add --trace FILE.json");
-        }
-        const std::vector<std::string>& inputs = board.cpu().firmware().manifest().files;
-        std::vector<fs::path> taken(inputs.begin(), inputs.end());
-        taken.insert(taken.end(), board.project().files.begin(), board.project().files.end());
-        taken.emplace_back(baseline_path_);
-        check_writable(trace_path_, taken);
-        for (const Output& output : outputs_) {
-            check_writable(output.path == kStandardOutput ? "" : output.path, taken);
-        }
-    }
-
-    /// Before the run, so that a slip costs neither a long run nor a source file.
-    static void check_writable(const fs::path& path, std::vector<fs::path>& taken) {
-        std::error_code ignored;
-        if (path.empty() || fs::is_other(path, ignored)) {
-            return;
-        }
-        const auto resolve = [&](const fs::path& file) {
-            return fs::weakly_canonical(fs::absolute(file, ignored), ignored);
-        };
-        const AtomicFile trial(path);
-        if (std::ranges::count(taken, resolve(path), resolve) > 0) {
-            throw InputError(path, 0, "this run already reads or writes the file; choose another path");
-        }
-        taken.push_back(path);
-    }
-
     bool compare_with_baseline(nlohmann::ordered_json& report) const {
         const Comparison comparison = compare_figures(*baseline_, figures_of(report));
         add_to_report(comparison, limit_percent_, report);
-        std::cout << '\n' << format_comparison(comparison, limit_percent_, top_) << std::flush;
+        std::cout << '\n' << format_comparison(comparison, limit_percent_, top_.value_or(kChangesShown)) << std::flush;
         if (!limit_percent_ || comparison.changes.empty() || !comparison.changes.front().exceeds(*limit_percent_)) {
             return true;
         }
@@ -171,7 +140,7 @@ private:
     }};
     std::string trace_path_;
     std::optional<Time> trace_from_;
-    std::size_t top_ = kDefaultTop;
+    std::optional<std::size_t> top_;
     std::string baseline_path_;
     std::optional<double> limit_percent_;
 
