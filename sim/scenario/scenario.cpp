@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/scenario/diagnostic_codes.hpp"
 #include "sim/scenario/fields.hpp"
 #include "sim/scenario/steps/action.hpp"
 #include "sim/scenario/yaml.hpp"
@@ -253,14 +254,6 @@ Scenario read_scenario(const fs::path& file) {
     scenario.allow = read_allowed_codes(fields);
     scenario.steps = read_steps(fields.value("steps"), scenario.file);
     return scenario;
-}
-
-const std::vector<std::string>& warning_codes() {
-    static const std::vector<std::string> kCodes{
-        "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",
-        "analog-pin-read",     "floating-input", "pin-contention", "bus-timing",     "lcd-busy",
-        "unmodelled-register", "clock-limit",    "stuck",          "verilog-stopped"};
-    return kCodes;
 }
 
 std::optional<fs::path> nearest_project(const fs::path& file) {

@@ -46,9 +46,6 @@ Scenario read_scenario(const std::filesystem::path& file);
 /// A list of steps, as it would stand under `steps:`. Throws InputError, which names `file`.
 std::vector<Step> read_steps(const Literal& list, const std::filesystem::path& file);
 
-/// The diagnostics that can be warnings, and so can be allowed.
-const std::vector<std::string>& warning_codes();
-
 /// The nearest boardless.toml at or above `file`.
 std::optional<std::filesystem::path> nearest_project(const std::filesystem::path& file);
 

@@ -9,6 +9,7 @@
 
 #include "peripherals/core/wiring.hpp"
 #include "sim/profile/call_meter.hpp"
+#include "sim/scenario/diagnostic_codes.hpp"
 #include "sim/scenario/player.hpp"
 #include "sim/scenario/reference.hpp"
 #include "sim/scenario/yaml.hpp"
@@ -40,8 +41,7 @@ void find_installation() {
 
 /// A misspelt code would make a count of 0 pass.
 void check_code(const std::string& code) {
-    std::vector<std::string> codes = warning_codes();
-    codes.emplace_back("unhandled-interrupt");
+    const std::vector<std::string> codes = diagnostic_codes();
     if (std::ranges::find(codes, code) == codes.end()) {
         throw InputError(fmt::format("there is no diagnostic '{}'{}", code, suggest_name(code, codes)));
     }

@@ -187,7 +187,7 @@ MouseTargets Painter::paint(sf::RenderTarget& target, const Scene& scene) {
         draw_cost_table(canvas, layout.table, *scene.costs);
         draw_cost_graph(canvas, layout.graph, *scene.costs);
     }
-    if (layout.text.width > 0) {
+    if (has_text(scene)) {
         draw_text_cards(canvas, layout.text, scene);
     }
     if (!scene.notice.text.empty()) {

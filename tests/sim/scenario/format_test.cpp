@@ -1,10 +1,14 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <sstream>
+
+#include "sim/scenario/diagnostic_codes.hpp"
 #include "sim/scenario/recorder.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/scenario/yaml.hpp"
 #include "sim/support/input_error.hpp"
+#include "tests/harness/paths.hpp"
 #include "tests/harness/workspace.hpp"
 
 namespace boardless {
@@ -82,6 +86,17 @@ TEST_F(ScenarioFile, AMistakeGetsItsLineAndARemedy) {
               "limit of 500000 values"}}) {
         EXPECT_THAT([&] { read(wrong.first); }, ThrowsMessage<InputError>(HasSubstr(wrong.second)));
     }
+}
+
+TEST(DiagnosticCodes, AreThoseOfTheManual) {
+    std::istringstream page(read_file(test::source_folder() / "docs/diagnostics.md"));
+    std::vector<std::string> documented;
+    for (std::string line; std::getline(page, line);) {
+        if (line.starts_with("| `")) {
+            documented.push_back(line.substr(3, line.find('`', 3) - 3));
+        }
+    }
+    EXPECT_THAT(diagnostic_codes(), ::testing::UnorderedElementsAreArray(documented));
 }
 
 TEST_F(ScenarioFile, TheCommandLineGoesBeforeTheFile) {

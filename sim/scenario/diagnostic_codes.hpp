@@ -1,0 +1,15 @@
+#pragma once
+
+// The codes that a test may name. docs/diagnostics.md explains them.
+
+#include <string>
+#include <vector>
+
+namespace boardless {
+
+/// Those that can be warnings, and so can be allowed.
+const std::vector<std::string>& warning_codes();
+/// Those, and the ones that are always errors.
+std::vector<std::string> diagnostic_codes();
+
+}  // namespace boardless
