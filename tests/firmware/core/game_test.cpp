@@ -10,8 +10,6 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr int kWipeFrames = 15;
-
 int leftmost(const Cells& cells) {
     return std::ranges::min(cells, {}, &Cell::second).second;
 }

@@ -59,7 +59,7 @@ void LoadedCore::feed(std::deque<unsigned> numbers) {
 
 void LoadedCore::set_board(const Cells& cells) {
     CORE(*this, EmptyBoard)();
-    void* rows = address("game_board");
+    void* rows = address("game_board");  // Laid out as docs/tetris.md says, since users' scenarios rely on that.
     for (const auto& [row, column] : cells) {
         if (engine_ == Engine::kBitmask) {
             static_cast<unsigned short*>(rows)[row] |= 0x1000 >> column;

@@ -14,6 +14,9 @@ extern "C" {
 
 namespace boardless::test {
 
+/// How long full rows take to go.
+constexpr int kWipeFrames = 15;
+
 /// One build of firmware/core, fresh from reset. Only one may exist at a time.
 class LoadedCore {
 public:

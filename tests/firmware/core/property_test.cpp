@@ -134,7 +134,7 @@ TEST_P(Property, PlaysLikeTheModelUnderEveryChoiceOfRules) {
             board.merge(piece.cells());
             const int full_rows = remove_full_rows(board);
             core.tap(KEY_FIRE);
-            core.wait(15);
+            core.wait(kWipeFrames);
             ASSERT_EQ(core.board(), board);
             ASSERT_EQ(CORE(core, lines), full_rows);
             ASSERT_EQ(CORE(core, score), (2 * piece.down + std::array{0, 40, 100, 300, 1200}.at(full_rows)));
