@@ -1,0 +1,7 @@
+name: A timing warning, and then an error that fails a step
+steps:
+  - delay: 1ms
+  - set-variable: {name: wanted, value: bus-timing}
+  - delay: 5ms
+  - set-variable: {name: wanted, value: math-error}
+  - wait-variable: {name: result, value: 1}

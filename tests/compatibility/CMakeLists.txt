@@ -1,0 +1,2 @@
+boardless_tests(compatibility nlohmann_json::nlohmann_json)
+add_dependencies(test_compatibility boardless)
