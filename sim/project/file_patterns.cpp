@@ -9,6 +9,7 @@
 
 #include "sim/support/files.hpp"
 #include "sim/support/names.hpp"
+#include "sim/support/windows_paths.hpp"
 
 namespace boardless {
 namespace {
@@ -61,9 +62,10 @@ void match(const fs::path& found, std::span<const fs::path> rest, std::vector<fs
 std::string suggest_path(fs::path folder, std::span<const fs::path> steps) {
     for (const fs::path& step : steps) {
         if (type_of(folder / step) == fs::file_type::not_found) {
-            const std::vector<std::string> names = names_in(folder);
-            if (step.string().find_first_of("*?") == std::string::npos && !names.empty()) {
-                return suggest_name(step.string(), {nearest_name(step.string(), names)});
+            const std::string guess = nearest_name(step.string(), names_in(folder));
+            if (step.string().find_first_of("*?") == std::string::npos && !guess.empty() &&
+                are_alike(step.string(), guess)) {
+                return suggest_name(step.string(), {guess});
             }
             break;
         }
@@ -77,8 +79,7 @@ std::vector<fs::path> read_paths(const TomlValue& list, fs::file_type type) {
     std::vector<fs::path> paths;
     std::set<fs::path> seen;
     for (const TomlValue* item : list.items()) {
-        std::string text = item->text();
-        std::ranges::replace(text, '\\', '/');
+        const std::string text = portable_path(item->text());
         const fs::path pattern(text);
         const std::vector<fs::path> steps(pattern.begin(), pattern.end());
         if (std::ranges::count(steps, fs::path("**")) > 1) {

@@ -66,7 +66,9 @@ std::string suggest_pin(const std::string& name, const Device& device) {
     if (nearest != nullptr) {
         return suggest_name(name, {nearest->name});
     }
-    return suggest_name(name, names) + " A wire between parts is written \"net:NAME\"";
+    const std::string guess = nearest_name(name, names);
+    return (are_alike(name, guess) ? suggest_name(name, {guess}) : "; name one such as \"RD0\".") +
+           " A wire between parts is written \"net:NAME\"";
 }
 
 std::string resolve(const TomlValue& item, const std::string& lower_name, const Device& device) {

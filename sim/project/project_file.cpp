@@ -31,7 +31,7 @@ std::vector<std::filesystem::path> read_sources(const TomlValue& list) {
 
 std::string read_define(const TomlValue& item) {
     const std::string& text = item.text();
-    const std::string name = text.substr(0, text.find_first_of("=("));
+    const std::string name = macro_name(text);
     const auto in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ||
         !std::ranges::all_of(name, in_name) || text.find('\n') != std::string::npos) {

@@ -16,11 +16,16 @@ public:
     /// A `line` of 0 means the whole file.
     InputError(const std::filesystem::path& file, int line, const std::string& message);
 
+    /// Without its place and "error: ", for an error that is passed on with another place.
+    std::string message() const { return what() + message_start_; }
+
     /// For text that already has its places, such as a compiler's output.
     static InputError verbatim(const std::string& text) { return InputError(std::runtime_error(text)); }
 
 private:
     explicit InputError(const std::runtime_error& text) : std::runtime_error(text) {}
+
+    std::size_t message_start_ = 0;
 };
 
 }  // namespace boardless

@@ -8,10 +8,16 @@ namespace boardless {
 
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
+/// Without the blanks and line ends around it.
+std::string_view trimmed(std::string_view text);
+/// "MAX" of the definition "MAX=3" or "MAX(a,b)=...".
+std::string macro_name(std::string_view definition);
 
 /// The choice that takes the fewest edits to reach, letter case aside. Empty if there are no choices.
 std::string nearest_name(std::string_view name, const std::vector<std::string>& choices);
-/// The end of an error message: "; did you mean 'x'?", with all the choices if they are few.
+/// Whether one could be a misspelling of the other.
+bool are_alike(std::string_view name, std::string_view other);
+/// The end of an error message: "; did you mean 'x'?" if one is alike or the only one, and all if they are few.
 std::string suggest_name(std::string_view name, const std::vector<std::string>& choices);
 
 }  // namespace boardless

@@ -24,16 +24,11 @@ constexpr std::array<Unit, 6> kTimeUnits{{{"s", kSecond},
                                           {"\u03BCs", kMicrosecond}}};
 constexpr std::array<Unit, 3> kFrequencyUnits{{{"hz", 1}, {"khz", 1'000}, {"mhz", 1'000'000}}};
 
-std::string_view trim(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 /// Works in whole numbers, so that "7.37 MHz" is exact.
 std::optional<std::uint64_t> parse_quantity(std::string_view text, std::span<const Unit> units, std::uint64_t limit) {
-    text = trim(text);
+    text = trimmed(text);
     const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-    const auto unit = std::ranges::find(units, to_lower(trim(text.substr(digits.size()))), &Unit::name);
+    const auto unit = std::ranges::find(units, to_lower(trimmed(text.substr(digits.size()))), &Unit::name);
     if (unit == units.end() || digits.empty() || digits == "." || std::ranges::count(digits, '.') > 1) {
         return std::nullopt;
     }

@@ -32,6 +32,19 @@ TEST(Names, TheNearestIgnoresLetterCase) {
     EXPECT_EQ(nearest_name("KS108", {"joystick", "ks0108", "st7735"}), "ks0108");
 }
 
+TEST(Names, OnlyALikelyOneIsSuggested) {
+    EXPECT_EQ(suggest_name("rnu", {"run", "test"}), "; did you mean 'run'? The choices are run, test");
+    EXPECT_EQ(suggest_name("uart.c", {"run", "test"}), "; the choices are run, test");
+    EXPECT_EQ(suggest_name("LcdDraw", std::vector<std::string>(100, "row")), "; none has a name like it");
+}
+
+TEST(InputErrors, GiveTheirMessageWithoutThePlace) {
+    const InputError error("error: a.toml", 3, "it is wrong");
+    EXPECT_STREQ(error.what(), "error: a.toml:3: error: it is wrong");
+    EXPECT_EQ(error.message(), "it is wrong");
+    EXPECT_STREQ(InputError("it is wrong").what(), "boardless: error: it is wrong");
+}
+
 TEST(Files, AnUnfinishedWriteLeavesTheOldFileAndNothingElse) {
     const Workspace workspace;
     AtomicFile(workspace.write("a.txt", "old")).stream() << "new";
