@@ -1,6 +1,6 @@
 #include "sim/compiler/charge/branches.hpp"
 
-#include "sim/compiler/charge/layout.hpp"
+#include "sim/compiler/charge/block_order.hpp"
 #include "sim/compiler/charge/operations.hpp"
 #include "sim/compiler/charge/registers.hpp"
 #include "sim/compiler/charge/switches.hpp"

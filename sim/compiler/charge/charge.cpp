@@ -6,11 +6,11 @@
 
 #include "sim/compiler/charge/branches.hpp"
 #include "sim/compiler/charge/frames.hpp"
-#include "sim/compiler/charge/induction.hpp"
 #include "sim/compiler/charge/memory.hpp"
-#include "sim/compiler/charge/optimised.hpp"
+#include "sim/compiler/charge/optimised/induction.hpp"
+#include "sim/compiler/charge/optimised/optimised.hpp"
 #include "sim/compiler/charge/registers.hpp"
-#include "sim/compiler/charge/unoptimised.hpp"
+#include "sim/compiler/charge/unoptimised/unoptimised.hpp"
 
 namespace boardless::compiler {
 namespace {

@@ -6,7 +6,7 @@ class Module;
 
 namespace boardless::compiler {
 
-/// Step 3: gives each instruction and branch edge of one shaped file its dsPIC33F cycles, through cycles.hpp.
+/// Gives each instruction and branch edge of one shaped file its dsPIC33F cycles, through cycles.hpp.
 void charge(llvm::Module& unit, int level);
 
 }  // namespace boardless::compiler

@@ -15,7 +15,7 @@ constexpr unsigned kShadowedRegisters = 4;
 constexpr unsigned kReturnAddressWords = 2;
 
 /// Where an argument travels.
-struct Place {
+struct ArgumentPlace {
     unsigned words;
     std::optional<unsigned> first_register;
 };
@@ -23,7 +23,7 @@ struct Place {
 /// Hands out w0-w7. A long takes an aligned pair, and a later word may fill the gap.
 class ArgumentRegisters {
 public:
-    Place take(const Value* value, Type* by_value, const DataLayout& layout) {
+    ArgumentPlace take(const Value* value, Type* by_value, const DataLayout& layout) {
         const unsigned words = by_value != nullptr ? (layout.getTypeAllocSize(by_value) + 1) / 2 : words_of(value);
         const unsigned stride = by_value != nullptr ? 1 : std::max(words, 1U);
         for (unsigned first = 0; first + words <= kScratchRegisters; first += stride) {
@@ -40,8 +40,8 @@ private:
     unsigned taken_ = 0;
 };
 
-SmallVector<Place> places_of_parameters(const Function& function) {
-    SmallVector<Place> places;
+SmallVector<ArgumentPlace> places_of_parameters(const Function& function) {
+    SmallVector<ArgumentPlace> places;
     ArgumentRegisters free;
     for (const Argument& parameter : function.args()) {
         places.push_back(free.take(&parameter, parameter.getParamByValType(), function.getDataLayout()));
@@ -73,7 +73,7 @@ public:
 
     void charge_entry_and_exits(unsigned spilled_words) {
         const bool linked = routine_.level == 0 || has_locals() || spilled_words > 0 ||
-                            any_of(parameters_, [](const Place& place) { return !place.first_register; });
+                            any_of(parameters_, [](const ArgumentPlace& place) { return !place.first_register; });
         const unsigned pushes = registers_.saved() + (linked ? 1 : 0) + (is_handler() ? handler_saves() : 0);
         const unsigned set_psv_page = is_handler() && has(kAutoPsvAttribute) ? 2 : 0;
         add_cycles(routine_.function.getEntryBlock().front(), pushes + set_psv_page + parameter_cycles());
@@ -121,7 +121,7 @@ private:
     unsigned parameter_cycles() {
         unsigned cycles = 0;
         for (const Argument& parameter : routine_.function.args()) {
-            const Place& place = parameters_[parameter.getArgNo()];
+            const ArgumentPlace& place = parameters_[parameter.getArgNo()];
             if (parameter.hasByValAttr()) {
                 cycles += routine_.level == 0 && place.first_register ? place.words : 0;
             } else if (routine_.level > 0 && !parameter.use_empty()) {
@@ -157,7 +157,7 @@ private:
         const FunctionType& type = *call.getFunctionType();
         for (unsigned i = 0; i < call.arg_size(); ++i) {
             const Value* value = call.getArgOperand(i);
-            const Place place = free.take(value, call.getParamByValType(i), call.getDataLayout());
+            const ArgumentPlace place = free.take(value, call.getParamByValType(i), call.getDataLayout());
             // The last named argument of a variadic function goes on the stack too.
             const bool variadic = type.isVarArg() && type.getNumParams() > 0 && i + 1 >= type.getNumParams() &&
                                   call.arg_size() > type.getNumParams();
@@ -208,7 +208,7 @@ private:
 
     Routine& routine_;
     const Registers& registers_;
-    SmallVector<Place> parameters_;
+    SmallVector<ArgumentPlace> parameters_;
     SmallPtrSet<const ReturnInst*, 4> tail_calls_;
     unsigned most_pushed_ = 0;
 };

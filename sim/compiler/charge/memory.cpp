@@ -132,6 +132,11 @@ Address step_of(const GetElementPtrInst& element) {
     return address;
 }
 
+bool is_accessed_through(const Use& use) {
+    return isa<LoadInst>(use.getUser()) ||
+           (isa<StoreInst>(use.getUser()) && use.getOperandNo() == StoreInst::getPointerOperandIndex());
+}
+
 const Value* moved_value(const Instruction& access) {
     return isa<StoreInst>(access) ? access.getOperand(0) : &access;
 }

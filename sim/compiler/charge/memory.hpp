@@ -37,6 +37,8 @@ Address address_of(const llvm::Value* pointer, const llvm::DataLayout& layout);
 Address address_of(const llvm::Instruction& access);
 /// What one GEP adds to its pointer operand.
 Address step_of(const llvm::GetElementPtrInst& element);
+/// Whether the use is as the address of a load or a store.
+bool is_accessed_through(const llvm::Use& use);
 /// The value that a load or a store moves.
 const llvm::Value* moved_value(const llvm::Instruction& access);
 

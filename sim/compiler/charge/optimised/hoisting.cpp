@@ -1,4 +1,4 @@
-#include "sim/compiler/charge/hoisting.hpp"
+#include "sim/compiler/charge/optimised/hoisting.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/GlobalVariable.h>

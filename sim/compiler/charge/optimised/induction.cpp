@@ -1,4 +1,4 @@
-#include "sim/compiler/charge/induction.hpp"
+#include "sim/compiler/charge/optimised/induction.hpp"
 
 #include <llvm/ADT/SetOperations.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>

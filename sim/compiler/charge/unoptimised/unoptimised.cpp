@@ -1,14 +1,13 @@
-#include "sim/compiler/charge/unoptimised.hpp"
+#include "sim/compiler/charge/unoptimised/unoptimised.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "sim/compiler/charge/bit_fields.hpp"
 #include "sim/compiler/charge/frames.hpp"
-#include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/operations.hpp"
+#include "sim/compiler/charge/unoptimised/accesses.hpp"
+#include "sim/compiler/charge/unoptimised/bit_idioms.hpp"
 #include "sim/compiler/cycles.hpp"
-#include "sim/compiler/shape/code_size.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -16,9 +15,6 @@ namespace {
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using Space = Address::Space;
-
-/// A byte global moves in one cycle only through w0. Otherwise it takes `mov #address` and a stall as well.
-constexpr unsigned kByteBesideW0 = 1 + kStall;
 
 /// The local at [w14], the only one that can be an operand. Variables assigned in several places come first, then
 /// the other locals, then the parameters.
@@ -46,121 +42,6 @@ const Value* first_slot_of(const Function& function) {
     return best;
 }
 
-bool is_local_variable(const Value* value) {
-    return isa<LoadInst>(value) && isa<AllocaInst>(cast<LoadInst>(value)->getPointerOperand());
-}
-
-bool is_byte_global(const Instruction& access) {
-    return moved_value(access)->getType()->isIntegerTy(8) && address_of(access).is_fixed_near();
-}
-
-/// An array of 2, 4 or 8 bytes is treated like a scalar of that size, and reached through a pointer.
-bool is_tiny_array(const Value* base) {
-    const auto* global = dyn_cast<GlobalVariable>(base);
-    return global != nullptr && global->getValueType()->isArrayTy() &&
-           is_contained({2U, 4U, 8U}, global->getDataLayout().getTypeAllocSize(global->getValueType()).getFixedValue());
-}
-
-/// Scaling the indexes and adding them up.
-unsigned index_cycles(const Address& address) {
-    unsigned cycles = 0;
-    for (const Address::Index& index : address.indexes) {
-        cycles += scaling_cycles(index.size, 0) + 1;
-    }
-    return cycles;
-}
-
-/// Putting an address in a register.
-unsigned address_cycles(const Address& address) {
-    return index_cycles(address) + (address.space == Space::Pointer && address.offset == 0 ? 0 : 1);
-}
-
-/// Whether the last `add` gives way to [Wb+Wi], as it does for bytes with a computed index.
-bool uses_indexed_mode(const Address& address, bool reading) {
-    if (!address.is_global() || address.indexes.front().size != 1) {
-        return false;
-    }
-    return address.indexes.size() > 1 ? reading : !isa<LoadInst>(address.indexes.front().value);
-}
-
-/// Reaching and moving the datum of `access`, without the cost of its indexes' values.
-unsigned access_cycles(const Instruction& access, bool reading) {
-    const Address address = address_of(access);
-    const unsigned move = words_of(moved_value(access));
-    const unsigned indirect_move = move + (reading ? kStall : 0);
-    if (!address.indexes.empty()) {
-        // A member's offset takes an `add` when a global is read or a local is written.
-        const bool adds_offset = address.space == Space::Frame ? !reading : reading && address.offset != 0;
-        const bool moves_base = address.is_global() && !uses_indexed_mode(address, reading);
-        return index_cycles(address) + (moves_base ? 1 : 0) + (adds_offset ? 1 : 0) + indirect_move;
-    }
-    if (address.space == Space::Pointer) {
-        // `p->member` is [Wn+offset], but `p[3]` is an addition.
-        const auto* element = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access));
-        const bool adds = element != nullptr && element->getNumIndices() == 1 && address.offset != 0;
-        return (adds ? 1 : 0) + indirect_move;
-    }
-    const bool byte = moved_value(access)->getType()->isIntegerTy(8);
-    return address.space == Space::Far && (byte || is_tiny_array(address.base)) ? 1 + indirect_move : move;
-}
-
-/// Evaluating `value` once more.
-unsigned repeat_cycles(const Value* value) {
-    const auto* instruction = dyn_cast<Instruction>(value);
-    if (instruction == nullptr || isa<PHINode, CallInst, AllocaInst>(instruction)) {
-        return 0;
-    }
-    if (isa<LoadInst>(instruction) && !instruction->hasOneUse()) {
-        return 0;  // `i++` in an index.
-    }
-    unsigned cycles = cycles_of(*instruction);
-    if (isa<LoadInst>(instruction) && is_byte_global(*instruction)) {
-        cycles += kByteBesideW0;  // The first result is in w0.
-    }
-    for (const Value* operand : instruction->operands()) {
-        cycles += repeat_cycles(operand);
-    }
-    return cycles;
-}
-
-/// Whether `value` goes into an assignment to an array element, whose index XC16 computes first and holds in w0.
-bool follows_computed_index(const Value& value) {
-    const Value* part = &value;
-    while (const Instruction* user = only_user(*part)) {
-        if (isa<StoreInst>(user) && user->getOperand(0) == part) {
-            return any_of(address_of(*user).indexes,
-                          [](const Address::Index& index) { return !is_local_variable(index.value); });
-        }
-        if (isa<PHINode, CallInst>(user)) {
-            break;
-        }
-        part = user;
-    }
-    return false;
-}
-
-/// Whether a byte global must be loaded into another register than w0.
-bool is_kept_out_of_w0(const LoadInst& load) {
-    const Instruction* user = only_user(load);
-    const Instruction* before = load.getPrevNode();
-    if (before != nullptr && isa<CastInst>(before)) {
-        before = dyn_cast<Instruction>(before->getOperand(0));
-    }
-    if (user == nullptr || follows_computed_index(load) ||
-        (before != nullptr && is_real_call(*before) && !before->use_empty())) {
-        return true;
-    }
-    if (isa<CallInst>(user)) {
-        return user->getOperand(0) != &load;
-    }
-    if (isa<ICmpInst>(user)) {
-        const Value* limit = user->getOperand(1);
-        return limit != &load && (!isa<Constant>(limit) || flags_cost(*cast<ICmpInst>(user), 0).loaded != nullptr);
-    }
-    return isa<StoreInst>(user) ||
-           (is_alu(user) && user->getOperand(0) == &load && !isa<Constant>(user->getOperand(1)));
-}
-
 /// Whether a `++` or `--` that is still to be done stands between a comparison and its branch, as in `while (n--)`.
 bool has_pending_increment(const Value* value) {
     const auto* instruction = dyn_cast<Instruction>(value);
@@ -181,38 +62,10 @@ bool is_pointer_increment(const Value* value) {
            isa_and_nonnull<StoreInst>(only_user(*element)) && only_user(*element)->getOperand(0) == element;
 }
 
-/// The comparison with zero that `value` feeds, if a branch tests it.
-const ICmpInst* zero_test_of(const Value& value) {
-    const auto* test = dyn_cast_or_null<ICmpInst>(only_user(value));
-    return test != nullptr && test->isEquality() && is_zero(test->getOperand(1)) ? test : nullptr;
-}
-
-/// A value for a bit-field is first cut to the field's own type and widened again: [mov.b] and.b ze.
-/// A byte or another field has paid for some of that.
-unsigned narrowing_cycles(const Value* value) {
-    if (as_field_read(value)) {
-        return 0;
-    }
-    const bool from_byte = isa<ZExtInst>(value) && cast<ZExtInst>(value)->getSrcTy()->isIntegerTy(8);
-    if (from_byte || (is_alu(value) && as_field_read(cast<Instruction>(value)->getOperand(0)))) {
-        return 1;
-    }
-    return isa<LoadInst>(value) && !value->getType()->isIntegerTy(8) ? 3 : 2;
-}
-
 class Unoptimised {
 public:
-    explicit Unoptimised(Function& function) : first_slot_(first_slot_of(function)) {
-        for (const Instruction& instruction : instructions(function)) {
-            if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
-                plan_field_write(*store);
-            } else if (const auto field = as_field_read(&instruction)) {
-                plan_field_read(instruction, *field);
-            } else {
-                plan_mask_test(instruction);
-            }
-        }
-    }
+    explicit Unoptimised(const Function& function)
+        : first_slot_(first_slot_of(function)), planned_(plan_bit_idioms(function)) {}
 
     void charge(Instruction& instruction) const {
         if (const auto planned = planned_.find(&instruction); planned != planned_.end()) {
@@ -227,56 +80,6 @@ public:
     }
 
 private:
-    void plan_field_write(const StoreInst& store) {
-        const auto field = as_field_write(store);
-        if (!field) {
-            return;
-        }
-        const auto parts = parts_of_bit_write(store, 0);
-        for (const Instruction* part : parts) {
-            planned_[part] = 0;
-        }
-        if (!parts.empty()) {
-            planned_[&store] = access_cycles(store, !address_of(store).is_fixed_near());
-            return;
-        }
-        planned_[field->old] = access_cycles(*field->old, true);
-        Value* value = nullptr;
-        const auto masked = m_And(m_Value(value), m_ConstantInt());
-        if (match(field->insert, m_CombineOr(m_Shl(masked, m_ConstantInt()), masked))) {
-            planned_[field->merge] = 1 + narrowing_cycles(value);
-        }
-    }
-
-    void plan_field_read(const Instruction& masking, const FieldRead& field) {
-        planned_[field.load] = access_cycles(*field.load, true);
-        const Instruction* widening = isa_and_nonnull<ZExtInst>(only_user(masking)) ? only_user(masking) : nullptr;
-        if (widening != nullptr) {
-            planned_[widening] = 0;
-        }
-        if (zero_test_of(widening != nullptr ? *widening : masking) == nullptr) {
-            planned_[&masking] = field.shift != nullptr ? 2 : 3;  // [mov.b] and.b ze
-            return;
-        }
-        // A test masks the field where it lies.
-        planned_[&masking] = field.mask_in_place > 31 ? 2 : 1;
-        if (field.shift != nullptr) {
-            planned_[field.shift] = 0;
-        }
-    }
-
-    void plan_mask_test(const Instruction& masking) {
-        if (zero_test_of(masking) == nullptr) {
-            return;
-        }
-        if (match(&masking, m_And(m_Value(), m_SignMask())) ||
-            match(&masking, m_LShr(m_Load(m_Value()), m_SpecificInt(15)))) {
-            planned_[&masking] = 0;  // A test of the sign.
-        } else if (match(&masking, m_And(m_Value(), m_One()))) {
-            planned_[&masking] = 2;  // The result is narrowed to a truth value.
-        }
-    }
-
     bool is_first_slot(const Instruction& access) const {
         return getLoadStorePointerOperand(&access) == first_slot_ && !access.isVolatile();
     }
@@ -364,8 +167,7 @@ private:
 
     static Cost element_cost(const GetElementPtrInst& element) {
         const bool only_accessed = all_of(element.uses(), [](const Use& use) {
-            return isa<GetElementPtrInst, LoadInst>(use.getUser()) ||
-                   (isa<StoreInst>(use.getUser()) && use.getOperandNo() == StoreInst::getPointerOperandIndex());
+            return is_accessed_through(use) || isa<GetElementPtrInst>(use.getUser());
         });
         return {only_accessed ? 0 : address_cycles(address_of(&element, element.getDataLayout()))};
     }
@@ -423,8 +225,7 @@ private:
     }
 
     const Value* first_slot_;
-    /// Cycles of the instructions that are part of an idiom.
-    DenseMap<const Instruction*, unsigned> planned_;
+    PlannedCycles planned_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "sim/compiler/charge/layout.hpp"
+#include "sim/compiler/charge/block_order.hpp"
 
 #include "sim/compiler/shape/code_size.hpp"
 
