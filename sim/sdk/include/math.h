@@ -27,10 +27,10 @@
         const __typeof__(x) __x = (x);       \
         __x == INFINITY || __x == -INFINITY; \
     })
-#define isfinite(x)                      \
-    ({                                   \
-        const __typeof__(x) __x = (x);   \
-        __x<INFINITY && __x> - INFINITY; \
+#define isfinite(x)                            \
+    ({                                         \
+        const __typeof__(x) __x = (x);         \
+        (__x < INFINITY) && (__x > -INFINITY); \
     })
 
 double acos(double);

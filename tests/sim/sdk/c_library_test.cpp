@@ -253,6 +253,49 @@ TEST(LegacyLibrary, DrivesTimersAndUarts) {
         .expect_to_pass();
 }
 
+TEST(CLibrary, LongjmpWarnsAndStopsOnlyIfReached) {
+    CheckedProgram program(R"(#include <setjmp.h>
+        jmp_buf recovery; int steps;
+        void step(void) { if (++steps == 3) longjmp(recovery, 1); }
+        int main(void) { if (!setjmp(recovery)) for (;;) step(); })");
+    EXPECT_THAT(program.warnings(), testing::ContainsRegex("main.c:3:[0-9]+: warning: longjmp.. is not modelled"));
+    EXPECT_THAT(program.run().places(), testing::ElementsAre("unsupported:3"));
+    EXPECT_EQ(program.value("steps"), 3);
+}
+
+TEST(LegacyLibrary, HasTheGenericTypes) {
+    CheckedProgram(R"(#include "generictypedefs.h"
+        int main(void) {
+            BOOL yes = TRUE;
+            BYTE_VAL b = {0x80}; WORD_VAL w = {0x8034}; DWORD_VAL d = {0x80345678}; QWORD_VAL q = {1ULL << 63 | 1ULL << 40};
+            CHECK(yes == 1 && sizeof b == 1 && sizeof w == 2 && sizeof d == 4 && sizeof q == 8);
+            CHECK(sizeof(INT16) == 2 && sizeof(UINT32) == 4 && (CHAR)255 < 0 && (WORD)-1 > 0);
+            CHECK(b.bits.b7 && w.bits.b15 && w.byte.LB == 0x34 && w.v[1] == 0x80);
+            CHECK(d.bits.b31 && d.word.LW == 0x5678 && d.byte.UB == 0x34 && d.wordUnion.high.byte.HB == 0x80);
+            CHECK(q.bits.b63 && q.bits.b40 && q.word.UW == 0x100 && q.dword.HD == 0x80000100);
+        })")
+        .expect_to_pass();
+}
+
+TEST(LegacyLibrary, DrivesOutputCompare) {
+    CheckedProgram(R"(#include <outcompare.h>
+        int main(void) {
+            ConfigIntOC8(OC_INT_OFF & OC_INT_PRIOR_2);
+            OpenOC8(OC_IDLE_CON & OC_TIMER3_SRC & OC_SINGLE_PULSE, 20, 10);
+            CHECK((OC8CON & 0x200F) == 0x000C && OC8RS == 20 && OC8R == 10 && _OC8IP == 2 && !_OC8IE);
+            SetPulseOC8(100, 200);
+            T3CON = 0x8000;
+            while (!_OC8IF);
+            CHECK(TMR3 - 200 < 20);
+            CloseOC8();
+            CHECK(!_OC8IF && OC8CONbits.OCM == 0);
+            OpenOC1(OC_IDLE_CON & OC_TIMER2_SRC & OC_PWM_FAULT_PIN_DISABLE, 0, 0);
+            SetDCOC1PWM(77);
+            CHECK(OC1CONbits.OCM == 6 && OC1RS == 77);
+        })")
+        .expect_to_pass();
+}
+
 TEST(LegacyLibrary, DrivesSpiAndI2cAsMaster) {
     CheckedProgram(R"(#include <i2c.h>
         #include <spi.h>
