@@ -8,13 +8,15 @@ namespace boardless::compiler {
 
 /// Sections of globals. A register is an undefined global named after it (LATD or LATDbits), in kRegisterSection.
 inline constexpr llvm::StringLiteral kRegisterSection = ".sfr";
-inline constexpr llvm::StringLiteral kPersistentSection = ".persistent";
 inline constexpr llvm::StringLiteral kDmaSection = ".dma";
 inline constexpr llvm::StringLiteral kYMemorySection = ".ymemory";
 /// Read by table instructions only. A pointer to such an object is its offset in table page 1.
 inline constexpr llvm::StringLiteral kProgramSection = ".prog";
 /// Followed by a decimal address.
 inline constexpr llvm::StringLiteral kFixedSectionPrefix = ".at.";
+
+/// The attribute of a variable that start-up leaves alone.
+inline constexpr llvm::StringLiteral kPersistentAttribute = "boardless-persistent";
 
 /// Function attributes.
 inline constexpr llvm::StringLiteral kHandlerAttribute = "boardless-handler";
@@ -46,5 +48,14 @@ inline constexpr llvm::StringLiteral kDelayFunction = "__delay32";
 /// function. They cost nothing.
 inline constexpr llvm::StringLiteral kEnterMark = "boardless.enter";
 inline constexpr llvm::StringLiteral kLeaveMark = "boardless.leave";
+
+/// `void (ptr counter, i32 pass_cycles, i32 last_pass_cycles)`: a delay loop in assembly, which counts a word down to
+/// zero. The charge step replaces it.
+inline constexpr llvm::StringLiteral kCountDownMark = "boardless.count_down";
+
+/// A service, an intrinsic or one of the marks: no file defines it, and the chip executes no `call` for it.
+inline bool is_built_in(llvm::StringRef name) {
+    return name.starts_with(kServicePrefix) || name.starts_with("llvm.") || name.starts_with("boardless.");
+}
 
 }  // namespace boardless::compiler

@@ -21,11 +21,9 @@ namespace {
 /// The vendor's library comes ready compiled, whatever the project's level.
 constexpr int kLibraryLevel = 1;
 
-void shape_and_charge(const std::vector<std::unique_ptr<llvm::Module>>& units, int level) {
-    for (const auto& unit : units) {
-        shape(*unit, level);
-        charge(*unit, level);
-    }
+void shape_and_charge(llvm::Module& unit, int level) {
+    shape(unit, level);
+    charge(unit, level);
 }
 
 void compile(const std::filesystem::path& folder) {
@@ -36,9 +34,12 @@ void compile(const std::filesystem::path& folder) {
     }
     llvm::LLVMContext context;
     ParsedProgram parsed = parse(request, *device, context);
-    yield_to_user_definitions(parsed);
-    shape_and_charge(parsed.units, request.level);
-    shape_and_charge(parsed.library, kLibraryLevel);
+    for (std::size_t i = 0; i < parsed.units.size(); ++i) {
+        shape_and_charge(*parsed.units[i], parsed.levels[i]);
+    }
+    for (const auto& unit : parsed.library) {
+        shape_and_charge(*unit, kLibraryLevel);
+    }
 
     Manifest manifest{.device = device->name,
                       .level = request.level,

@@ -24,6 +24,10 @@ struct BuildRequest {
     bool wide_double = false;  ///< XC16's -fno-short-double.
     int heap_bytes = -1;       ///< Negative if the project does not say.
     Probes probes = Probes::None;
+    /// MPLAB X's library projects. Each is compiled with its own sources, include folders, defines and level.
+    std::vector<BuildRequest> libraries;
+
+    bool operator==(const BuildRequest&) const = default;
 };
 
 }  // namespace boardless

@@ -32,7 +32,8 @@ namespace boardless {
         archive(__VA_ARGS__);                       \
     }
 
-BOARDLESS_MEMBERS(BuildRequest, sources, include_folders, defines, level, device, wide_double, heap_bytes, probes)
+BOARDLESS_MEMBERS(BuildRequest, sources, include_folders, defines, level, device, wide_double, heap_bytes, probes,
+                  libraries)
 BOARDLESS_MEMBERS(FunctionInfo, name, file, line, is_handler, is_library, frame_bytes)
 BOARDLESS_MEMBERS(Site, file, line, function, inlined_at, subject)
 BOARDLESS_MEMBERS(MemberInfo, name, type, bit_offset, bit_width)

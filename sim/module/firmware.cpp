@@ -2,12 +2,29 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <set>
+#include <sstream>
 #include <utility>
 
+#include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless {
+namespace {
+
+/// Each line starts with an absolute path, since a cached module may be used from any folder.
+std::string with_display_paths(const std::string& warnings) {
+    std::string text;
+    std::istringstream lines(warnings);
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t path_end = std::min(line.find(':'), line.size());
+        text += display_path(line.substr(0, path_end)) + line.substr(path_end) + '\n';
+    }
+    return text;
+}
+
+}  // namespace
 
 Firmware::Firmware(Manifest manifest, const std::filesystem::path& library)
     : manifest_(std::move(manifest)), handle_(dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL)) {
@@ -16,6 +33,7 @@ Firmware::Firmware(Manifest manifest, const std::filesystem::path& library)
                          std::string("cannot load the compiled firmware: ") + dlerror() +
                              "; set BOARDLESS_CACHE to a folder from which programs may run");
     }
+    manifest_.warnings = with_display_paths(manifest_.warnings);
 }
 
 Firmware::~Firmware() {

@@ -61,12 +61,6 @@ bool is_in_toolchain(std::string_view written) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view kBlanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-    return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 std::optional<fs::path> Importer::locate(std::string_view written) const {
     std::optional<fs::path> found = find_ignoring_case(folder_, written);
     fs::path base = folder_;
@@ -74,6 +68,14 @@ std::optional<fs::path> Importer::locate(std::string_view written) const {
         found = find_by_tail(base, written);
     }
     return found;
+}
+
+void Importer::set_make_variables(std::string_view command) {
+    for (const std::string& word : split(command, " \t")) {
+        if (const std::size_t equals = word.find('='); equals != std::string::npos) {
+            make_variables_[word.substr(0, equals)] = word.substr(equals + 1);
+        }
+    }
 }
 
 void Importer::add_file(std::string_view written) {
@@ -86,7 +88,7 @@ void Importer::add_file(std::string_view written) {
         }
     } else if (extension == ".c" || extension == ".s" || extension == ".asm") {
         if (const auto source = locate(written); source && fs::is_regular_file(*source)) {
-            add_once(project_.build.sources, *source);
+            add_once(build_.sources, *source);
         } else {
             note(fmt::format("the project lists {}, which is missing; it is left out", written));
         }
@@ -98,7 +100,7 @@ void Importer::add_include_folder(std::string_view written) {
         return;
     }
     if (const auto folder = locate(written); folder && fs::is_directory(*folder)) {
-        add_once(project_.build.include_folders, *folder);
+        add_once(build_.include_folders, *folder);
     } else {
         has_lost_include_folder_ = true;
         note(fmt::format("the project's include folder {} is missing", written));
@@ -111,17 +113,22 @@ void Importer::add_include_folders(std::string_view list) {
     }
 }
 
-/// The first value of a macro stays, so the program's wins over a library project's.
-void Importer::add_macro(const std::string& macro) {
-    const auto name_of = [](const std::string& text) { return text.substr(0, text.find('=')); };
-    std::vector<std::string>& defines = project_.build.defines;
-    if (macro.empty() || std::ranges::find(defines, name_of(macro), name_of) != defines.end()) {
+/// The first value of a macro stays.
+void Importer::add_macro(std::string macro) {
+    if (macro.empty() || std::ranges::find(build_.defines, macro_name(macro), macro_name) != build_.defines.end()) {
         return;
+    }
+    for (const auto& [name, value] : make_variables_) {
+        for (const std::string& use : {"$(" + name + ")", "${" + name + "}"}) {
+            for (std::size_t at = macro.find(use); at != std::string::npos; at = macro.find(use, at + value.size())) {
+                macro.replace(at, use.size(), value);
+            }
+        }
     }
     if (macro.find("$(") != std::string::npos || macro.find("${") != std::string::npos) {
         note(fmt::format("the project's macro {} needs a variable of make; give its value with -D", macro));
     } else {
-        defines.push_back(macro);
+        build_.defines.push_back(macro);
     }
 }
 
@@ -143,7 +150,7 @@ void Importer::add_options(std::string_view options) {
         } else if (word.starts_with("-O")) {
             set_level(word == "-O" ? "1" : word.substr(2));
         } else if (word == "-fno-short-double" || word == "-fshort-double") {
-            project_.build.wide_double = word == "-fno-short-double";
+            build_.wide_double = word == "-fno-short-double";
         } else if (const std::size_t heap = word.find("--heap="); heap != std::string::npos) {
             const std::string rest = word.substr(word.find('=', heap) + 1);
             set_heap(rest.substr(0, rest.find(',')));
@@ -155,12 +162,12 @@ void Importer::add_options(std::string_view options) {
 
 void Importer::set_level(std::string_view level) {
     if (level == "0" || level == "1" || level == "2") {
-        project_.build.level = level.front() - '0';
+        build_.level = level.front() - '0';
     } else if (level == "s" || level == "3") {
-        project_.build.level = 2;
+        build_.level = 2;
         note(fmt::format("the project's -O{} is modelled as -O2", level));
     } else if (!level.empty()) {
-        throw InputError(project_.file, 0, fmt::format("'{}' is no optimisation level; use 0, 1, 2, 3 or s", level));
+        throw InputError(file_, 0, fmt::format("'{}' is no optimisation level; use 0, 1, 2, 3 or s", level));
     }
 }
 
@@ -174,20 +181,20 @@ void Importer::set_heap(std::string_view bytes) {
     int size = -1;
     if (std::from_chars(bytes.data() + (is_hex ? 2 : 0), end, size, is_hex ? 16 : 10).ptr != end || size < 0 ||
         size > kLargestHeap) {
-        throw InputError(project_.file, 0,
+        throw InputError(file_, 0,
                          fmt::format("'{}' is no heap size; give a number of bytes up to {}", bytes, kLargestHeap));
     }
-    project_.build.heap_bytes = size;
+    build_.heap_bytes = size;
 }
 
 void Importer::note(const std::string& text) {
-    add_once(project_.notes, text);
+    add_once(notes_, text);
 }
 
 void Importer::finish() {
     if (has_lost_include_folder_) {
         for (const fs::path& folder : header_folders_) {
-            add_once(project_.build.include_folders, folder);
+            add_once(build_.include_folders, folder);
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,9 +14,13 @@ namespace boardless::mplab {
 /// Adds a project's settings, as written on its author's machine, to a build request. Both MPLAB formats use it.
 class Importer {
 public:
-    /// Relative paths start at `folder`.
-    Importer(MplabProject& project, std::filesystem::path folder) : project_(project), folder_(std::move(folder)) {}
+    /// Fills in `build`, from `file`, whose relative paths start at `folder`. What is left out is added to `notes`.
+    Importer(std::filesystem::path file, std::filesystem::path folder, BuildRequest& build,
+             std::vector<std::string>& notes)
+        : file_(std::move(file)), folder_(std::move(folder)), build_(build), notes_(notes) {}
 
+    /// Call first: the NAME=VALUE words of a command for make give macros their $(NAME).
+    void set_make_variables(std::string_view command);
     /// Any file of the project: a source, a header, an archive or something that plays no part.
     void add_file(std::string_view written);
     /// Lists have ';' between their items.
@@ -34,15 +39,16 @@ public:
 
 private:
     void add_include_folder(std::string_view written);
-    void add_macro(const std::string& macro);
+    void add_macro(std::string macro);
 
-    MplabProject& project_;
+    std::filesystem::path file_;
     std::filesystem::path folder_;
+    BuildRequest& build_;
+    std::vector<std::string>& notes_;
+    std::map<std::string, std::string> make_variables_;
     std::vector<std::filesystem::path> header_folders_;
     bool has_lost_include_folder_ = false;
 };
-
-std::string_view trimmed(std::string_view text);
 
 /// `file` is nbproject/configurations.xml.
 MplabProject read_mplab_x(const std::filesystem::path& file, const std::optional<std::string>& configuration);

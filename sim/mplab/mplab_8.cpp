@@ -5,6 +5,7 @@
 
 #include "sim/mplab/importer.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/names.hpp"
 
 namespace boardless::mplab {
 namespace {
@@ -48,7 +49,7 @@ MplabProject read_mplab_8(const std::filesystem::path& file) {
     }
 
     MplabProject project{.file = file};
-    Importer importer(project, file.parent_path());
+    Importer importer(file, file.parent_path(), project.build, project.notes);
     for (const auto& [section, key, value, line] : entries) {
         if (section == "[HEADER]" && key == "device") {
             project.build.device = value;

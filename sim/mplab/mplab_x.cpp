@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 #include <set>
+#include <utility>
 
 #include "peripherals/device/device.hpp"
 #include "sim/mplab/importer.hpp"
@@ -29,6 +30,7 @@ public:
     }
 
     pugi::xml_node root() const { return document_.child("configurationDescriptor"); }
+    const fs::path& path() const { return file_; }
     fs::path folder() const { return file_.parent_path().parent_path(); }
 
     int line_at(std::ptrdiff_t offset) const {
@@ -98,64 +100,81 @@ void import_files(const ProjectFile& file, pugi::xml_node conf, Importer& import
     }
 }
 
-void import_search_paths_and_macros(pugi::xml_node conf, Importer& importer) {
+/// MPLAB X defines XPRJ_NAME as the configuration's name.
+std::string configuration_macro(pugi::xml_node conf) {
+    std::string identifier = conf.attribute("name").value();
+    std::ranges::replace_if(identifier, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+    return fmt::format("XPRJ_{0}={0}", identifier);
+}
+
+void import_settings(pugi::xml_node conf, Importer& importer) {
     importer.add_include_folders(property(conf, "C30", "extra-include-directories"));
     importer.add_include_folders(property(conf, "C30Global", "common-include-directories"));
     importer.add_macros(property(conf, "C30", "preprocessor-macros"));
     importer.add_macros(property(conf, "C30Global", "oXC16glb-macros"));
+    importer.add_macros(configuration_macro(conf));
+    importer.set_level(property(conf, "C30", "optimization-level"));
+    importer.set_heap(property(conf, "C30-LD", "heap-size"));
+    for (const char* tool : {"C30Global", "C30", "C30-LD"}) {
+        importer.add_options(conf.child(tool).child("appendMe").attribute("value").value());
+    }
 }
 
-/// A library project's sources and settings join the program's.
-void import_libraries(pugi::xml_node conf, Importer& importer, MplabProject& project, std::set<fs::path>& seen) {
-    for (const pugi::xpath_node& item : conf.select_nodes(".//linkerLibProjectItem/makeArtifact")) {
-        const std::string folder = item.node().attribute("PL").value();
+/// Reads a program, and the library projects that it or its libraries link, each once.
+class ProjectReader {
+public:
+    explicit ProjectReader(std::vector<std::string>& notes) : notes_(notes) {}
+
+    BuildRequest read(const ProjectFile& file, pugi::xml_node conf, std::string_view make_command = "") {
+        seen_.insert(fs::canonical(file.path()));
+        // The key reads backwards: it is the box "Use 64-bit double".
+        BuildRequest build{.wide_double = property(conf, "C30", "enable-short-double") == "true"};
+        Importer importer(file.path(), file.folder(), build, notes_);
+        importer.set_make_variables(make_command);
+        import_files(file, conf, importer);
+        import_settings(conf, importer);
+        importer.finish();
+        for (const pugi::xpath_node& item : conf.select_nodes(".//linkerLibProjectItem/makeArtifact")) {
+            add_library(item.node(), importer, build.libraries);
+        }
+        return build;
+    }
+
+private:
+    void add_library(pugi::xml_node artifact, Importer& importer, std::vector<BuildRequest>& libraries) {
+        const std::string folder = artifact.attribute("PL").value();
         const auto path = importer.locate(folder + "/nbproject/configurations.xml");
         if (!path) {
             importer.note(fmt::format("the library project {} is missing; it is left out", folder));
-        } else if (seen.insert(fs::canonical(*path)).second) {
+        } else if (!seen_.contains(fs::canonical(*path))) {
             const ProjectFile file(*path);
-            const std::string name = item.node().attribute("CN").value();
-            const pugi::xml_node chosen = file.configuration(name.empty() ? std::nullopt : std::optional(name));
-            importer.note(
-                fmt::format("the library project {} shares the program's include folders, macros and level", folder));
-            Importer library(project, file.folder());
-            import_files(file, chosen, library);
-            import_search_paths_and_macros(chosen, library);
-            import_libraries(chosen, library, project, seen);
-            library.finish();
+            const std::string name = artifact.attribute("CN").value();
+            BuildRequest library = read(file, file.configuration(name.empty() ? std::nullopt : std::optional(name)),
+                                        artifact.attribute("BC").value());
+            const std::vector<BuildRequest> its_own = std::exchange(library.libraries, {});
+            libraries.push_back(std::move(library));
+            libraries.insert(libraries.end(), its_own.begin(), its_own.end());
         }
     }
-}
+
+    std::vector<std::string>& notes_;
+    std::set<fs::path> seen_;
+};
 
 }  // namespace
 
 MplabProject read_mplab_x(const fs::path& path, const std::optional<std::string>& configuration) {
     const ProjectFile file(path);
     const pugi::xml_node conf = file.configuration(configuration);
-    const std::string name = conf.attribute("name").value();
     const pugi::xml_node device = conf.child("toolsSet").child("targetDevice");
 
     MplabProject project{.file = path, .device_line = device ? file.line_at(device.offset_debug()) : 0};
-    project.build.device = trimmed(device.child_value());
-    Importer importer(project, file.folder());
     if (!configuration && file.configuration_names().size() > 1) {
-        importer.note(fmt::format("using the configuration '{}'; --conf picks another", name));
+        project.notes.push_back(
+            fmt::format("using the configuration '{}'; --conf picks another", conf.attribute("name").value()));
     }
-    import_files(file, conf, importer);
-    import_search_paths_and_macros(conf, importer);
-    std::string identifier = name;
-    std::ranges::replace_if(identifier, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-    importer.add_macros(fmt::format("XPRJ_{0}={0}", identifier));
-    importer.set_level(property(conf, "C30", "optimization-level"));
-    importer.set_heap(property(conf, "C30-LD", "heap-size"));
-    // The key reads backwards: it is the box "Use 64-bit double".
-    project.build.wide_double = property(conf, "C30", "enable-short-double") == "true";
-    for (const char* tool : {"C30Global", "C30", "C30-LD"}) {
-        importer.add_options(conf.child(tool).child("appendMe").attribute("value").value());
-    }
-    std::set<fs::path> seen{fs::canonical(path)};
-    import_libraries(conf, importer, project, seen);
-    importer.finish();
+    project.build = ProjectReader(project.notes).read(file, conf);
+    project.build.device = trimmed(device.child_value());
     return project;
 }
 

@@ -39,8 +39,34 @@ std::string unsupported(const std::string& device) {
                        fmt::join(device_names(), ", "));
 }
 
+std::string remedy_for_folder(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".c") {
+            return fmt::format("name its C files, as in `boardless run {}`", display_path(folder / "*.c"));
+        }
+    }
+    return kProjectForms;
+}
+
 bool has_board(const TomlValue& file) {
     return file.find("mcu") != nullptr || file.find("parts") != nullptr;
+}
+
+/// -O, -D and -I reach the program's library projects too.
+void apply_options(const ProjectChoice& choice, BuildRequest& build) {
+    build.level = choice.level.value_or(build.level);
+    for (const std::string& define : choice.defines) {
+        std::erase_if(build.defines, [&](const std::string& old) { return macro_name(old) == macro_name(define); });
+        build.defines.push_back(define);
+    }
+    auto place = build.include_folders.begin();
+    for (const fs::path& folder : choice.include_folders) {
+        place = std::next(build.include_folders.insert(place, full_path(folder)));
+    }
+    for (BuildRequest& library : build.libraries) {
+        apply_options(choice, library);
+    }
 }
 
 class ProjectLoader {
@@ -53,7 +79,7 @@ public:
             throw InputError("--conf picks a configuration of an MPLAB X project, and this is not one; leave it out");
         }
         read_board();
-        apply_options();
+        apply_options(choice_, project_.build);
         return std::move(project_);
     }
 
@@ -77,10 +103,9 @@ private:
         } else if (!is_folder && to_lower(first.extension().string()) == ".toml") {
             open_toml(first);
         } else if (!open_mplab(first)) {
-            throw InputError(
-                first, 0,
-                fmt::format("{}; {}", is_folder ? "this folder has no boardless.toml" : "this is not a project",
-                            kProjectForms));
+            throw InputError(first, 0,
+                             is_folder ? "this folder has no boardless.toml; " + remedy_for_folder(first)
+                                       : fmt::format("this is not a project; {}", kProjectForms));
         }
     }
 
@@ -131,7 +156,8 @@ private:
     void read_board() {
         const TomlValue fallback = default_board();
         if (choice_.board) {
-            project_.files.push_back(full_path(*choice_.board));
+            const fs::path board = full_path(*choice_.board);
+            project_.files.push_back(fs::is_directory(status_of(board)) ? board / kProjectFile : board);
             file_ = open_project_file(project_.files.back());
             if (!has_board(*file_)) {
                 file_->fail("--board needs a file with [mcu] or [parts], and this has neither");
@@ -183,20 +209,6 @@ private:
             }
         }
         return *chosen;
-    }
-
-    void apply_options() {
-        BuildRequest& build = project_.build;
-        build.level = choice_.level.value_or(build.level);
-        const auto macro_name = [](const std::string& define) { return define.substr(0, define.find_first_of("=(")); };
-        for (const std::string& define : choice_.defines) {
-            std::erase_if(build.defines, [&](const std::string& old) { return macro_name(old) == macro_name(define); });
-            build.defines.push_back(define);
-        }
-        auto place = build.include_folders.begin();
-        for (const fs::path& folder : choice_.include_folders) {
-            place = std::next(build.include_folders.insert(place, full_path(folder)));
-        }
     }
 
     const ProjectChoice& choice_;

@@ -24,7 +24,6 @@ constexpr std::string_view kUnmeasured = "long_math";
 struct Program {
     std::string name;
     std::int64_t checksum = 0;
-
     std::map<std::string, double> cycles;  ///< Inclusive, by function.
 };
 

@@ -57,6 +57,18 @@ TEST_P(UndefinedBehaviour, DivisionByAKnownZeroTraps) {
     EXPECT_THAT(run.places(), Contains(testing::EndsWith(":1")));
 }
 
+TEST_P(UndefinedBehaviour, DivisionOfConstantsByZeroTrapsWhereItRuns) {
+    for (const std::string statement : {"result = 1 / 0;", "result = 1 + RATE % PRESCALE;", "if (1 / 0) result = 2;",
+                                        "real = 1L / 0;", "result = before ? 1 / 0 : result;"}) {
+        FirmwareRun run(
+            "#define RATE 9600\n#define PRESCALE 0\nvolatile int before, result; float real;\n"
+            "int main(void) { result = before ? 1 / 0 : 0; before = 1;\n" +
+                statement + "\n}",
+            at_level());
+        EXPECT_THAT(run.run(kMoment).places(), testing::ElementsAre("math-error:5")) << statement;
+    }
+}
+
 TEST_P(UndefinedBehaviour, EndlessLoopsGoOnAndKeepTheirStores) {
     FirmwareRun run(R"(
         static unsigned long spins; int after;

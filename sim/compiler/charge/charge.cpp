@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 
 #include "sim/compiler/charge/branches.hpp"
+#include "sim/compiler/charge/count_downs.hpp"
 #include "sim/compiler/charge/frames.hpp"
 #include "sim/compiler/charge/memory.hpp"
 #include "sim/compiler/charge/optimised/induction.hpp"
@@ -54,6 +55,7 @@ void charge(Module& unit, int level) {
             charge_function(function, level);
         }
     }
+    expand_count_downs(unit);
 }
 
 }  // namespace boardless::compiler

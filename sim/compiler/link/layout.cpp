@@ -115,7 +115,7 @@ Layout::Layout(llvm::Module& module, const Device& device, Manifest& manifest)
     place_variables(module, manifest);
 
     for (llvm::GlobalVariable& variable : module.globals()) {
-        if (variable.isDeclaration() || variable.getSection() == kPersistentSection) {
+        if (variable.isDeclaration() || variable.hasAttribute(kPersistentAttribute)) {
             continue;
         }
         const std::uint16_t address = address_of(variable);

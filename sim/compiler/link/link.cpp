@@ -86,8 +86,7 @@ private:
 bool is_provided(const llvm::GlobalValue& global) {
     const llvm::StringRef name = global.getName();
     return !global.isDeclaration() || global.hasExternalWeakLinkage() || global.getSection() == kRegisterSection ||
-           name.starts_with("llvm.") || name.starts_with("boardless.") || name.starts_with(kServicePrefix) ||
-           name == kDelayFunction;
+           is_built_in(name) || name == kDelayFunction;
 }
 
 void check_undefined(const llvm::Module& module, const References& references) {
@@ -101,9 +100,10 @@ void check_undefined(const llvm::Module& module, const References& references) {
     for (llvm::GlobalValue* global : references.reached()) {
         if (!is_provided(*global)) {
             const std::string name = global->getName().str();
-            const std::string message = fmt::format(
-                "undefined reference to '{}'; define it, or add its file to the sources (the nearest name is '{}')",
-                name, nearest_name(name, defined));
+            const std::string nearest = nearest_name(name, defined);
+            const std::string message =
+                fmt::format("undefined reference to '{}'; define it, or add its file to the sources{}", name,
+                            are_alike(name, nearest) ? fmt::format(" (the nearest name is '{}')", nearest) : "");
             errors += std::string(error_at(references.referrer_of(global), message).what()) + '\n';
         }
     }
@@ -151,32 +151,18 @@ void drop_unreached(llvm::Module& module, const References& references) {
 
 }  // namespace
 
-void yield_to_user_definitions(ParsedProgram& program) {
-    for (const auto& library : program.library) {
-        for (llvm::GlobalObject& global : library->global_objects()) {
-            const bool is_replaced =
-                is_public_definition(global) && std::ranges::any_of(program.units, [&](const auto& unit) {
-                    const llvm::GlobalValue* own = unit->getNamedValue(global.getName());
-                    return own != nullptr && is_public_definition(*own);
-                });
-            if (is_replaced) {
-                if (auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
-                    function->deleteBody();
-                } else {
-                    llvm::cast<llvm::GlobalVariable>(global).setInitializer(nullptr);
-                    global.setLinkage(llvm::GlobalValue::ExternalLinkage);
-                }
-            }
-        }
-    }
-}
-
-std::vector<EntryPoint> entry_points(llvm::Module& module, const Device& device) {
-    std::vector<std::string> names{"main", kDefaultHandler};
+std::vector<std::string> handler_names(const Device& device) {
+    std::vector<std::string> names{kDefaultHandler};
     for (const VectorInfo& vector : device.vectors) {
         names.push_back(vector.handler);
         names.push_back(vector.alternate_handler());
     }
+    return names;
+}
+
+std::vector<EntryPoint> entry_points(llvm::Module& module, const Device& device) {
+    std::vector<std::string> names = handler_names(device);
+    names.insert(names.begin(), "main");
     std::vector<EntryPoint> entries;
     for (const std::string& name : names) {
         llvm::GlobalValue* global = module.getNamedValue(name);

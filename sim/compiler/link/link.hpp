@@ -11,9 +11,6 @@ class Function;
 
 namespace boardless::compiler {
 
-/// Removes the library's definition of every name that the user defines.
-void yield_to_user_definitions(ParsedProgram& program);
-
 /// Joins the program's files and drops what nothing refers to. A link error throws InputError.
 std::unique_ptr<llvm::Module> link(ParsedProgram& program, const Device& device);
 
@@ -22,6 +19,8 @@ struct EntryPoint {
     llvm::Function* function;
 };
 
+/// Of the default handler, and of each vector in both tables.
+std::vector<std::string> handler_names(const Device& device);
 /// `main`, then every function that is named like one of the chip's vectors.
 std::vector<EntryPoint> entry_points(llvm::Module& module, const Device& device);
 

@@ -2,6 +2,8 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 
+#include <algorithm>
+
 #include "sim/compiler/conventions.hpp"
 #include "sim/compiler/parse/config_words.hpp"
 #include "sim/compiler/parse/front_end.hpp"
@@ -23,8 +25,7 @@ std::unique_ptr<llvm::Module> load(const std::string& bitcode, llvm::LLVMContext
     return std::move(*module);
 }
 
-AssemblySymbols read_assembly_files(const BuildRequest& request, std::set<std::string>& inputs) {
-    AssemblySymbols symbols;
+void read_assembly_files(const BuildRequest& request, AssemblySymbols& symbols, std::set<std::string>& inputs) {
     for (const std::filesystem::path& source : request.sources) {
         if (is_assembly_file(source)) {
             inputs.insert(source.string());
@@ -33,7 +34,25 @@ AssemblySymbols read_assembly_files(const BuildRequest& request, std::set<std::s
             }
         }
     }
-    return symbols;
+}
+
+/// The linker takes nothing from an archive that it has already.
+void drop_known_definitions(llvm::Module& member, const Modules& earlier) {
+    for (llvm::GlobalObject& global : member.global_objects()) {
+        if (global.isDeclaration() || !global.hasExternalLinkage()) {
+            continue;
+        }
+        const llvm::GlobalValue* known = find_definition(earlier, global.getName());
+        if (known == nullptr || known->isWeakForLinker()) {
+            continue;
+        }
+        if (auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
+            function->deleteBody();
+        } else {
+            llvm::cast<llvm::GlobalVariable>(global).setInitializer(nullptr);
+            global.clearMetadata();
+        }
+    }
 }
 
 void mark_registers(const Modules& modules, const Modules& units, const Device& device) {
@@ -63,34 +82,66 @@ void refuse_delay_without_clock(const Modules& units) {
     }
 }
 
+class Parser {
+public:
+    Parser(const Device& device, llvm::LLVMContext& context) : device_(device), context_(context) {}
+
+    ParsedProgram run(const BuildRequest& request) {
+        std::ranges::move(compile(request), std::back_inserter(program_.units));
+        for (BuildRequest library : request.libraries) {
+            library.wide_double = request.wide_double;  // They share one C library.
+            for (auto& unit : compile(library)) {
+                drop_known_definitions(*unit, program_.units);
+                program_.units.push_back(std::move(unit));
+            }
+        }
+        refuse_delay_without_clock(program_.units);
+        warn_of_disagreements(program_.units, warnings_);
+        warn_of_miswritten_handlers(program_.units, device_, warnings_);
+        place_program_objects(program_.units);
+        stand_in_for_assembly(program_.units, assembly_symbols_, warnings_);
+        mark_registers(program_.units, program_.units, device_);
+        add_library(program_, request, device_, context_);
+        mark_registers(program_.library, program_.units, device_);
+        stand_in_for_built_ins(program_, warnings_);
+        program_.warnings = print_warnings(warnings_);
+        return std::move(program_);
+    }
+
+private:
+    /// The files of one project, each on its own.
+    Modules compile(const BuildRequest& project) {
+        FrontEndResult compiled = run_front_end(project, device_);
+        program_.inputs.merge(compiled.inputs);
+        llvm::append_range(warnings_, compiled.warnings);
+        read_assembly_files(project, assembly_symbols_, program_.inputs);
+        Modules units;
+        for (const std::string& bitcode : compiled.bitcode) {
+            llvm::Module& unit = *units.emplace_back(load(bitcode, context_));
+            program_.levels.push_back(project.level);
+            apply_attributes(unit, program_.config);
+            tidy_unit(unit);
+            restore_divisions_by_zero(unit, compiled.warnings);
+            replace_delay_loops(unit);
+            replace_assembly(unit, device_, assembly_symbols_, warnings_);
+        }
+        for (const Message& pragma : compiled.config_pragmas) {
+            apply_config_pragma(pragma, device_, program_.config, warnings_);
+        }
+        return units;
+    }
+
+    const Device& device_;
+    llvm::LLVMContext& context_;
+    ParsedProgram program_;
+    AssemblySymbols assembly_symbols_;
+    Messages warnings_;
+};
+
 }  // namespace
 
 ParsedProgram parse(const BuildRequest& request, const Device& device, llvm::LLVMContext& context) {
-    FrontEndResult compiled = run_front_end(request, device);
-    Messages& warnings = compiled.warnings;
-    ParsedProgram program{.inputs = std::move(compiled.inputs)};
-
-    AssemblySymbols symbols = read_assembly_files(request, program.inputs);
-    for (const std::string& bitcode : compiled.bitcode) {
-        llvm::Module& unit = *program.units.emplace_back(load(bitcode, context));
-        apply_attributes(unit, program.config);
-        tidy_unit(unit);
-        replace_assembly(unit, device, symbols, warnings);
-    }
-    for (const Message& pragma : compiled.config_pragmas) {
-        apply_config_pragma(pragma, device, program.config, warnings);
-    }
-
-    refuse_delay_without_clock(program.units);
-    warn_of_disagreements(program.units, warnings);
-    place_program_objects(program.units);
-    stand_in_for_assembly(program.units, symbols, warnings);
-    mark_registers(program.units, program.units, device);
-    add_library(program, request, device, context);
-    mark_registers(program.library, program.units, device);
-    stand_in_for_built_ins(program, warnings);
-    program.warnings = print_warnings(warnings);
-    return program;
+    return Parser(device, context).run(request);
 }
 
 }  // namespace boardless::compiler

@@ -15,10 +15,12 @@ class Module;
 
 namespace boardless::compiler {
 
-/// Step 1's result: unoptimised msp430 IR with full debug information, and with the XC16 dialect reduced to the
+/// Unoptimised msp430 IR with full debug information, and with the XC16 dialect reduced to the
 /// conventions of conventions.hpp. No inline assembly is left.
 struct ParsedProgram {
-    std::vector<std::unique_ptr<llvm::Module>> units;    ///< One for each of the user's C files.
+    /// One for each of the user's C files: the program's, then those of its library projects.
+    std::vector<std::unique_ptr<llvm::Module>> units;
+    std::vector<int> levels;                             ///< The XC16 level of each unit.
     std::vector<std::unique_ptr<llvm::Module>> library;  ///< SDK code that they need. The user's definitions win.
     ConfigWords config;
     std::string warnings;

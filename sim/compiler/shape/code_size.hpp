@@ -12,14 +12,10 @@ inline bool is_inline_mark(const llvm::Instruction& instruction) {
            (call->getCalledOperand()->getName() == kEnterMark || call->getCalledOperand()->getName() == kLeaveMark);
 }
 
-/// Whether the chip executes a `call` here. Services, intrinsics and the compiler's own marks are inline.
+/// Whether the chip executes a `call` here.
 inline bool is_real_call(const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call == nullptr) {
-        return false;
-    }
-    const llvm::StringRef name = call->getCalledOperand()->getName();
-    return !name.starts_with(kServicePrefix) && !name.starts_with("llvm.") && !name.starts_with("boardless.");
+    return call != nullptr && !is_built_in(call->getCalledOperand()->getName());
 }
 
 /// The size by which XC16 decides to inline, unroll or copy: one for an operation or access, two for a test with its

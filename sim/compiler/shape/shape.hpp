@@ -6,7 +6,7 @@ class Module;
 
 namespace boardless::compiler {
 
-/// Step 2: transforms one file as XC16 would at `level`.
+/// Transforms one file as XC16 would at `level`.
 void shape(llvm::Module& unit, int level);
 
 }  // namespace boardless::compiler

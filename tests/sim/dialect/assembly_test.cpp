@@ -26,6 +26,39 @@ TEST(InlineAssembly, NopAndRepeatTakeTheirCycles) {
     }
 }
 
+TEST(InlineAssembly, DelayLoopsTakeTheirCycles) {
+    for (const int level : {0, 1, 2}) {
+        FirmwareRun run(R"c(static unsigned count; unsigned left = 1;
+            #define SEPARATE __attribute__((noinline)) void
+            SEPARATE none(void) { count = 3; asm volatile("nop"); }
+            SEPARATE explorer(void) {
+                count = 3;
+                asm volatile("outer: dec _count"); asm volatile("cp0 _count"); asm volatile("bra z, done");
+                asm volatile("do #3200, inner"); asm volatile("nop"); asm volatile("inner: nop");
+                asm volatile("bra outer"); asm volatile("done:");
+            }
+            SEPARATE tight(void) { count = 3; asm("1: repeat #9\n nop\n dec _count\n BRA NZ, 1b"); }
+            SEPARATE wraps(void) { asm("again: dec _count\n bra nz, again"); }
+            int main(void) { none(); explorer(); left = count; tight(); wraps(); })c",
+                        {.level = level, .probes = Probes::Calls});
+        const Cycle rest = run.run().cost("none").inclusive - 1;
+        // dec, cp0, an untaken bra, do, its body and a bra; the last pass leaves by the first bra.
+        EXPECT_EQ(run.cost("explorer").inclusive, rest + 2 * (1 + 1 + 1 + 2 + 3201 * 2 + 2) + 1 + 1 + 2);
+        EXPECT_EQ(run.cost("tight").inclusive, rest + 3 * (1 + 10 + 1 + 2) - 1);
+        EXPECT_EQ(run.cost("wraps").inclusive, rest - 2 + 65536 * 3 - 1);  // From 0, with no `count = 3`.
+        EXPECT_EQ(run.value("left"), 0);
+        EXPECT_THAT(run.places(), ElementsAre());
+    }
+}
+
+TEST(InlineAssembly, ALoopThatDoesMoreThanWaitIsNoDelay) {
+    for (const std::string loop : {"a: dec _n\\n btg LATB, #1\\n bra nz, a", "a: dec _n\\n cp0 _m\\n bra nz, a",
+                                   "a: dec _n\\n bra nz, b\\n b:", "a: dec _n\\n repeat #1\\n bra nz, a"}) {
+        FirmwareRun run("int n, m; int main(void) { asm(\"" + loop + "\"); }");
+        EXPECT_THAT(run.run().places(), ElementsAre("unsupported:1")) << loop;
+    }
+}
+
 TEST(InlineAssembly, ChangesBitsMasksInterruptsAndSleeps) {
     CheckedProgram program(R"(#include <xc.h>
         volatile int ticks, flags = 1;

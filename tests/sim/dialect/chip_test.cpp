@@ -157,12 +157,14 @@ TEST(MemorySpaces, TableReadsReachFlashBeyondTheWindow) {
 TEST(MemorySpaces, PersistentDataOutlivesAReset) {
     CheckedProgram(R"(#include <xc.h>
         int kept __attribute__((persistent)), _PERSISTENT also_kept, cleared;
+        int fixed __attribute__((persistent, address(0x2000))), in_dma __attribute__((space(dma), persistent));
         int main(void) {
             if (!RCONbits.SWR) {
-                kept = also_kept = cleared = 42;
+                kept = also_kept = fixed = in_dma = cleared = 42;
                 asm("RESET");
             }
             CHECK(kept == 42 && also_kept == 42 && cleared == 0);
+            CHECK(fixed == 42 && (unsigned)&fixed == 0x2000 && in_dma == 42 && (unsigned)&in_dma >= 0x7800);
         })")
         .expect_to_pass();
 }

@@ -76,6 +76,21 @@ TEST(SourceBytes, AreKeptWhateverTheEncoding) {
     EXPECT_EQ(program.warnings(), "");
 }
 
+TEST(Warnings, NameLikelyMistakesFromTheCurrentFolder) {
+    const Workspace work;
+    work.write("src/main.c", R"(#include <xc.h>
+        void _ISR T1Interrupt(void) {}
+        void _T2Interrupt(void) {}
+        void _ISR _AltT3Interrupt(void); void _AltT3Interrupt(void) {}
+        int main(void) { return 300 * 200; })");
+    EXPECT_THAT(work.boardless({"run", "--headless", "src/main.c"}).errors,
+                ContainsRegex("^src/main.c:5:[0-9]+: warning: overflow[^\n]* -5536 [^\n]*\n"
+                              "src/main.c:2: warning: [^\n]*never called[^\n]*did you mean '_T1Interrupt'.\n"
+                              "src/main.c:3: warning: [^\n]*add __attribute__..interrupt[^\n]*\n"));
+    EXPECT_THAT(work.boardless({"run", "--headless", "src/main.c"}).errors, testing::Not(HasSubstr("AltT3")));
+    EXPECT_THAT(work.boardless({"run", "--headless", "src"}).errors, HasSubstr("`boardless run src/*.c`"));
+}
+
 TEST(Includes, ACachedBuildNoticesChangedAndNewHeaders) {
     const Workspace work;
     work.write("\xEC\x95\x88 a/MAIN.C", "#include \"Value.h\"\nint value = VALUE;\nint main(void) {}\n");

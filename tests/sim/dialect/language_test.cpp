@@ -140,6 +140,10 @@ TEST(Language, ErrorsNameTheUsersLineAndARemedy) {
         {"#include <dsp.h>", "the DSP library is not supported"},
         {"#include <adc.h>", "this part of the legacy peripheral library is not supported"},
         {"void f(void) { RPOR1bits.RP2R = 1; }", "the dsPIC33FJ256GP710 has no such register"},
+        {"void f(void) { P1TCONbits.PTEN = 1; }", "'P1TCONbits'; the dsPIC33FJ256GP710 has no such register"},
+        {"void f(void) { OSCCONbits.IOLOCK = 1; }", "BITS'; the dsPIC33FJ256GP710 has no such bit"},
+        {"void f(void) { _RC5 = 1; }", "the dsPIC33FJ256GP710 has no such register bit"},
+        {"#include <signal.h>", "signal() is not supported"},
         {"void f(void) { LATEbits.LATE9 = 1; }", "has no such bit in this register"},
         {"int main(void) { __delay_ms(1); }", "define FCY, then include <libpic30.h>"},
         {"int main(void) { g(); } float g(void) { return 1; }", "conflicting types for 'g'"},
@@ -149,6 +153,12 @@ TEST(Language, ErrorsNameTheUsersLineAndARemedy) {
     for (const auto& [line, message] : cases) {
         EXPECT_THAT(compile_error(std::string("#include <xc.h>\n") + line + '\n'),
                     AllOf(HasSubstr("main.c:2:"), HasSubstr(message), Not(HasSubstr("__bl_"))));
+    }
+}
+
+TEST(Language, ARegisterWithoutItsHeaderAsksForIt) {
+    for (const std::string name : {"LATB", "LATBbits.LATB3", "_LATB3"}) {
+        EXPECT_THAT(compile_error("int main(void) { " + name + " = 1; }"), HasSubstr("; include <xc.h>")) << name;
     }
 }
 

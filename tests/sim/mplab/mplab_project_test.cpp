@@ -52,6 +52,13 @@ constexpr std::string_view kGame = R"xml(<?xml version="1.0" encoding="UTF-8"?>
   </confs>
 </configurationDescriptor>)xml";
 
+/// The settings that link a library project and an archive.
+std::string uses(const std::string& folder) {
+    return "<compileType><linkerLibProjectItem><makeArtifact PL='../" + folder +
+           "' CN='default' BC='${MAKE} -e TWO=2 -f "
+           "Makefile'/></linkerLibProjectItem><linkerLibFileItem>dsp.a</linkerLibFileItem></compileType>";
+}
+
 class Mplab : public testing::Test, protected Workspace {
 protected:
     Mplab() {
@@ -100,15 +107,40 @@ TEST_F(Mplab, XTakesTheNamedConfigurationAndSaysWhatItCannotFollow) {
 }
 
 TEST_F(Mplab, XImportsLibraryProjectsOnceAndNotesArchives) {
-    const auto uses = [](const std::string& folder) {
-        return "<compileType><linkerLibProjectItem><makeArtifact PL='../" + folder +
-               "' CN='default'/></linkerLibProjectItem><linkerLibFileItem>dsp.a</linkerLibFileItem></compileType>";
-    };
     write_small_project("App.X", "../Game.X/main.c", uses("Lib.X"));
     write_small_project("Lib.X", "../common/lcd.c", uses("App.X"));
     const MplabProject project = open("App.X");
-    EXPECT_THAT(project.build.sources, ElementsAre(path("Game.X/main.c"), path("common/lcd.c")));
-    EXPECT_THAT(project.notes, ElementsAre(HasSubstr("dsp.a is compiled code"), HasSubstr("Lib.X shares")));
+    EXPECT_THAT(project.build.sources, ElementsAre(path("Game.X/main.c")));
+    ASSERT_EQ(project.build.libraries.size(), 1U);
+    EXPECT_THAT(project.build.libraries[0].sources, ElementsAre(path("common/lcd.c")));
+    EXPECT_THAT(project.notes, ElementsAre(HasSubstr("dsp.a is compiled code")));
+}
+
+TEST_F(Mplab, ALibraryProjectHasItsOwnHeadersMacrosAndLevel) {
+    const auto settings = [](const std::string& macros, const std::string& level) {
+        return "<C30><property key='extra-include-directories' value='inc'/><property key='preprocessor-macros' "
+               "value='" +
+               macros + "'/><property key='optimization-level' value='" + level + "'/></C30>";
+    };
+    write_small_project("App.X", "main.c", uses("Lib.X") + settings("MACRO=1", "0"));
+    write_small_project("Lib.X", "lcd.c", uses("Base.X") + settings("MACRO=$(TWO)", "1"));
+    write_small_project("Base.X", "base.c", "");
+    write("App.X/inc/lcd.h", "#define HEADER 100");
+    write("Lib.X/inc/lcd.h", "#define HEADER 200");
+    const std::string seen = "#include <lcd.h>\n#define SEEN HEADER + 10 * MACRO + __OPTIMIZATION_LEVEL__\n";
+    write("App.X/main.c", seen +
+                              "int lcd(void), all[3], size = 5; int hook(void) { return 6; }\n"
+                              "int base(void); int main(void) { all[0] = SEEN; all[1] = lcd(); all[2] = base(); }");
+    write("Lib.X/lcd.c", seen + "int lcd(void) { return SEEN; }");
+    write("Base.X/base.c", "int size = 1; int hook(void) { return 2; } int base(void) { return size * hook(); }");
+    const auto printed = [&](std::vector<std::string> options) {
+        options.insert(options.begin(), {"run", "--headless", "App.X", "--print", "all"});
+        const ProcessResult result = boardless(options);
+        EXPECT_EQ(result.exit_code, 0) << result.errors;
+        return result.output;
+    };
+    EXPECT_THAT(printed({}), HasSubstr("110, 221, 30"));
+    EXPECT_THAT(printed({"-O2", "-DMACRO=3"}), HasSubstr("132, 232, 30"));
 }
 
 TEST_F(Mplab, EightIsReadFromItsMcpFile) {
@@ -135,7 +167,7 @@ TEST_F(Mplab, EightIsReadFromItsMcpFile) {
 
 TEST_F(Mplab, IsFoundFromAboveOrByItsDescriptorAndNowhereElse) {
     EXPECT_EQ(open("").file, path("Game.X/nbproject/configurations.xml"));
-    EXPECT_EQ(open("Game.X/nbproject/configurations.xml").build.level, 1);
+    EXPECT_EQ(open("Game.X/nbproject/configurations.xml").build, open("Game.X").build);
     for (const char* name : {"common", "common/lcd.c", "absent"}) {
         EXPECT_FALSE(read_mplab_project(path(name), {})) << name;
     }

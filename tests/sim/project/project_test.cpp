@@ -155,6 +155,11 @@ pins = { Q = "NET:D0-NET:D7", SRCLK = "RF6", RCLK = "RF6", spare = "net:spare" }
     EXPECT_EQ(project.parts[1].number("clock"), 1'000'000);
 }
 
+TEST_F(ProjectTest, AFolderGivesItsBoard) {
+    choice.board = write("other/boardless.toml", "[mcu]\ncrystal = \"10 MHz\"").parent_path();
+    EXPECT_EQ(load(kFirmware).crystal_hertz, 10'000'000U);
+}
+
 TEST_F(ProjectTest, OptionsOverrideTheFile) {
     choice.level = 2;
     choice.defines = {"A=3", "C"};

@@ -72,10 +72,11 @@ void place_variable(llvm::GlobalVariable& variable, const Annotations& annotatio
         variable.setSection(kFixedSectionPrefix.str() + std::to_string(*annotations.address));
     } else if (annotations.has("space dma")) {
         variable.setSection(kDmaSection);
-    } else if (annotations.has("persistent")) {
-        variable.setSection(kPersistentSection);
     } else if (annotations.has("space ymemory")) {
         variable.setSection(kYMemorySection);
+    }
+    if (annotations.has("persistent") && !variable.isConstant()) {
+        variable.addAttribute(kPersistentAttribute);
     }
 }
 

@@ -4,16 +4,11 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "sim/compiler/conventions.hpp"
+#include "sim/compiler/link/source_position.hpp"
 #include "sim/compiler/parse/source/rewrite.hpp"
 
 namespace boardless::compiler {
 namespace {
-
-template <typename Node>
-Place place_of_node(const Node& node) {
-    const std::filesystem::path folder = node.getDirectory().str();
-    return {(folder / node.getFilename().str()).lexically_normal(), static_cast<int>(node.getLine())};
-}
 
 void restore_early_call(llvm::Function& stand_in) {
     const std::string name = stand_in.getName().drop_front(kEarlyCallPrefix.size()).str();
@@ -102,22 +97,13 @@ llvm::GlobalValue* find_definition(const Modules& modules, llvm::StringRef name)
 }
 
 Place place_of(const llvm::Instruction& instruction) {
-    const llvm::DILocation* location = instruction.getDebugLoc().get();
-    return location != nullptr ? place_of_node(*location) : place_of(*instruction.getFunction());
+    const SourcePosition position = position_of(instruction);
+    return position.file.empty() ? place_of(*instruction.getFunction()) : Place{position.file, position.line};
 }
 
 Place place_of(const llvm::GlobalValue& definition) {
-    if (const auto* function = llvm::dyn_cast<llvm::Function>(&definition); function && function->getSubprogram()) {
-        return place_of_node(*function->getSubprogram());
-    }
-    if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&definition)) {
-        llvm::SmallVector<llvm::DIGlobalVariableExpression*> descriptions;
-        variable->getDebugInfo(descriptions);
-        if (!descriptions.empty()) {
-            return place_of_node(*descriptions.front()->getVariable());
-        }
-    }
-    return {definition.getParent()->getSourceFileName()};
+    const SourcePosition position = position_of(definition);
+    return {position.file.empty() ? definition.getParent()->getSourceFileName() : position.file, position.line};
 }
 
 Place first_use(const llvm::GlobalValue& symbol) {

@@ -23,6 +23,10 @@ using AssemblySymbols = std::map<std::string, Place>;
 void apply_attributes(llvm::Module& unit, ConfigWords& config);
 /// Removes what only our way of running clang put there, and settles what `inline` means.
 void tidy_unit(llvm::Module& unit);
+/// Clang folds `1 / 0` away, and leaves only a warning. The chip divides, and traps.
+void restore_divisions_by_zero(llvm::Module& unit, const Messages& clang_warnings);
+/// Turns each delay loop in inline assembly into a call to kCountDownMark.
+void replace_delay_loops(llvm::Module& unit);
 void replace_assembly(llvm::Module& unit, const Device& device, AssemblySymbols& symbols, Messages& warnings);
 
 // The whole program.
@@ -31,6 +35,7 @@ void stand_in_for_assembly(Modules& units, const AssemblySymbols& symbols, Messa
 /// Decides which objects only table instructions can reach, and resolves __builtin_tblpage and its kin.
 void place_program_objects(Modules& units);
 void warn_of_disagreements(const Modules& units, Messages& warnings);
+void warn_of_miswritten_handlers(const Modules& units, const Device& device, Messages& warnings);
 void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, llvm::LLVMContext& context);
 
 /// For those that neither the program nor its library defines.

@@ -13,8 +13,6 @@
 namespace boardless::compiler {
 namespace {
 
-constexpr std::uint64_t kLongestRepeat = 0x3FFF;
-
 /// Translates one asm statement. Nothing is emitted unless all of it is understood.
 class Translator {
 public:
@@ -26,7 +24,8 @@ public:
 
     /// The instruction that is not understood, or nothing.
     std::optional<std::string> run() {
-        const std::vector<AssemblyStatement> statements = read_assembly(assembly_.getAsmString());
+        std::vector<AssemblyStatement> statements = read_assembly(assembly_.getAsmString());
+        std::erase_if(statements, [](const AssemblyStatement& statement) { return !statement.label.empty(); });
         for (const AssemblyStatement& statement : statements) {
             if (!plan(statement)) {
                 return statement.mnemonic;

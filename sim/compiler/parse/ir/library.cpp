@@ -133,8 +133,8 @@ std::set<std::string> undefined_names(const Modules& units) {
     for (const auto& unit : units) {
         for (const llvm::GlobalObject& object : unit->global_objects()) {
             const llvm::StringRef name = object.getName();
-            if (object.isDeclaration() && object.getSection() != kRegisterSection && !name.starts_with("llvm.") &&
-                !name.starts_with(kServicePrefix) && name != kDelayFunction && !find_definition(units, name)) {
+            if (object.isDeclaration() && object.getSection() != kRegisterSection && !is_built_in(name) &&
+                name != kDelayFunction && !find_definition(units, name)) {
                 names.insert(name.str());
             }
         }

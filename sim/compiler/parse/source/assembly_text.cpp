@@ -90,7 +90,9 @@ std::vector<AssemblyStatement> read_assembly(std::string_view text) {
     std::vector<AssemblyStatement> statements;
     for (StringRef line : llvm::split(StringRef(text), '\n')) {
         line = line.split(';').first;
-        take_label(line);
+        if (const StringRef label = take_label(line); !label.empty()) {
+            statements.push_back({.label = label.str()});
+        }
         const StringRef mnemonic = line.take_until([](char c) { return llvm::isSpace(c) || c == '#'; });
         if (mnemonic.empty()) {
             continue;

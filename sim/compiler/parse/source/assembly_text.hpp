@@ -9,12 +9,16 @@
 
 namespace boardless::compiler {
 
+/// The largest count that `repeat` and `do` take.
+inline constexpr std::int64_t kLongestRepeat = 0x3FFF;
+
 struct AssemblyStatement {
     std::string mnemonic;  ///< In lower case, with any suffix: "bset.b".
     std::vector<std::string> operands;
+    std::string label;  ///< A label is a statement of its own, with no mnemonic.
 };
 
-/// Splits dsPIC assembly into statements. Comments and labels are dropped.
+/// Splits dsPIC assembly into statements. Comments are dropped.
 std::vector<AssemblyStatement> read_assembly(std::string_view text);
 
 /// The value of an expression of whole numbers, such as "#(17 - 1)". Nothing if it holds anything else.
