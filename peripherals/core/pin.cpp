@@ -10,9 +10,8 @@ namespace boardless {
 void report_floating_pin(FindingSink& findings, std::string_view part_id, std::string_view role, Pin pin, Time time) {
     const auto describe = [&] {
         return fmt::format(
-            "{}: {} ({}) has no driver during a transfer; make that pin an output (clear its TRIS bit), or tie it to "
-            "VDD "
-            "or GND",
+            "{}: {} ({}) has no driver during a transfer; make that pin an output (clear its TRIS bit), "
+            "or tie it to VDD or GND",
             part_id, role, pin.name());
     };
     findings.report({.code = "floating-input", .subject = pin.name(), .time = time, .describe = std::cref(describe)});
@@ -30,6 +29,16 @@ PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::mov
             drivers_.emplace_back(pin.net, pin.net->add_driver(owner));
         }
     }
+}
+
+LineRange PinBus::range(int first, int count) const {
+    const Pin lowest = pins_.at(first);
+    for (int i = 1; i < count; ++i) {
+        if (pins_.at(first + i) != Pin{lowest.net, lowest.line + i}) {
+            return {};
+        }
+    }
+    return {lowest.net, static_cast<LineMask>(((1U << count) - 1) << lowest.line)};
 }
 
 void PinBus::drive(std::uint32_t driven, std::uint32_t levels, Time time) {

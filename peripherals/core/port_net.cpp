@@ -26,11 +26,6 @@ void PortNet::pull_down(DriverId driver, LineMask pulled, Time time) {
     resolve_pulls(time);
 }
 
-void PortNet::drive_silently(DriverId driver, LineMask lines, LineMask levels) {
-    drives_[driver] = (drives_[driver] & ~(pack(lines, lines) | pack(lines, 0))) | pack(lines, levels);
-    levels_ = (levels_ & ~lines) | (lines & levels);
-}
-
 double PortNet::volts(int line) const {
     return volts_.at(line).value_or((levels_ >> line & 1) != 0 ? kSupplyVolts : 0.0);
 }
@@ -47,6 +42,10 @@ void PortNet::listen(PinListener& listener, LineMask lines) {
 
 void PortNet::unlisten(PinListener& listener) {
     std::erase_if(subscriptions_, [&](const Subscription& entry) { return entry.listener == &listener; });
+}
+
+std::size_t PortNet::count_listeners(LineMask lines) const {
+    return std::ranges::count_if(subscriptions_, [&](const Subscription& entry) { return (entry.lines & lines) != 0; });
 }
 
 void PortNet::add_live_driver(LiveDriver& driver, LineMask lines) {
@@ -78,21 +77,29 @@ void PortNet::resolve_pulls(Time time) {
 void PortNet::resolve(Time time) {
     constexpr unsigned kAllLines = 0xFFFF;
     std::uint32_t all = 0;
+    std::uint32_t twice = 0;
     for (const std::uint32_t drive : drives_) {
+        twice |= all & (drive | std::rotl(drive, kLines));
         all |= drive;
     }
+    shared_ = (twice | twice >> kLines) & kAllLines;
     const unsigned high = all & kAllLines;
     const unsigned low = all >> kLines;
     const unsigned floating = ~(high | low | pulled_) & kAllLines;
     const unsigned levels = ((high | pulled_high_) & ~low) | (levels_ & floating);
     const unsigned new_conflicts = high & low & ~conflicts_;
-    unannounced_ |= (levels ^ levels_) | (floating ^ floating_);
+    const unsigned changed = (levels ^ levels_) | (floating ^ floating_);
     levels_ = levels;
     floating_ = floating;
     conflicts_ = high & low;
     if (new_conflicts != 0) [[unlikely]] {
         report_conflict(new_conflicts, time);
     }
+    announce(changed, time);
+}
+
+void PortNet::announce(unsigned lines, Time time) {
+    unannounced_ |= lines;
     if (announcing_) {
         return;
     }

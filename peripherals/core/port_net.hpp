@@ -3,16 +3,20 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <systemc>
+#include <utility>
 #include <vector>
 
 #include "peripherals/core/finding.hpp"
+#include "peripherals/core/rare.hpp"
 #include "peripherals/core/time.hpp"
 
 namespace boardless {
 
 class PortNet;
+class StrobeTaker;
 struct SerialWord;
 
 /// One bit a line of a PortNet.
@@ -30,6 +34,12 @@ public:
     virtual bool takes_words(const SerialWord& /*word*/) const { return false; }
     /// Takes a finished word, and returns the bits that this listener put on `word.input`, if it drove that line.
     virtual std::optional<std::uint16_t> take_word(const SerialWord& /*word*/) { return std::nullopt; }
+
+    /// Whether more words like the one just taken could reach it late, as long as nothing else happens meanwhile: they
+    /// would be taken with no answer and no finding.
+    virtual bool takes_bursts() const { return false; }
+    /// Takes the bytes of such words, all but the last word. That one follows through take_word().
+    virtual void take_burst(std::span<const std::uint8_t> /*bytes*/) {}
 };
 
 /// A driver whose output depends on when it is read, such as a busy flag. It needs no alarm for each change.
@@ -67,8 +77,21 @@ public:
     /// The same towards ground. A line that is pulled both ways reads low.
     void pull_down(DriverId driver, LineMask pulled, Time time);
     /// Moves lines that `driver` drives without telling listeners: they have taken a SerialWord in place of the edges.
-    void drive_silently(DriverId driver, LineMask lines, LineMask levels);
+    void drive_silently(DriverId driver, LineMask lines, LineMask levels) {
+        drives_[driver] ^= both_ways((driven_high(driver) ^ levels) & lines);
+        levels_ = (levels_ & ~lines) | (lines & levels);
+    }
+    /// A quicker drive(), which turns over lines that `driver` drives and that are not shared().
+    void flip(DriverId driver, unsigned lines, Time time) {
+        drives_[driver] ^= both_ways(lines);
+        levels_ ^= lines;
+        announce(lines, time);
+    }
 
+    LineMask driven(DriverId driver) const { return drives_[driver] | drives_[driver] >> kLines; }
+    LineMask driven_high(DriverId driver) const { return drives_[driver]; }
+    /// The lines that have several drivers, whether or not they agree.
+    unsigned shared() const { return shared_; }
     LineMask levels() const { return levels_; }
     LineMask floating() const { return floating_; }
     LineMask conflicts() const { return conflicts_; }
@@ -85,6 +108,11 @@ public:
     void listen(PinListener& listener, LineMask lines);
     void unlisten(PinListener& listener);
     const std::vector<Subscription>& subscriptions() const { return subscriptions_; }
+    std::size_t count_listeners(LineMask lines) const;
+
+    /// A listener may leave word for the driver that it could take further strobes in a burst.
+    void offer(StrobeTaker& taker) { offer_ = &taker; }
+    StrobeTaker* take_offer() { return std::exchange(offer_, nullptr); }
 
     void add_live_driver(LiveDriver& driver, LineMask lines);
     /// Called before the firmware reads `lines`; see LiveDriver.
@@ -100,9 +128,11 @@ private:
     static std::uint32_t pack(std::uint32_t driven, std::uint32_t levels) {
         return (driven & levels) | (driven & ~levels) << kLines;
     }
+    static std::uint32_t both_ways(std::uint32_t lines) { return lines | lines << kLines; }
     void resolve_pulls(Time time);
     void resolve(Time time);
-    void report_conflict(LineMask lines, Time time);
+    void announce(unsigned lines, Time time);
+    BOARDLESS_RARE void report_conflict(LineMask lines, Time time);
 
     // Whole words, because a processor stalls when it loads a word that it has just stored in halves.
     unsigned levels_ = 0;
@@ -111,10 +141,12 @@ private:
     unsigned unannounced_ = 0;
     unsigned pulled_ = 0;
     unsigned pulled_high_ = 0;
+    unsigned shared_ = 0;
     bool announcing_ = false;
-    std::vector<std::uint32_t>
-        drives_;  // For each driver, the lines it drives high, and above them those it drives low.
+    // For each driver, the lines it drives high, and above them those it drives low.
+    std::vector<std::uint32_t> drives_;
     std::vector<Subscription> subscriptions_;
+    StrobeTaker* offer_ = nullptr;
     std::vector<std::pair<LiveDriver*, LineMask>> live_drivers_;
     std::vector<Driver> drivers_;
     std::array<std::string, kLines> line_names_;

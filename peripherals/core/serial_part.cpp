@@ -69,8 +69,10 @@ void SerialPart::report_floating_other(int index, Time time) {
 }
 
 void SerialPart::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
-    const std::uint32_t old_levels = std::exchange(levels_, pins_.levels());
-    const std::uint32_t old_floating = std::exchange(floating_, pins_.floating());
+    routine_bit_time_ = kNever;
+    const BusState state = pins_.state();
+    const std::uint32_t old_levels = std::exchange(levels_, state.levels());
+    const std::uint32_t old_floating = std::exchange(floating_, state.floating());
     const std::uint32_t changed = (levels_ ^ old_levels) | (floating_ ^ old_floating);
     const std::uint32_t edges = changed & ~(floating_ | old_floating);
     const bool is_selected = ((levels_ | floating_) & kSelect) == 0;
@@ -139,7 +141,8 @@ void SerialPart::rise(Time time) {
     }
     if (++bit_count_ == kByteBits) {
         bit_count_ = 0;
-        finish_byte(byte_, time);
+        judge_byte(time);
+        take_byte(byte_, time);
     }
 }
 
@@ -151,13 +154,12 @@ void SerialPart::fall(Time time) {
     }
 }
 
-void SerialPart::finish_byte(std::uint8_t byte, Time time) {
+void SerialPart::judge_byte(Time time) {
     has_taken_byte_ = true;
     judge(time);
     if (std::exchange(input_floated_, false)) [[unlikely]] {
         report_floating_pin(findings_, id(), names_.input, pins_.pins()[std::countr_zero(kInput)], time);
     }
-    take_byte(byte, time);
 }
 
 void SerialPart::judge(Time time) {
@@ -172,12 +174,11 @@ void SerialPart::judge(Time time) {
 
 bool SerialPart::takes_words(const SerialWord& word) const {
     // A part wires each line once, so none of its other pins can be the word's clock or data.
-    const std::vector<Pin>& pins = pins_.pins();
-    if (word.clock != pins[0] || word.output != pins[1] || (floating_ & (kClock | kInput | kSelect)) != 0) {
+    if (word.clock != clock_pin_ || word.output != input_pin_ || (floating_ & (kClock | kInput | kSelect)) != 0) {
         return false;
     }
     return !selected_ || (word.sampled_on_rise && !needs_edges() &&
-                          (!output_ || output_->pins().front() == word.input || !wants_bits_));
+                          (!wants_bits_ || !output_ || output_->pins().front() == word.input));
 }
 
 std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
@@ -185,19 +186,41 @@ std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
         set_input_level((word.data & 1U) != 0);
         return std::nullopt;
     }
-    bool answered = output_level_.has_value();
-    unsigned answer = 0;
     Time start = word.start;
     in_word_ = true;
-    for (int left = word.bits; left > 0;) {
-        if (left >= kByteBits && bit_count_ == 0 && !wants_bits_ && !output_level_) [[likely]] {
-            left -= kByteBits;
-            take_whole_byte(word, static_cast<std::uint8_t>(word.data >> left), start);
-            answer <<= kByteBits;
-            start += kByteBits * word.bit_time;
-            continue;
+    for (int left = word.bits; left > 0; left -= kByteBits) {
+        if (left < kByteBits || bit_count_ != 0 || wants_bits_ || output_level_) [[unlikely]] {
+            return take_bits(word, left, start);
         }
-        if (const bool bit = (word.data >> --left & 1U) != 0; bit != ((levels_ & kInput) != 0)) {
+        take_whole_byte(word, static_cast<std::uint8_t>(word.data >> (left - kByteBits)), start);
+        start = whole_byte_end_;
+    }
+    in_word_ = false;
+    if (output_level_) [[unlikely]] {
+        drive_output(start);
+    }
+    return std::nullopt;
+}
+
+bool SerialPart::takes_bursts() const {
+    return !selected_ ||
+           (was_routine_ && routine_bit_time_ != kNever && !wants_bits_ && !output_level_ && stores_bytes());
+}
+
+void SerialPart::take_burst(std::span<const std::uint8_t> bytes) {
+    if (selected_ && !bytes.empty()) {
+        set_input_level((bytes.back() & 1U) != 0);
+        store_bytes(bytes);
+    }
+}
+
+/// Takes the word's last `count` bits.
+std::optional<std::uint16_t> SerialPart::take_bits(const SerialWord& word, int count, Time start) {
+    routine_bit_time_ = kNever;
+    bool answered = output_level_.has_value();
+    unsigned answer = 0;
+    while (count-- > 0) {
+        if (const bool bit = (word.data >> count & 1U) != 0; bit != ((levels_ & kInput) != 0)) {
             set_input_level(bit);
             input_moved(start);
         }
@@ -220,11 +243,31 @@ std::optional<std::uint16_t> SerialPart::take_word(const SerialWord& word) {
     return has_output && answered ? std::optional(static_cast<std::uint16_t>(answer)) : std::nullopt;
 }
 
+[[gnu::always_inline]] inline void SerialPart::take_whole_byte(const SerialWord& word, std::uint8_t byte, Time start) {
+    // The bits that differ from the one before them.
+    const unsigned moves = byte ^ (byte >> 1U | ((levels_ & kInput) != 0 ? 0x80U : 0U));
+    was_routine_ = word.bit_time >= routine_bit_time_ && start >= whole_byte_end_;
+    if (!was_routine_) [[unlikely]] {
+        judge_whole_byte(word, moves, start);
+    }
+    shortest_[kHigh] = kNever;
+    whole_byte_end_ = start + kByteBits * word.bit_time;
+    fell_ = whole_byte_end_ - word.bit_time;
+    rose_ = fell_ + word.bit_time / 2;
+    if (moves != 0) {
+        input_since_ = fell_ - std::countr_zero(moves) * word.bit_time;
+    }
+    set_input_level((byte & 1U) != 0);
+    take_byte(byte, rose_);
+    if (!word.clock_idles_high) {
+        fall(whole_byte_end_);
+    }
+}
+
 // Notes what sixteen edges would have: the first bit in full, and the intervals that the others all share.
-void SerialPart::take_whole_byte(const SerialWord& word, std::uint8_t byte, Time start) {
+void SerialPart::judge_whole_byte(const SerialWord& word, unsigned moves, Time start) {
     const Time before_rise = word.bit_time / 2;
     const Time after_rise = word.bit_time - before_rise;
-    const unsigned moves = byte ^ (byte >> 1U | ((levels_ & kInput) != 0 ? 0x80U : 0U));
     if ((moves & 0x80U) != 0) {
         input_moved(start);
     }
@@ -235,19 +278,18 @@ void SerialPart::take_whole_byte(const SerialWord& word, std::uint8_t byte, Time
     note(kCycle, word.bit_time);
     note(kHigh, after_rise);
     note(kLow, before_rise);
-    const Time last_bit = start + (kByteBits - 1) * word.bit_time;
     if ((moves & 0x7FU) != 0) {
         note(kSetup, before_rise);
         note(kHold, after_rise);
-        input_since_ = last_bit - std::countr_zero(moves) * word.bit_time;
     }
-    set_input_level((byte & 1U) != 0);
-    fell_ = last_bit;
-    rose_ = last_bit + before_rise;
-    finish_byte(byte, rose_);
-    if (!word.clock_idles_high) {
-        fall(last_bit + word.bit_time);
-    }
+    const bool selected_in_time = !checks_.is_notable(kSelectSetup, start - selected_since_);
+    judge_byte(start + (kByteBits - 1) * word.bit_time + before_rise);
+
+    const bool is_notable = checks_.is_notable(clock_rules_ + kCycle, word.bit_time) ||
+                            checks_.is_notable(clock_rules_ + kHigh, after_rise) ||
+                            checks_.is_notable(clock_rules_ + kLow, before_rise) ||
+                            checks_.is_notable(kSetup, before_rise) || checks_.is_notable(kHold, after_rise);
+    routine_bit_time_ = selected_in_time && !is_notable ? word.bit_time : kNever;
 }
 
 }  // namespace boardless

@@ -48,9 +48,17 @@ protected:
     /// Whether the next word may move a pin other than the output, so that its edges must come at their own times.
     virtual bool needs_edges() const { return false; }
 
+    /// Whether all further bytes are only stored, until one of the part's pins moves. They may then come many at once.
+    virtual bool stores_bytes() const { return false; }
+    /// Has the effect of take_byte() on each. That is called for the byte that follows them.
+    virtual void store_bytes(std::span<const std::uint8_t> /*bytes*/) {}
+
     void want_bits(bool wanted) { wants_bits_ = wanted; }
     /// Holds the clock to the three rules from `first` on, in place of kCycle, kHigh and kLow.
-    void use_clock_rules(std::size_t first) { clock_rules_ = first; }
+    void use_clock_rules(std::size_t first) {
+        clock_rules_ = first;
+        routine_bit_time_ = kNever;
+    }
     /// Forgets the bits of an unfinished byte.
     void restart_byte();
     /// Nothing lets the line go; it then reads low while the part is selected, and floats otherwise.
@@ -60,6 +68,7 @@ protected:
     bool other_floats(int index) const { return (floating_ & kFirstOther << index) != 0; }
     void report_floating_other(int index, Time time);
     TimingChecks& checks() { return checks_; }
+    const TimingChecks& checks() const { return checks_; }
     FindingSink& findings() { return findings_; }
 
 private:
@@ -71,7 +80,11 @@ private:
     void pins_changed(PortNet& net, LineMask changed, Time time) final;
     bool takes_words(const SerialWord& word) const final;
     std::optional<std::uint16_t> take_word(const SerialWord& word) final;
+    bool takes_bursts() const final;
+    void take_burst(std::span<const std::uint8_t> bytes) final;
+    std::optional<std::uint16_t> take_bits(const SerialWord& word, int count, Time start);
     void take_whole_byte(const SerialWord& word, std::uint8_t byte, Time start);
+    BOARDLESS_RARE void judge_whole_byte(const SerialWord& word, unsigned moves, Time start);
 
     void select(Time time);
     void deselect(Time time);
@@ -80,7 +93,7 @@ private:
     void note_rise(Time time);
     void rise(Time time);
     void fall(Time time);
-    void finish_byte(std::uint8_t byte, Time time);
+    void judge_byte(Time time);
     void note(Interval interval, Time measured) { shortest_[interval] = std::min(shortest_[interval], measured); }
     void judge(Time time);
     void drive_output(Time time);
@@ -88,6 +101,8 @@ private:
 
     SerialPins names_;
     PinBus pins_;
+    Pin clock_pin_ = pins_.pins()[0];
+    Pin input_pin_ = pins_.pins()[1];
     std::optional<PinBus> output_;
     TimingChecks checks_;
     FindingSink& findings_;
@@ -110,6 +125,10 @@ private:
     Time input_since_ = kLongAgo;
     Time selected_since_ = kLongAgo;
     std::array<Time, kIntervals> shortest_{};  // Since the last judgement.
+    // While whole bytes follow each other and no other pin moves, one this slow has nothing to add to the margins.
+    Time routine_bit_time_ = kNever;
+    Time whole_byte_end_ = 0;
+    bool was_routine_ = false;  // The last whole byte.
 };
 
 }  // namespace boardless

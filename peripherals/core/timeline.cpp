@@ -23,6 +23,9 @@ void Timeline::move(Alarm& alarm, Time due) {
     if (alarm.due_ != kNever) {
         std::erase(armed_, &alarm);
     }
+    if (due < next_due_) {
+        call_cpu();
+    }
     alarm.due_ = due;
     if (due != kNever) {
         const auto later = [](const Alarm* a, const Alarm* b) {

@@ -23,7 +23,17 @@ public:
     Time next_due() const { return next_due_; }
     /// The CPU must yield to the kernel here: the next alarm, or the end of the present run.
     Time deadline() const { return std::min(next_due_, horizon_); }
-    void set_horizon(Time horizon) { horizon_ = horizon; }
+    void set_horizon(Time horizon) {
+        horizon_ = horizon;
+        call_cpu();
+    }
+
+    /// `cycle` is where the CPU next looks up from its program.
+    void attach_cpu(Cycle& cycle) { cpu_looks_up_at_ = &cycle; }
+    void detach_cpu() { attach_cpu(no_cpu_); }
+    /// Has it look up at once, because deadline() has come nearer or the chip needs it. It need not ask after each
+    /// access.
+    void call_cpu() { *cpu_looks_up_at_ = 0; }
 
     /// Rings the alarms due at or before `now`, earliest first; at equal times, in the order they were made.
     void ring_due(Time now);
@@ -40,6 +50,8 @@ private:
     Time next_due_ = kNever;
     Time horizon_ = kNever;
     Time notified_for_ = kNever;
+    Cycle no_cpu_ = 0;
+    Cycle* cpu_looks_up_at_ = &no_cpu_;
     unsigned alarms_made_ = 0;
     sc_core::sc_event due_event_;
 };

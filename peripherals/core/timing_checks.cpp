@@ -24,8 +24,8 @@ TimingChecks::TimingChecks(const PartSetup& setup, std::span<const TimingRule> r
     : part_(setup.id), note_(note), findings_(findings) {
     for (const TimingRule& rule : rules) {
         const std::string symbol(rule.symbol);
-        entries_.push_back({.notable_below = symbol.empty() ? 0 : kLongAgo,
-                            .required = symbol.empty() ? 0 : setup.duration(symbol),
+        notable_below_.at(entries_.size()) = symbol.empty() ? 0 : kLongAgo;
+        entries_.push_back({.required = symbol.empty() ? 0 : setup.duration(symbol),
                             .shortest = kNever,
                             .rule = &rule,
                             .subject = part_ + "." + symbol});
@@ -33,20 +33,24 @@ TimingChecks::TimingChecks(const PartSetup& setup, std::span<const TimingRule> r
 }
 
 void TimingChecks::fail(std::size_t rule, std::string_view what, Time time) {
-    judge(entries_[rule], 0, time, what);
+    judge(rule, 0, time, what);
 }
 
-void TimingChecks::judge(Entry& entry, Time measured, Time time, std::string_view what) {
+void TimingChecks::take_note(std::size_t rule, Time measured, Time time) {
+    judge(rule, measured, time, entries_[rule].rule->what);
+}
+
+void TimingChecks::judge(std::size_t index, Time measured, Time time, std::string_view what) {
+    Entry& entry = entries_[index];
     entry.shortest = std::min(entry.shortest, measured);
-    entry.notable_below = std::max(entry.shortest, entry.required);
+    notable_below_[index] = std::max(entry.shortest, entry.required);
     if (measured >= entry.required) {
         return;
     }
     const TimingRule& rule = *entry.rule;
     const auto describe = [&] {
-        return fmt::format("{}: {} {}, but {} is {}; {}{}", part_, what.empty() ? rule.what : what,
-                           format_nanoseconds(measured), rule.symbol, format_nanoseconds(entry.required), rule.remedy,
-                           note_);
+        return fmt::format("{}: {} {}, but {} is {}; {}{}", part_, what, format_nanoseconds(measured), rule.symbol,
+                           format_nanoseconds(entry.required), rule.remedy, note_);
     };
     // A reference fits inside a std::function, so a driver that errs on every strobe costs no allocation.
     findings_.report({.code = rule.code,

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "peripherals/core/part_type.hpp"
+#include "peripherals/core/rare.hpp"
 
 namespace boardless {
 
@@ -35,10 +37,13 @@ public:
 
     /// `rule` is a place in the table. One comparison, unless `measured` is too short or a new record.
     void check(std::size_t rule, Time measured, Time time) {
-        if (measured < entries_[rule].notable_below) [[unlikely]] {
-            judge(entries_[rule], measured, time);
+        if (is_notable(rule, measured)) [[unlikely]] {
+            take_note(rule, measured, time);
         }
     }
+    /// Whether check() would do anything.
+    bool is_notable(std::size_t rule, Time measured) const { return measured < notable_below(rule); }
+    Time notable_below(std::size_t rule) const { return notable_below_[rule]; }
     /// Reports `rule` as broken with no time at all, in the caller's words.
     void fail(std::size_t rule, std::string_view what, Time time);
 
@@ -46,16 +51,19 @@ public:
     std::vector<TimingMargin> margins() const;
 
 private:
+    static constexpr std::size_t kMostRules = 16;
+
     struct Entry {
-        Time notable_below;
         Time required;
         Time shortest;
         const TimingRule* rule;
         std::string subject;
     };
 
-    void judge(Entry& entry, Time measured, Time time, std::string_view what = {});
+    BOARDLESS_RARE void take_note(std::size_t rule, Time measured, Time time);
+    void judge(std::size_t rule, Time measured, Time time, std::string_view what);
 
+    std::array<Time, kMostRules> notable_below_{};
     std::vector<Entry> entries_;
     std::string part_;
     std::string_view note_;

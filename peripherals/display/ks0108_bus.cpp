@@ -6,25 +6,19 @@
 #include <bit>
 
 #include "peripherals/core/wiring.hpp"
+#include "peripherals/display/ks0108_signals.hpp"
 
 namespace boardless {
+
+using namespace ks0108;
+
 namespace {
 
-// In the order of the usual wiring, which one shift can then read.
-constexpr std::uint32_t kData = 0xFF;
-constexpr std::uint32_t kRs = 1U << 8;
-constexpr std::uint32_t kRw = 1U << 9;
-constexpr std::uint32_t kE = 1U << 10;
-constexpr std::uint32_t kCs1 = 1U << 11;
-constexpr std::uint32_t kCs2 = 1U << 12;
-constexpr std::uint32_t kReset = 1U << 13;
-constexpr std::uint32_t kCs3 = 1U << 14;
-constexpr std::uint32_t kSelects = kCs1 | kCs2 | kCs3;
-constexpr std::uint32_t kControl = kRs | kRw | kSelects;
+/// A burst costs about as much as two writes, and the commands that set an address come in twos.
+constexpr unsigned kWritesBeforeBurst = 3;
+
 constexpr std::array kPinNames{"DB0", "DB1", "DB2", "DB3", "DB4", "DB5",   "DB6", "DB7",
                                "RS",  "R/W", "E",   "CS1", "CS2", "reset", "CS3"};
-
-enum Rule { kCycle, kHigh, kLow, kSetup, kHold, kDataSetup, kDataHold, kReadDelay, kResetPulse, kBusy };
 
 constexpr std::array<TimingRule, 10> kRules{{
     {"tC", 1000 * kNanosecond, "from one fall of E to the next took", "leave more time between strobes"},
@@ -137,6 +131,7 @@ void Ks0108Bus::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) 
 
 void Ks0108Bus::control_changed(BusState earlier, Time time) {
     control_since_ = time;
+    writes_in_a_row_ = 0;
     // Lines that are let go, as when the MCU is reset, have not been moved by the driver.
     if ((now_.floating() & ~earlier.floating() & kControl) != 0) {
         return;
@@ -258,6 +253,9 @@ void Ks0108Bus::write(unsigned chips, Time time) {
     }
     last_write_ = time;
     announce(chips, is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command, byte, time);
+    if (++writes_in_a_row_ >= kWritesBeforeBurst) {
+        pins_.pins()[std::countr_zero(kE)].net->offer(*this);
+    }
 }
 
 void Ks0108Bus::finish_read(unsigned chips, Time time) {

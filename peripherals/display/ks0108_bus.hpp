@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "peripherals/core/pin.hpp"
+#include "peripherals/core/strobes.hpp"
 #include "peripherals/core/timing_checks.hpp"
 #include "peripherals/display/ks0108_controller.hpp"
 
@@ -11,7 +11,7 @@ namespace boardless {
 
 /// The pins of a KS0108 module: turns their changes into calls on the selected controllers, answers reads, and checks
 /// the data sheet's timing. It sets no alarm, and allocates only to report a mistake.
-class Ks0108Bus final : private PinListener, private LiveDriver {
+class Ks0108Bus final : private PinListener, private LiveDriver, private StrobeTaker {
 public:
     Ks0108Bus(const PartSetup& setup, Bench& bench, const Ks0108ControllerMaker& make_controller,
               const BusWatchers& watchers);
@@ -26,6 +26,11 @@ public:
 private:
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
     Time lines_read(PortNet& net, LineMask lines, Time time) override;
+
+    // In ks0108_bursts.cpp.
+    std::optional<StrobeTerms> strobe_terms(Time time) const override;
+    void take_strobes(const HeldStrobes& strobes) override;
+    Time routine_period() const;
 
     unsigned selected(BusState lines) const;
     void control_changed(BusState earlier, Time time);
@@ -67,6 +72,9 @@ private:
     unsigned answering_ = 0;      // The chips that drive the data lines.
     std::uint8_t answer_ = 0;
     std::uint64_t moves_without_enable_ = 0;
+    std::uint64_t writes_in_a_row_ = 0;  // With no other use of the bus between them.
+
+    LineRange data_lines_;
 
     std::array<std::uint8_t, 8> chips_by_select_{};
     std::vector<std::unique_ptr<Ks0108Controller>> chips_;

@@ -91,12 +91,18 @@ private:
             return;
         }
         last_write_ = time;
-        is_data ? controller_.take_data(byte) : take_command(byte, time);
+        is_data ? controller_.take_data({&byte, 1}) : take_command(byte, time);
         announce({.time = time,
                   .kind = is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command,
                   .value = byte,
                   .busy_until = busy_until_});
     }
+
+    bool stores_bytes() const override {
+        return other_level(kDc) && !other_floats(kDc) && !other_floats(kReset) && !in_reset_ && !reply_ &&
+               bus_watchers().empty() && !checks().is_notable(kDcSetup, byte_ended_ - dc_since_);
+    }
+    void store_bytes(std::span<const std::uint8_t> bytes) override { controller_.take_data(bytes); }
 
     void take_command(std::uint8_t command, Time time) {
         checks().check(kResetWait, time - any_reset_, time);

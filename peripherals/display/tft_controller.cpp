@@ -180,6 +180,12 @@ void TftController::take_command(std::uint8_t command) {
     }
 }
 
+void TftController::take_data(std::span<const std::uint8_t> bytes) {
+    for (const std::uint8_t byte : bytes) {
+        writing_ ? take_pixel_byte(byte) : take_parameter(byte);
+    }
+}
+
 void TftController::take_parameter(std::uint8_t byte) {
     recent_bytes_ = recent_bytes_ << 8U | byte;
     byte_count_ += byte_count_ < UINT8_MAX ? 1 : 0;
@@ -209,7 +215,7 @@ void TftController::take_parameter(std::uint8_t byte) {
     }
 }
 
-void TftController::take_pixel_byte(std::uint8_t byte) {
+inline void TftController::take_pixel_byte(std::uint8_t byte) {
     recent_bytes_ = recent_bytes_ << 8U | byte;
     const bool narrow = is_16_bit(modes_.pixel_format);
     if (++byte_count_ == (narrow ? 2 : 3)) {
@@ -219,7 +225,7 @@ void TftController::take_pixel_byte(std::uint8_t byte) {
     }
 }
 
-void TftController::store(Picture::Color color) {
+inline void TftController::store(Picture::Color color) {
     if (const std::optional<std::size_t> index = ram_index(columns_.at, rows_.at)) {
         ram_[*index] = color;
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,7 @@ public:
 
     void hardware_reset();
     void take_command(std::uint8_t command);
-    void take_data(std::uint8_t byte) { writing_ ? take_pixel_byte(byte) : take_parameter(byte); }
+    void take_data(std::span<const std::uint8_t> bytes);
 
     /// Whether the last command has more bytes to send back.
     bool is_reading() const { return reading_ram_ || !reply_.empty(); }

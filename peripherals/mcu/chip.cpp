@@ -19,7 +19,9 @@ namespace boardless {
 struct Chip::Modules : tlm::tlm_fw_transport_if<RegisterProtocol> {
     Modules(const ChipSetup& setup, Bench& bench);
 
-    void b_transport(RegisterAccess& access, sc_core::sc_time& delay) override;
+    void b_transport(RegisterAccess& access, sc_core::sc_time& /*delay*/) override {
+        chip.agenda.is_due(access.cycle) ? catch_up_and_serve(access) : serve(access);
+    }
     tlm::tlm_sync_enum nb_transport_fw(RegisterAccess& access, tlm::tlm_phase& /*phase*/,
                                        sc_core::sc_time& delay) override {
         b_transport(access, delay);
@@ -27,6 +29,13 @@ struct Chip::Modules : tlm::tlm_fw_transport_if<RegisterProtocol> {
     }
     bool get_direct_mem_ptr(RegisterAccess& /*access*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
     unsigned transport_dbg(RegisterAccess& /*access*/) override { return 0; }
+
+    [[gnu::always_inline]] void serve(RegisterAccess& access) { chip.registers.at(access.address).serve(access); }
+    /// Apart, so that most accesses pass through without a stack frame.
+    [[gnu::noinline]] void catch_up_and_serve(RegisterAccess& access) {
+        chip.agenda.run_until(access.cycle);
+        serve(access);
+    }
 
     /// Whether the device's tables have that unit's register, such as "U" 2 "MODE".
     bool has(const std::string& prefix, int unit, const std::string& suffix) const {
@@ -100,24 +109,6 @@ void Chip::Modules::add_units() {
     }
 }
 
-void Chip::Modules::b_transport(RegisterAccess& access, sc_core::sc_time& /*delay*/) {
-    chip.agenda.run_until(access.cycle);
-    Register& word = chip.registers.at(access.address);
-    if (!access.is_write) {
-        access.value = word.powered ? word.value : 0;
-        access.steady_until = kNever;
-        if (word.on_read && word.powered) {
-            word.on_read(access);
-        }
-    } else if (word.powered) {
-        if (word.on_write) {
-            word.on_write(access);
-        } else {
-            word.store(access);
-        }
-    }
-}
-
 Chip::Chip(const sc_core::sc_module_name& name, const ChipSetup& setup, Bench& bench)
     : sc_module(name), modules_(std::make_unique<Modules>(setup, bench)) {}
 
@@ -125,6 +116,10 @@ Chip::~Chip() = default;
 
 RegisterTargetSocket& Chip::bus() {
     return modules_->socket;
+}
+
+std::map<std::uint16_t, OutputLatch*> Chip::output_latches() const {
+    return modules_->chip.shortcuts ? modules_->ports.output_latches() : std::map<std::uint16_t, OutputLatch*>();
 }
 
 CoreLink& Chip::core_link() {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string_view>
 #include <systemc>
@@ -14,6 +15,8 @@
 #include "peripherals/mcu/timers/timer_core.hpp"
 
 namespace boardless {
+
+class OutputLatch;
 
 struct ChipSetup {
     const Device* device = nullptr;
@@ -30,6 +33,8 @@ public:
     ~Chip() override;
 
     RegisterTargetSocket& bus();
+    /// The ways round the bus to the LAT registers, by address. None without shortcuts.
+    std::map<std::uint16_t, OutputLatch*> output_latches() const;
     CoreLink& core_link();
 
     /// Brings pins that are worked out lazily up to `time`. Call it before looking at pins or parts from outside.

@@ -50,8 +50,11 @@ Cycle Clock::first_cycle_from(Time time) const {
     if (stopped_ || time == kNever) {
         return kNever;
     }
-    const Wide scaled = Wide{time - origin_time_} * period_denominator_;
-    return saturate(origin_cycle_ + (scaled + period_numerator_ - 1) / period_numerator_);
+    return saturate(Wide{origin_cycle_} + cycles_lasting(time - origin_time_));
+}
+
+Cycle Clock::cycles_lasting(Time duration) const {
+    return saturate((Wide{duration} * period_denominator_ + period_numerator_ - 1) / period_numerator_);
 }
 
 Cycle Clock::cycle_at(Time time) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "peripherals/core/rare.hpp"
 #include "peripherals/core/time.hpp"
 
 namespace boardless {
@@ -33,7 +34,7 @@ public:
     /// Rounded down to a picosecond; kNever for a cycle that will not come.
     Time time_of(Cycle cycle) const {
         const Cycle elapsed = cycle - origin_cycle_;
-        if (elapsed >= quick_limit_) {
+        if (elapsed >= quick_limit_) [[unlikely]] {
             return exact_time_of(cycle);
         }
         return origin_time_ + elapsed * whole_period_ + static_cast<Time>(Wide{elapsed} * period_fraction_ >> 64);
@@ -42,10 +43,12 @@ public:
     Cycle first_cycle_from(Time time) const;
     /// The last cycle whose time_of() is not after `time`.
     Cycle cycle_at(Time time) const;
+    /// The fewest cycles that last `duration`, wherever they start.
+    Cycle cycles_lasting(Time duration) const;
 
 private:
     static std::uint64_t saturate(Wide value);
-    Time exact_time_of(Cycle cycle) const;
+    BOARDLESS_RARE Time exact_time_of(Cycle cycle) const;
 
     Cycle origin_cycle_ = 0;
     Time origin_time_ = 0;

@@ -24,8 +24,8 @@ class CoreLink {
 public:
     virtual ~CoreLink() = default;
 
-    /// Whether take_reset() or take_interrupt() has something. The CPU asks after every access and alarm.
-    bool needs_core() const { return needs_core_; }
+    /// Whether take_reset() or take_interrupt() has something. The chip calls Timeline::call_cpu() when it has.
+    virtual bool needs_core() const = 0;
     /// Whether the CPU is in Idle or Sleep, or held in reset. An alarm or a pin change ends that.
     virtual bool is_halted() const = 0;
     /// The cycle at which is_halted() last became false.
@@ -51,12 +51,6 @@ public:
     virtual std::optional<std::string> why_frozen(std::uint16_t address, std::uint16_t mask) const = 0;
     /// Whether that interrupt is enabled above the CPU's level, and its flag is set or may rise.
     virtual bool may_interrupt(int irq) const = 0;
-
-protected:
-    void set_needs_core(bool needed) { needs_core_ = needed; }
-
-private:
-    bool needs_core_ = false;
 };
 
 }  // namespace boardless

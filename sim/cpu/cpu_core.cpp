@@ -22,7 +22,7 @@ public:
         : image_(std::move(firmware), seed),
           log_(log),
           sequencer_("cpu", image_, chip.core_link(), timeline, log),
-          registers_("cpu_registers", image_.device, sequencer_, stack_, chip.bus()),
+          registers_("cpu_registers", image_.device, sequencer_, stack_, chip),
           polls_(image_, sequencer_, registers_, log, shortcuts),
           function_watchers_(image_.watched.size()) {
         image_.state.cpu = this;
@@ -71,11 +71,20 @@ private:
     template <std::size_t... Numbers>
     void install_handlers(std::index_sequence<Numbers...> /*numbers*/) {
         image_.state.handlers = {&handle<static_cast<Request>(Numbers)>...};
+        image_.state.handlers[static_cast<std::size_t>(Request::WriteRegister)] = &hold_or_write;
+    }
+
+    static abi::Reply hold_or_write(void* self, abi::Place place, Cycle clock, std::uint64_t address,
+                                    std::uint64_t mask, std::uint64_t value) {
+        if (static_cast<CpuCore*>(self)->registers_.hold_write(address, mask, value, clock)) {
+            return {0, clock};
+        }
+        return handle<Request::WriteRegister>(self, place, clock, address, mask, value);
     }
 
     template <Request Kind>
-    static abi::Reply handle(void* self, abi::Place place, Cycle clock, std::uint64_t a, std::uint64_t b,
-                             std::uint64_t c) {
+    [[gnu::noinline]] static abi::Reply handle(void* self, abi::Place place, Cycle clock, std::uint64_t a,
+                                               std::uint64_t b, std::uint64_t c) {
         CpuCore& cpu = *static_cast<CpuCore*>(self);
         cpu.sequencer_.place = place;
         cpu.sequencer_.cycle = clock;

@@ -55,6 +55,7 @@ public:
     void report(const Finding& finding) override;
     const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
+    bool is_empty() const { return reports_ == 0; }
     /// For skipping the passes of a loop: counts the findings later than `since` that many `times` more.
     /// False, and nothing is counted, if there were too many to remember.
     bool repeat(Time since, std::uint64_t times);

@@ -15,7 +15,7 @@ std::uint32_t joined(const std::vector<Register*>& words) {
 }
 
 double volts_on(const PortPin& pin) {
-    return pin.port->net().volts(pin.line);
+    return pin.port->volts(pin.line);
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ void Adc::write_control(RegisterAccess& access) {
     if (rewires) {
         timer_.review_clients(cycle);
         const std::function<void(Cycle)> client = [this](Cycle edge) { take_trigger(edge); };
-        int0_.set_client(unit(), on_ && trigger() == Trigger::Int0 ? client : nullptr);
+        int0_.set_client(unit(), on_ && trigger() == Trigger::Int0 ? client : nullptr, access.time);
     }
     if (!on_) {
         sampling_ends_.cancel();
@@ -112,7 +112,7 @@ Cycle Adc::tads(unsigned count) const {
     if (!rc_clock_) {
         return Cycle{count} * (clock_divider_.get() + 1);
     }
-    return Clock(chip().clock.frequency()).first_cycle_from(count * kRcPeriod);
+    return chip().clock.cycles_lasting(count * kRcPeriod);
 }
 
 unsigned Adc::channel_count() const {

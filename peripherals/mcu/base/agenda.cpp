@@ -17,34 +17,45 @@ Cycle Agenda::reach(Time time) {
 }
 
 void Agenda::hurry() {
-    for (Event* event : pending_) {
+    for (Event* event = first_; event != nullptr; event = event->next_) {
         event->urgent_ = true;
     }
     set_alarm();
 }
 
 void Agenda::clear() {
-    while (!pending_.empty()) {
-        pending_.back()->cancel();
+    while (first_ != nullptr) {
+        first_->cancel();
     }
 }
 
+inline void Agenda::take_out(Event** link) {
+    Event& event = **link;
+    *link = event.next_;
+    event.due_ = kNever;
+    alarm_is_stale_ |= event.urgent_;
+    next_due_ = first_ != nullptr ? first_->due_ : kNever;
+}
+
 void Agenda::move(Event& event, Cycle due, bool urgent) {
-    if (event.due_ != kNever) {
-        std::erase(pending_, &event);
-        alarm_is_stale_ |= event.urgent_;
+    if (event.is_pending()) {
+        Event** link = &first_;
+        while (*link != &event) {
+            link = &(*link)->next_;
+        }
+        take_out(link);
     }
-    event.due_ = due;
     event.urgent_ = urgent || !shortcuts_;
     if (due != kNever) {
-        pending_.push_back(&event);
-        for (auto at = pending_.end() - 1;
-             at != pending_.begin() && std::tie(at[-1]->due_, at[-1]->rank_) < std::tie(due, event.rank_); --at) {
-            std::swap(at[-1], at[0]);
+        Event** link = &first_;
+        while (*link != nullptr && std::tie((*link)->due_, (*link)->rank_) < std::tie(due, event.rank_)) {
+            link = &(*link)->next_;
         }
+        event.due_ = due;
+        event.next_ = std::exchange(*link, &event);
+        next_due_ = first_->due_;
         alarm_is_stale_ |= event.urgent_;
     }
-    next_due_ = pending_.empty() ? kNever : pending_.back()->due_;
     if (alarm_is_stale_ && !running_) {
         set_alarm();
     }
@@ -56,12 +67,11 @@ void Agenda::run_due(Cycle cycle) {
         return;
     }
     running_until_ = cycle;
-    while (next_due_ <= cycle && !pending_.empty()) {
-        Event& event = *pending_.back();
-        pending_.pop_back();
-        next_due_ = pending_.empty() ? kNever : pending_.back()->due_;
-        alarm_is_stale_ |= event.urgent_;
-        event.run_(std::exchange(event.due_, kNever));
+    while (next_due_ <= cycle && first_ != nullptr) {
+        Event& event = *first_;
+        const Cycle due = next_due_;
+        take_out(&first_);
+        event.run_(due);
     }
     running_ = false;
     if (alarm_is_stale_) {
@@ -70,8 +80,11 @@ void Agenda::run_due(Cycle cycle) {
 }
 
 void Agenda::set_alarm() {
-    const auto first = std::find_if(pending_.rbegin(), pending_.rend(), [](const Event* e) { return e->urgent_; });
-    alarm_.set(first == pending_.rend() ? kNever : clock_.time_of((*first)->due_));
+    const Event* event = first_;
+    while (event != nullptr && !event->urgent_) {
+        event = event->next_;
+    }
+    alarm_.set(event != nullptr ? clock_.time_of(event->due_) : kNever);
     alarm_is_stale_ = false;
 }
 

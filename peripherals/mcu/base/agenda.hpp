@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <vector>
 
 #include "peripherals/core/timeline.hpp"
 #include "peripherals/mcu/clock.hpp"
@@ -20,9 +19,10 @@ public:
     /// Without `shortcuts` every event is urgent.
     Agenda(Timeline& timeline, const Clock& clock, bool shortcuts);
 
+    bool is_due(Cycle cycle) const { return cycle >= next_due_; }
     /// Runs the events up to and including `cycle`; those of one cycle in the order they were made.
     void run_until(Cycle cycle) {
-        if (cycle >= next_due_) {
+        if (is_due(cycle)) {
             run_due(cycle);
         }
     }
@@ -43,11 +43,13 @@ private:
     friend class Event;
 
     void move(Event& event, Cycle due, bool urgent);
+    void put_first(Event& event, Cycle due);
+    void take_out(Event** link);
     void run_due(Cycle cycle);
     void set_alarm();
 
     Cycle next_due_ = kNever;
-    std::vector<Event*> pending_;  // Latest first.
+    Event* first_ = nullptr;  // The pending events are a list, in the order that they will run.
     const Clock& clock_;
     bool shortcuts_;
     bool running_ = false;
@@ -67,7 +69,10 @@ public:
 
     /// It is `urgent` if it may interrupt the CPU or move a pin that something listens to.
     void set(Cycle due, bool urgent = true) {
-        if (due != due_ || (due != kNever && urgent != urgent_)) {
+        if (!urgent && !is_pending() && due < agenda_.next_due_ && agenda_.shortcuts_) {
+            urgent_ = false;
+            agenda_.put_first(*this, due);
+        } else if (due != due_ || (due != kNever && urgent != urgent_)) {
             agenda_.move(*this, due, urgent);
         }
     }
@@ -80,9 +85,16 @@ private:
 
     Agenda& agenda_;
     std::function<void(Cycle)> run_;
+    Event* next_ = nullptr;
     Cycle due_ = kNever;
     bool urgent_ = false;
     unsigned rank_;
 };
+
+inline void Agenda::put_first(Event& event, Cycle due) {
+    event.next_ = first_;
+    first_ = &event;
+    next_due_ = event.due_ = due;
+}
 
 }  // namespace boardless

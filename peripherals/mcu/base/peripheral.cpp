@@ -11,6 +11,7 @@ Cycle ChipContext::settle(Time time) {
 }
 
 void ChipContext::clock_changed(Cycle cycle) {
+    bench.timeline.call_cpu();
     agenda.clock_changed();
     for (Peripheral* peripheral : peripherals) {
         peripheral->clock_changed(cycle);

@@ -27,6 +27,22 @@ struct Register {
     const RegisterInfo* info = nullptr;
     Peripheral* owner = nullptr;
 
+    void serve(RegisterAccess& access) {
+        if (!access.is_write) {
+            access.steady_until = kNever;
+            access.value = value;
+            if (!powered) [[unlikely]] {
+                access.value = 0;
+            } else if (on_read) {
+                on_read(access);
+            }
+        } else if (powered && on_write) {
+            on_write(access);
+        } else if (powered) {
+            store(access);
+        }
+    }
+
     /// Applies a write, and returns the bits that it changed.
     std::uint16_t store(const RegisterAccess& access) {
         const std::uint16_t changed = (value ^ access.value) & access.mask & (writable | (clearable & value));

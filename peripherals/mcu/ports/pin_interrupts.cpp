@@ -56,7 +56,7 @@ ExternalInterrupt::Input::Input(ExternalInterrupt& owner, Ports& ports)
     : PinInput(ports, owner.numbered("INT#"), [&owner](bool level, Cycle cycle) { owner.take_edge(level, cycle); }),
       owner_(owner) {}
 
-bool ExternalInterrupt::Input::takes_words(const SerialWord& /*word*/) const {
+bool ExternalInterrupt::Input::takes_bursts() const {
     return owner_.interrupt_.is_set() && owner_.clients_.empty();
 }
 
@@ -79,8 +79,10 @@ void ExternalInterrupt::reset(Cycle /*cycle*/) {
     input_.enable(true, chip().agenda.reached());
 }
 
-void ExternalInterrupt::set_client(int number, std::function<void(Cycle)> client) {
+void ExternalInterrupt::set_client(int number, std::function<void(Cycle)> client, Time time) {
     if (client) {
+        // Edges that were held back for want of a client must not reach it.
+        input_.pin().port->flush(time);
         clients_[number] = std::move(client);
     } else {
         clients_.erase(number);

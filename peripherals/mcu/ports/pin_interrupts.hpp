@@ -36,7 +36,7 @@ public:
     ExternalInterrupt(const sc_core::sc_module_name& name, int unit, Ports& ports, InterruptController& interrupts);
 
     /// Tells `client` of each active edge, in place of any earlier client with that number. Null ends that.
-    void set_client(int number, std::function<void(Cycle)> client);
+    void set_client(int number, std::function<void(Cycle)> client, Time time);
     Reason why_silent(int /*irq*/) const override { return input_.pin().why_steady(); }
 
 private:
@@ -44,7 +44,8 @@ private:
     class Input : public PinInput {
     public:
         explicit Input(ExternalInterrupt& owner, Ports& ports);
-        bool takes_words(const SerialWord& word) const override;
+        bool takes_words(const SerialWord& /*word*/) const override { return takes_bursts(); }
+        bool takes_bursts() const override;
 
     private:
         ExternalInterrupt& owner_;

@@ -9,7 +9,7 @@
 
 namespace boardless {
 
-Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late)
+Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late, StrobeBurst& burst)
     : Peripheral(name, chip, std::string("port ") + letter),
       direction_(declare(std::string("TRIS") + letter)),
       pins_(declare(std::string("PORT") + letter)),
@@ -18,21 +18,23 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, 
       digital_(present_),
       net_(chip.bench.wiring.add_port(std::string("R") + letter, present_)),
       driver_(net_.add_driver("the MCU")),
-      late_(late) {
+      late_(late),
+      output_latch_(latch_, net_, driver_, chip, late, burst) {
     if (const std::string odc = std::string("ODC") + letter; chip.device.find_register(odc) != nullptr) {
         open_drain_ = &declare(odc);
+        open_drain_->on_write = [this](RegisterAccess& access) {
+            flush(access.time);
+            open_drain_->store(access);
+            drive(access.time);
+        };
     }
-    for (Register* word : {&direction_, open_drain_}) {
-        if (word != nullptr) {
-            word->on_write = [this, word](RegisterAccess& access) {
-                word->store(access);
-                drive(access.time);
-            };
-        }
+    for (Register* word : {&direction_, &latch_}) {
+        word->on_write = [this, word](RegisterAccess& access) {
+            output_latch_.catch_up();
+            word->store(access);
+            drive(access.time);
+        };
     }
-    latch_.on_write = [this, word = &latch_](RegisterAccess& access) {
-        latch_changed(word->store(access), access.time);
-    };
     pins_.on_read = [this](RegisterAccess& access) { read_pins(access); };
     pins_.on_write = [this](RegisterAccess& access) { write_pins(access); };
 }
@@ -41,30 +43,23 @@ void Port::reset(Cycle /*cycle*/) {
     release(present_, chip().agenda.reached());
 }
 
-// The hottest path of the chip: a write that moves nothing but plain outputs.
-void Port::latch_changed(LineMask changed, Time time) {
-    if ((changed & ~plain_outputs_) != 0 || late_.holder != nullptr) [[unlikely]] {
-        drive(time);
-    } else if (changed != 0) {
-        driven_high_ ^= changed;
-        net_.drive(driver_, driven_, driven_high_, time);
-    }
+double Port::volts(int line) {
+    output_latch_.catch_up();
+    return net_.volts(line);
 }
 
 void Port::drive(Time time) {
-    plain_outputs_ = present_ & ~direction_.value & ~claimed_ & ~open_drain();
+    output_latch_.catch_up();
+    const LineMask outputs = present_ & ~direction_.value & ~claimed_;
+    output_latch_.set_plain_outputs(outputs & ~open_drain());
     const LineMask levels = (latch_.value & ~claimed_) | claimed_levels_;
-    const LineMask driven = ((present_ & ~direction_.value & ~claimed_) | claimed_outputs_) & ~(open_drain() & levels);
-    if (driven == driven_ && (driven & levels) == driven_high_) {
-        return;
-    }
-    if (late_.holder != nullptr) [[unlikely]] {
+    const LineMask driven = (outputs | claimed_outputs_) & ~(open_drain() & levels);
+    if (late_.holder() != nullptr && (driven != net_.driven(driver_) || (driven & levels) != net_.driven_high(driver_)))
+        [[unlikely]] {
         flush(time);
         drive(time);
         return;
     }
-    driven_ = driven;
-    driven_high_ = driven & levels;
     net_.drive(driver_, driven, levels, time);
 }
 
@@ -90,15 +85,8 @@ void Port::release(LineMask lines, Time time) {
 void Port::move(LineMask lines, LineMask levels, Time time) {
     claimed_levels_ = (claimed_levels_ & ~lines) | (levels & lines);
     const LineMask driven = lines & ~(open_drain() & levels);
-    driven_ = (driven_ & ~lines) | driven;
-    driven_high_ = (driven_high_ & ~lines) | (driven & levels);
-    net_.drive(driver_, driven_, driven_high_, time);
-}
-
-void Port::move_silently(LineMask lines, LineMask levels) {
-    claimed_levels_ = (claimed_levels_ & ~lines) | (levels & lines);
-    driven_high_ = (driven_high_ & ~lines) | (levels & lines);
-    net_.drive_silently(driver_, lines, levels);
+    net_.drive(driver_, (net_.driven(driver_) & ~lines) | driven,
+               (net_.driven_high(driver_) & ~lines) | (levels & lines), time);
 }
 
 Cycle Port::refresh(LineMask lines, const RegisterAccess& access) {
@@ -114,6 +102,7 @@ Cycle Port::refresh(LineMask lines, const RegisterAccess& access) {
 }
 
 void Port::read_pins(RegisterAccess& access) {
+    output_latch_.catch_up();
     access.steady_until = refresh(access.mask, access);
     if (const Time steady = net_.prepare_read(access.mask & digital_, access.time); steady != kNever) {
         access.steady_until = std::min(access.steady_until, chip().clock.first_cycle_from(steady));
@@ -126,6 +115,7 @@ void Port::read_pins(RegisterAccess& access) {
 }
 
 void Port::write_pins(RegisterAccess& access) {
+    output_latch_.catch_up();
     if (std::has_single_bit(access.mask)) {
         refresh(present_, access);
         latch_.value = inputs();
@@ -175,7 +165,7 @@ Reason Port::why_steady(int line) const {
     if (is_analog(mask)) {
         return fmt::format("{} is an analog input and reads 0; {}", pin, analog_remedy(line));
     }
-    if ((driven_ & ~claimed_ & mask) != 0) {
+    if ((net_.driven(driver_) & ~claimed_ & mask) != 0) {
         return fmt::format("{} is an output; set {}bits.{}{} to make it an input", pin, direction_.name(),
                            direction_.name(), line);
     }
@@ -199,7 +189,7 @@ Reason Port::why_frozen(const Register& word, std::uint16_t mask) const {
 }
 
 bool PortPin::has_listener() const {
-    return std::ranges::any_of(port->net().subscriptions(), [&](const auto& s) { return (s.lines & mask()) != 0; });
+    return port->net().count_listeners(mask()) != 0;
 }
 
 }  // namespace boardless

@@ -5,13 +5,9 @@
 
 #include "peripherals/core/port_net.hpp"
 #include "peripherals/mcu/base/peripheral.hpp"
+#include "peripherals/mcu/ports/output_latch.hpp"
 
 namespace boardless {
-
-/// The peripheral, if any, that is holding back pin changes. It must send them before any other pin moves.
-struct LateOutput {
-    Peripheral* holder = nullptr;
-};
 
 /// One port: TRIS, PORT, LAT and ODC, and the peripherals' claims on its pins. Follows DS70286C, section 11.
 /// Not modelled: the cycle that a PORT read lags behind a write.
@@ -20,11 +16,14 @@ public:
     /// Brings a peripheral's pins up to a cycle, and returns the next cycle at which they may move.
     using Refresh = std::function<Cycle(Cycle, Time)>;
 
-    Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late);
+    Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late, StrobeBurst& burst);
 
     PortNet& net() const { return net_; }
+    std::uint16_t latch_address() const { return latch_.info->address; }
+    OutputLatch& output_latch() { return output_latch_; }
     /// What the chip's digital inputs see.
     LineMask inputs() const { return net_.levels() & digital_; }
+    double volts(int line);
     bool is_analog(LineMask line) const { return (digital_ & line) == 0; }
     bool is_open_drain(LineMask lines) const { return (open_drain() & lines) != 0; }
     void set_analog(LineMask lines) { digital_ = present_ & ~lines; }
@@ -36,15 +35,14 @@ public:
     /// Moves claimed outputs alone, at a time that may lie before a write to the port that is being handled.
     void move(LineMask lines, LineMask levels, Time time);
     /// Moves claimed outputs without telling listeners; see PortNet::drive_silently().
-    void move_silently(LineMask lines, LineMask levels);
+    void move_silently(LineMask lines, LineMask levels) {
+        claimed_levels_ = (claimed_levels_ & ~lines) | (levels & lines);
+        net_.drive_silently(driver_, lines, levels);
+    }
     /// `refresh` is called before the firmware reads any of `lines` while they are claimed.
     void refresh_before_read(LineMask lines, Refresh refresh) { refreshes_.emplace_back(lines, std::move(refresh)); }
     /// Has the peripheral that is holding back pin changes, if there is one, send them.
-    void flush(Time time) {
-        if (late_.holder != nullptr) {
-            late_.holder->settle(chip().clock.cycle_at(time), time);
-        }
-    }
+    void flush(Time time) { late_.flush(time); }
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
     /// Why the chip will see no edge on that line.
@@ -53,7 +51,6 @@ public:
 private:
     void reset(Cycle cycle) override;
     LineMask open_drain() const { return open_drain_ != nullptr ? open_drain_->value : 0; }
-    void latch_changed(LineMask changed, Time time);
     void drive(Time time);
     void read_pins(RegisterAccess& access);
     void write_pins(RegisterAccess& access);
@@ -70,12 +67,10 @@ private:
     LineMask claimed_ = 0;
     LineMask claimed_outputs_ = 0;
     LineMask claimed_levels_ = 0;
-    LineMask plain_outputs_ = 0;  // Those that follow the latch both ways.
-    LineMask driven_ = 0;
-    LineMask driven_high_ = 0;
     PortNet& net_;
     PortNet::DriverId driver_;
     LateOutput& late_;
+    OutputLatch output_latch_;
     std::vector<std::pair<LineMask, Refresh>> refreshes_;
 };
 

@@ -8,12 +8,21 @@ namespace boardless {
 Ports::Ports(ChipContext& chip) : chip_(chip) {
     for (const PinInfo& pin : chip.device.pins) {
         if (!ports_.contains(pin.port)) {
-            ports_[pin.port] = std::make_unique<Port>((std::string("port") + pin.port).c_str(), chip, pin.port, late_);
+            ports_[pin.port] =
+                std::make_unique<Port>((std::string("port") + pin.port).c_str(), chip, pin.port, late_, burst_);
         }
     }
     while (const std::optional<PortPin> pin = find("AN" + std::to_string(analog_pins_.size()))) {
         analog_pins_.push_back(*pin);
     }
+}
+
+std::map<std::uint16_t, OutputLatch*> Ports::output_latches() const {
+    std::map<std::uint16_t, OutputLatch*> latches;
+    for (const auto& [letter, port] : ports_) {
+        latches[port->latch_address()] = &port->output_latch();
+    }
+    return latches;
 }
 
 std::optional<PortPin> Ports::find(std::string_view function) const {

@@ -18,6 +18,8 @@ public:
 
     ChipContext& chip() const { return chip_; }
     LateOutput& late_output() { return late_; }
+    /// By the address of LAT.
+    std::map<std::uint16_t, OutputLatch*> output_latches() const;
     std::optional<PortPin> find(std::string_view function) const;
     /// Throws std::logic_error if no pin has that function.
     PortPin pin(std::string_view function) const;
@@ -29,7 +31,8 @@ private:
     friend class PinInput;
 
     ChipContext& chip_;
-    LateOutput late_;
+    LateOutput late_{chip_};
+    StrobeBurst burst_{"strobe_burst", chip_, late_};
     std::map<char, std::unique_ptr<Port>> ports_;
     std::vector<PortPin> analog_pins_;
     std::map<int, std::uint32_t> analog_votes_;

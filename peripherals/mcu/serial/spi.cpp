@@ -50,6 +50,7 @@ void Spi::halt_changed(Cycle /*cycle*/) {
 }
 
 void Spi::settle(Cycle /*cycle*/, Time time) {
+    shifter_.end_burst();
     if (shifter_.is_busy()) {
         shifter_.send_edges(time);
         word_ends_.set(word_ends_.due());  // Urgent from now on, like the edges.
@@ -73,6 +74,7 @@ void Spi::configure(Register& word, RegisterAccess& access) {
     if (changed == 0 || (&word == &status_ && !enabled_.is_in(changed))) {
         return;
     }
+    shifter_.end_burst();
     read_format();
     mode_is_checked_ = false;
     pins_are_stale_ = is_active() && shifter_.is_busy();

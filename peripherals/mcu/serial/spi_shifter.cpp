@@ -1,6 +1,8 @@
 #include "peripherals/mcu/serial/spi_shifter.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace boardless {
 
@@ -13,14 +15,9 @@ SpiShifter::SpiShifter(Peripheral& owner, Ports& ports, int unit)
       input_(ports.pin("SDI" + std::to_string(unit))),
       word_{
           {&clock_.port->net(), clock_.line}, {&output_.port->net(), output_.line}, {&input_.port->net(), input_.line}},
-      next_edge_(chip_.bench.timeline,
-                 [this](Time time) {
-                     chip_.agenda.reach(time);
-                     send_edges(time);
-                 }),
-      before_others_(chip_.bench.timeline, [this](Time time) {
+      next_edge_(chip_.bench.timeline, [this](Time time) {
           chip_.agenda.reach(time);
-          clock_.port->flush(time);
+          send_edges(time);
       }) {
     clock_.port->refresh_before_read(clock_.mask() | output_.mask() | input_.mask(), [this](Cycle cycle, Time time) {
         clock_.port->flush(time);
@@ -40,26 +37,25 @@ void SpiShifter::release_pins(Time time) {
     }
 }
 
-Cycle SpiShifter::start(const SpiFormat& format, std::uint16_t data, Cycle cycle, Time time) {
-    clock_.port->flush(time);
+void SpiShifter::prepare_word(const SpiFormat& format, Cycle cycle, Time time) {
+    late_.flush(time);
     format_ = format;
-    busy_ = true;
-    start_ = cycle;
+    data_mask_ = (1U << format.bits) - 1;
+    word_cycles_ = format.bits * format.cycles_per_bit;
     step_ = 0;
     received_ = 0;
-    word_.start = time;
     word_.bit_time = chip_.clock.time_of(cycle + format.cycles_per_bit) - time;
     word_.bits = format.bits;
-    word_.data = data & ((1U << format.bits) - 1);
     word_.clock_idles_high = format.clock_idles_high;
     word_.sampled_on_rise = format.data_leads_clock != format.clock_idles_high;
+}
+
+void SpiShifter::begin_sending(Time time) {
     if (find_takers()) {
-        late_.holder = &owner_;
-        before_others_.set(chip_.bench.timeline.next_due());
+        late_.hold(owner_);
     } else {
         send_edges(time);
     }
-    return cycle + format.bits * format.cycles_per_bit;
 }
 
 bool SpiShifter::find_takers() {
@@ -71,37 +67,70 @@ bool SpiShifter::find_takers() {
     }
     takers_.clear();
     for (const auto& [listener, lines] : port.net().subscriptions()) {
-        if ((lines & (outputs | input_.mask())) != 0 && !listener->takes_words(word_)) {
-            return false;
-        }
-        if ((lines & outputs) != 0) {
+        if ((lines & (outputs | input_.mask())) != 0) {
+            if (!listener->takes_words(word_)) {
+                return false;
+            }
             takers_.push_back(listener);
         }
     }
     return true;
 }
 
-std::uint16_t SpiShifter::finish() {
-    if (is_holding_back()) {
-        late_.holder = nullptr;
-        received_ = input_.level() ? (1U << format_.bits) - 1 : 0;
-        for (PinListener* taker : takers_) {
-            received_ = taker->take_word(word_).value_or(received_);
-        }
-        output_level_ = (word_.data & 1) != 0;
-        output_.port->move_silently(output_.mask(), output_level_ ? output_.mask() : 0);
-    } else {
+std::uint16_t SpiShifter::hand_over() {
+    if (!is_holding_back()) {
         send_edges(time_of_step(2 * format_.bits));
+        busy_ = false;
+        return received_;
     }
+    late_.release();
+    resting_input_ = input_.level() ? data_mask_ : 0;
+    const std::uint16_t answer = give_word(word_);
     busy_ = false;
-    return received_;
+    if (late_.holder() == nullptr && std::ranges::all_of(takers_, &PinListener::takes_bursts)) {
+        in_burst_ = true;
+        resting_input_ = input_.level() ? data_mask_ : 0;
+        late_.hold(owner_);
+    }
+    return answer;
+}
+
+std::uint16_t SpiShifter::give_word(const SerialWord& word) {
+    std::uint16_t answer = resting_input_;
+    for (PinListener* taker : takers_) {
+        answer = taker->take_word(word).value_or(answer);
+    }
+    output_level_ = (word.data & 1) != 0;
+    output_.port->move_silently(output_.mask(), output_level_ ? output_.mask() : 0);
+    return answer;
+}
+
+void SpiShifter::end_burst() {
+    if (!std::exchange(in_burst_, false)) {
+        return;
+    }
+    if (!busy_) {
+        late_.release();
+    }
+    const auto bytes = std::span(burst_).first(std::exchange(burst_bytes_, 0));
+    if (bytes.empty()) {
+        return;
+    }
+    const std::size_t earlier = bytes.size() - format_.bits / 8;
+    for (PinListener* taker : takers_) {
+        taker->take_burst(bytes.first(earlier));
+    }
+    SerialWord last = word_;
+    last.start = last_burst_start_;
+    last.data = (bytes[earlier] << 8U | bytes.back()) & data_mask_;
+    give_word(last);
 }
 
 void SpiShifter::send_edges(Time time) {
     if (is_holding_back()) {
-        late_.holder = nullptr;
+        late_.release();
     } else if (busy_) {
-        clock_.port->flush(time);
+        late_.flush(time);
     }
     if (!busy_ || paused_) {
         return;
@@ -150,7 +179,7 @@ void SpiShifter::pause() {
 
 void SpiShifter::resume(Cycle end) {
     paused_ = false;
-    start_ = end - format_.bits * format_.cycles_per_bit;
+    start_ = end - word_cycles_;
     clock_changed();
 }
 

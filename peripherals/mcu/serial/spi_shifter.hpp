@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "peripherals/core/pin.hpp"
@@ -21,21 +22,36 @@ struct SpiFormat {
 /// Puts one word at a time on the pins of an SPI master.
 ///
 /// While every listener takes words, the word is held back and handed over whole when it has finished. If anything
-/// else happens first, send_edges() sends the edges that are overdue, and the rest follow by alarm.
+/// else happens first, send_edges() sends the edges that are overdue, and the rest follow by alarm. While they take
+/// bursts, finished words are held back too, until end_burst().
 class SpiShifter {
 public:
     SpiShifter(Peripheral& owner, Ports& ports, int unit);
 
     bool is_busy() const { return busy_; }
-    bool is_holding_back() const { return late_.holder == &owner_; }
+    bool is_holding_back() const { return late_.holder() == &owner_; }
 
     /// Takes the pins for that format.
     void claim_pins(const SpiFormat& format, Time time);
     void release_pins(Time time);
     /// Returns the cycle at which finish() is due.
-    Cycle start(const SpiFormat& format, std::uint16_t data, Cycle cycle, Time time);
+    Cycle start(const SpiFormat& format, std::uint16_t data, Cycle cycle, Time time) {
+        if (!in_burst_) {
+            prepare_word(format, cycle, time);
+        }
+        busy_ = true;
+        start_ = cycle;
+        word_.start = time;
+        word_.data = data & data_mask_;
+        if (!in_burst_) {
+            begin_sending(time);
+        }
+        return cycle + word_cycles_;
+    }
     /// Returns the word received.
-    std::uint16_t finish();
+    std::uint16_t finish() { return in_burst_ ? add_to_burst() : hand_over(); }
+    /// Call it before the format changes, and before send_edges().
+    void end_burst();
     void send_edges(Time time);
     void abort();
 
@@ -45,7 +61,24 @@ public:
     void clock_changed();
 
 private:
+    void prepare_word(const SpiFormat& format, Cycle cycle, Time time);
+    void begin_sending(Time time);
     bool find_takers();
+    std::uint16_t hand_over();
+    /// Returns the answer.
+    std::uint16_t give_word(const SerialWord& word);
+    std::uint16_t add_to_burst() {
+        if (format_.bits == 16) {
+            burst_[burst_bytes_++] = word_.data >> 8U;
+        }
+        burst_[burst_bytes_++] = word_.data;
+        last_burst_start_ = word_.start;
+        busy_ = false;
+        if (burst_bytes_ == burst_.size()) [[unlikely]] {
+            end_burst();
+        }
+        return resting_input_;
+    }
     Time time_of_step(int step) const;
     void take_step(Time time);
 
@@ -57,6 +90,8 @@ private:
     PortPin input_;
     SpiFormat format_;
     SerialWord word_;
+    std::uint16_t data_mask_ = 0;
+    Cycle word_cycles_ = 0;
     std::vector<PinListener*> takers_;
     bool busy_ = false;
     bool paused_ = false;
@@ -65,7 +100,12 @@ private:
     int step_ = 0;  // Half bits done.
     std::uint16_t received_ = 0;
     Alarm next_edge_;
-    Alarm before_others_;  // Rings just before the next alarm of anything else, which might move a pin.
+
+    std::uint16_t resting_input_ = 0;  // What is received while nobody answers.
+    bool in_burst_ = false;
+    Time last_burst_start_ = 0;
+    std::size_t burst_bytes_ = 0;
+    std::array<std::uint8_t, 1024> burst_{};
 };
 
 }  // namespace boardless

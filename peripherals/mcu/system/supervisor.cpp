@@ -96,6 +96,13 @@ void Supervisor::raise_trap(Trap trap, Cycle cycle) {
     }
 }
 
+void Supervisor::set_needs_core(bool needed) {
+    needs_core_ = needed;
+    if (needed) {
+        chip().bench.timeline.call_cpu();
+    }
+}
+
 void Supervisor::interrupts_changed(Cycle cycle) {
     if (chip().power != PowerState::Running && interrupts_.would_wake()) {
         wake(cycle);

@@ -17,6 +17,7 @@ public:
     /// Gives every peripheral its power-on state. Call it once they all exist.
     void power_on() { reset_peripherals(0); }
 
+    bool needs_core() const override { return needs_core_; }
     bool is_halted() const override { return chip().power != PowerState::Running || held_in_reset_; }
     Cycle resumed_at() const override { return resumed_at_; }
     const Clock& clock() const override { return chip().clock; }
@@ -35,6 +36,7 @@ public:
 private:
     void reset(Cycle /*cycle*/) override {}
     void reset_peripherals(Cycle cycle);
+    void set_needs_core(bool needed);
     void interrupts_changed(Cycle cycle);
     void set_power(PowerState state, Cycle cycle);
     void wake(Cycle cycle);
@@ -52,6 +54,7 @@ private:
 
     InterruptController& interrupts_;
     Oscillator& oscillator_;
+    bool needs_core_ = false;
     bool reset_pending_ = false;
     bool held_in_reset_ = false;
     Cycle resumed_at_ = 0;

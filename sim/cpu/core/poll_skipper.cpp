@@ -22,6 +22,7 @@ PollSkipper::PollSkipper(Image& image, Sequencer& sequencer, RegisterPort& regis
       log_(log),
       stuck_(image, sequencer, registers),
       may_skip_(may_skip),
+      counts_lines_(!image.counters.empty()),
       timer_flags_(image.device.memory.ram_start / 2) {
     for (const VectorInfo& vector : image.device.vectors) {
         if (is_timer_flag(vector.flag.name)) {
@@ -34,72 +35,83 @@ PollSkipper::Reads PollSkipper::reads_since(Cycle start) const {
     Reads reads;
     for (; registers_.recent_read(reads.count).cycle > start; ++reads.count) {
         if (reads.count + 1 == RegisterPort::kRememberedReads) {
-            return {reads.count, 0, false};
+            return {reads.count, 0};
         }
-        const RegisterAccess& read = registers_.recent_read(reads.count);
-        reads.steady_until = std::min(reads.steady_until, read.steady_until);
-        reads.only_timer_flags &= (read.mask & timer_flags_[read.address / 2]) != 0;
+        reads.steady_until = std::min(reads.steady_until, registers_.recent_read(reads.count).steady_until);
     }
     return reads;
 }
 
 void PollSkipper::passed_idly(std::size_t index, Cycle pass_start) {
-    const PollingLoopInfo& loop = image_.manifest.polling_loops[index];
     // An interrupt or an inner loop may have taken part of the pass.
     const Cycle start = std::max({pass_start, sequencer_.last_interrupt_end(), last_end_});
     const bool follows_a_pass = index == last_loop_ && pass_start == last_end_;
     const Reads reads = reads_since(start);
-    const bool is_whole = start == pass_start && sequencer_.last_alarm() <= pass_start;
-
     waiting_since_ = follows_a_pass ? waiting_since_ : pass_start;
-    if (is_whole && reads.steady_until > sequencer_.cycle + kShortWait &&
-        judged_at_ <= std::max(waiting_since_, sequencer_.last_alarm())) {
-        judged_at_ = sequencer_.cycle;
-        if (stuck_.judge(index, reads.count)) {
-            keep_this_pass();  // Or the warning would be counted for every pass that is skipped.
-        }
-    }
-    last_length_ = sequencer_.cycle - pass_start;
-    if (may_skip_ && is_whole && sequencer_.last_yield() <= pass_start && kept_at_ <= pass_start) {
-        // A pass may end after its registers have moved, as long as it has read them before.
-        const Cycle after_last_read = sequencer_.cycle - registers_.recent_read(0).cycle;
-        const Cycle deadline = sequencer_.deadline();
-        const Cycle until =
-            reads.steady_until < deadline ? std::min(reads.steady_until + after_last_read, deadline) : deadline;
-        skip(loop, pass_start, until, follows_a_pass);
-    }
-    if (!image_.counters.empty()) {
-        const auto counts = image_.counters.subspan(loop.first_counter, loop.counter_count);
-        counts_before_.assign(counts.begin(), counts.end());
-    }
-
     last_loop_ = index;
     last_start_ = start;
-    last_end_ = sequencer_.cycle;
-    if (last_end_ > start) {
-        sequencer_.tell(&CpuObserver::waited, reads.only_timer_flags ? WaitKind::Event : WaitKind::Peripheral,
-                        last_end_ - start, last_end_);
+    last_length_ = sequencer_.cycle - pass_start;
+
+    std::uint64_t passes = 0;
+    if (start == pass_start && sequencer_.last_alarm() <= pass_start) {
+        if (reads.steady_until > sequencer_.cycle + kShortWait &&
+            judged_at_ <= std::max(waiting_since_, sequencer_.last_alarm())) {
+            judge(index, reads.count);
+        }
+        // What a pass adds to the line counters is known only from two passes in a row, and only within one function.
+        if (may_skip_ && sequencer_.last_yield() <= pass_start && kept_at_ <= pass_start &&
+            (!counts_lines_ || (follows_a_pass && !image_.manifest.polling_loops[index].has_calls))) {
+            passes = passes_ahead(reads.steady_until);
+        }
+        if (!log_.is_empty() && passes != 0 && !repeat_findings(pass_start, passes)) {
+            passes = 0;
+        }
+    }
+    last_end_ = sequencer_.cycle += passes * last_length_;
+
+    if (counts_lines_) {
+        count_lines(image_.manifest.polling_loops[index], passes);
+    }
+    if (!sequencer_.observers.empty() && last_end_ > start) {
+        tell_observers(reads.count);
     }
 }
 
-void PollSkipper::skip(const PollingLoopInfo& loop, Cycle pass_start, Cycle until, bool follows_a_pass) {
-    const Cycle length = sequencer_.cycle - pass_start;
-    const bool counts_lines = !image_.counters.empty();
-    // What a pass adds to the line counters is known only from two passes in a row, and only within one function.
-    if (length == 0 || until <= sequencer_.cycle + length || (counts_lines && (!follows_a_pass || loop.has_calls))) {
-        return;
+void PollSkipper::judge(std::size_t loop, std::size_t reads) {
+    judged_at_ = sequencer_.cycle;
+    if (stuck_.judge(loop, reads)) {
+        keep_this_pass();  // Or the warning would be counted for every pass that is skipped.
     }
-    const std::uint64_t passes = (until - 1 - sequencer_.cycle) / length;
-    if (!log_.repeat(sequencer_.time_of(pass_start), passes)) {
-        return;
+}
+
+inline std::uint64_t PollSkipper::passes_ahead(Cycle steady_until) const {
+    // A pass may end after its registers have moved, as long as it has read them before.
+    const Cycle after_last_read = sequencer_.cycle - registers_.recent_read(0).cycle;
+    const Cycle deadline = sequencer_.deadline();
+    const Cycle until = steady_until < deadline ? std::min(steady_until + after_last_read, deadline) : deadline;
+    return last_length_ == 0 || until <= sequencer_.cycle ? 0 : (until - 1 - sequencer_.cycle) / last_length_;
+}
+
+bool PollSkipper::repeat_findings(Cycle pass_start, std::uint64_t passes) {
+    return log_.repeat(sequencer_.time_of(pass_start), passes);
+}
+
+void PollSkipper::count_lines(const PollingLoopInfo& loop, std::uint64_t skipped_passes) {
+    const auto counts = image_.counters.subspan(loop.first_counter, loop.counter_count);
+    for (std::size_t i = 0; skipped_passes != 0 && i < counts.size(); ++i) {
+        counts[i] += (counts[i] - counts_before_[i]) * skipped_passes;
     }
-    sequencer_.cycle += passes * length;
-    if (counts_lines) {
-        for (std::size_t i = 0; i < loop.counter_count; ++i) {
-            std::uint64_t& count = image_.counters[loop.first_counter + i];
-            count += (count - counts_before_[i]) * passes;
-        }
+    counts_before_.assign(counts.begin(), counts.end());
+}
+
+void PollSkipper::tell_observers(std::size_t reads) {
+    bool only_timer_flags = reads + 1 < RegisterPort::kRememberedReads;
+    for (std::size_t age = 0; age < reads; ++age) {
+        const RegisterAccess& read = registers_.recent_read(age);
+        only_timer_flags &= (read.mask & timer_flags_[read.address / 2]) != 0;
     }
+    sequencer_.tell(&CpuObserver::waited, only_timer_flags ? WaitKind::Event : WaitKind::Peripheral,
+                    last_end_ - last_start_, last_end_);
 }
 
 std::string PollSkipper::describe() const {

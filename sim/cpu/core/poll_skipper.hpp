@@ -25,11 +25,15 @@ private:
     struct Reads {
         std::size_t count = 0;
         Cycle steady_until = kNever;
-        bool only_timer_flags = true;
     };
 
     Reads reads_since(Cycle start) const;
-    void skip(const PollingLoopInfo& loop, Cycle pass_start, Cycle until, bool follows_a_pass);
+    BOARDLESS_RARE void judge(std::size_t loop, std::size_t reads);
+    /// How many more passes like the last are sure to be the same.
+    std::uint64_t passes_ahead(Cycle steady_until) const;
+    BOARDLESS_RARE bool repeat_findings(Cycle pass_start, std::uint64_t passes);
+    BOARDLESS_RARE void count_lines(const PollingLoopInfo& loop, std::uint64_t skipped_passes);
+    BOARDLESS_RARE void tell_observers(std::size_t reads);
 
     Image& image_;
     Sequencer& sequencer_;
@@ -37,6 +41,7 @@ private:
     DiagnosticLog& log_;
     StuckFinder stuck_;
     bool may_skip_;
+    bool counts_lines_;
     std::vector<std::uint16_t> timer_flags_;  // By address / 2.
 
     std::size_t last_loop_ = 0;

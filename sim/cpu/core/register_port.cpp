@@ -3,22 +3,27 @@
 namespace boardless {
 
 RegisterPort::RegisterPort(const sc_core::sc_module_name& name, const Device& device, Sequencer& sequencer,
-                           StackGuard& stack, RegisterTargetSocket& bus)
+                           StackGuard& stack, Chip& chip)
     : sc_module(name),
       sequencer_(sequencer),
       stack_(stack),
       stack_pointer_address_(device.find_register("WREG15")->address),
       stack_limit_address_(device.find_register("SPLIM")->address),
       needs_more_(device.memory.ram_start / 2),
+      latches_(device.memory.ram_start / 2),
       watchers_(device.memory.ram_start / 2) {
     socket_.bind(static_cast<tlm::tlm_bw_transport_if<RegisterProtocol>&>(*this));
-    socket_.bind(bus);
+    socket_.bind(chip.bus());
+    for (const auto& [address, latch] : chip.output_latches()) {
+        latches_[address / 2] = latch;
+    }
     needs_more_[stack_pointer_address_ / 2] = 1;
     needs_more_[stack_limit_address_ / 2] = 1;
 }
 
 void RegisterPort::watch(CpuObserver& observer, std::uint16_t address) {
     watchers_.at(address / 2).add(observer);
+    latches_[address / 2] = nullptr;
     needs_more_[address / 2] = 1;
 }
 

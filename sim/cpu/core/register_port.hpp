@@ -3,7 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "peripherals/mcu/register_transaction.hpp"
+#include "peripherals/mcu/chip.hpp"
+#include "peripherals/mcu/ports/output_latch.hpp"
 #include "sim/cpu/core/sequencer.hpp"
 #include "sim/cpu/core/stack_guard.hpp"
 
@@ -13,24 +14,34 @@ namespace boardless {
 class RegisterPort : public sc_core::sc_module, private tlm::tlm_bw_transport_if<RegisterProtocol> {
 public:
     RegisterPort(const sc_core::sc_module_name& name, const Device& device, Sequencer& sequencer, StackGuard& stack,
-                 RegisterTargetSocket& bus);
+                 Chip& chip);
 
-    std::uint16_t read(std::uint16_t address, std::uint16_t mask) {
+    [[gnu::always_inline]] std::uint16_t read(std::uint16_t address, std::uint16_t mask) {
         sequencer_.checkpoint_if_due();
         RegisterAccess& access = recent_reads_[reads_++ % recent_reads_.size()];
-        access = {.address = address, .mask = mask};
+        access.address = address;
+        access.mask = mask;
         transport(access);
         return access.value;
     }
 
-    void write(std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
+    /// The quickest way, for an instruction that makes one write and no other. If it gives false, call write().
+    [[gnu::always_inline]] bool hold_write(std::size_t address, unsigned mask, unsigned value, Cycle cycle) {
+        OutputLatch* const latch = latches_[address / 2];
+        return latch != nullptr && cycle < deadline_ && latch->hold_write(mask, value, cycle);
+    }
+
+    [[gnu::always_inline]] void write(std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
         sequencer_.checkpoint_if_due();
-        write_at_once(address, mask, value);
+        OutputLatch* const latch = latches_[address / 2];
+        if (latch == nullptr || !latch->write(mask, value, sequencer_.cycle)) {
+            write_at_once(address, mask, value);
+        }
         sequencer_.checkpoint_if_due();
     }
 
     /// With no interrupt before or after, for an unlock sequence. Alarms must have rung.
-    void write_at_once(std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
+    [[gnu::always_inline]] void write_at_once(std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
         RegisterAccess access{.is_write = true, .address = address, .mask = mask, .value = value};
         transport(access);
     }
@@ -52,7 +63,6 @@ private:
         if (needs_more_[access.address / 2] != 0) [[unlikely]] {
             follow_up(access);
         }
-        sequencer_.notice_changes();
     }
     void follow_up(RegisterAccess& access);
 
@@ -64,6 +74,7 @@ private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 /*start*/, sc_dt::uint64 /*end*/) override {}
 
     Sequencer& sequencer_;
+    const Cycle& deadline_ = sequencer_.deadline();
     StackGuard& stack_;
     RegisterInitiatorSocket socket_{"socket"};
     tlm::tlm_blocking_transport_if<RegisterAccess>* target_ = nullptr;
@@ -72,6 +83,7 @@ private:
     std::uint16_t stack_limit_address_;
     // By address / 2.
     std::vector<std::uint8_t> needs_more_;
+    std::vector<OutputLatch*> latches_;
     std::vector<Audience> watchers_;
     std::array<RegisterAccess, kRememberedReads> recent_reads_;
     std::size_t reads_ = 0;

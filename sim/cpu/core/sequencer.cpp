@@ -29,10 +29,21 @@ std::string handler_name(const VectorInfo& vector, bool alternate) {
 
 Sequencer::Sequencer(const sc_core::sc_module_name& name, Image& image, CoreLink& link, Timeline& timeline,
                      FindingSink& findings)
-    : sc_module(name), image_(image), link_(link), clock_(link.clock()), timeline_(timeline), findings_(findings) {
+    : sc_module(name),
+      image_(image),
+      shared_(image.state),
+      link_(link),
+      clock_(link.clock()),
+      timeline_(timeline),
+      findings_(findings) {
+    timeline_.attach_cpu(shared_.deadline);
     bind_vectors();
     SC_THREAD(run);
     set_stack_size(kHostStackBytes);
+}
+
+Sequencer::~Sequencer() {
+    timeline_.detach_cpu();
 }
 
 // As XC16's linker does, an empty slot of the alternate table takes the handler of the primary one.
@@ -178,9 +189,12 @@ void Sequencer::pause() {
 }
 
 void Sequencer::set_deadline() {
-    deadline_time_ = timeline_.deadline();
-    clock_changes_ = clock_.changes();
-    image_.state.deadline = link_.needs_core() || pause_requested_ ? 0 : clock_.first_cycle_from(deadline_time_);
+    shared_.deadline = link_.needs_core() || pause_requested_ ? 0 : clock_.first_cycle_from(timeline_.deadline());
+}
+
+void Sequencer::hand_over_call_log() {
+    observers.tell(&CpuObserver::calls_logged,
+                   std::span(shared_.call_log).first(std::exchange(shared_.logged_calls, 0)));
 }
 
 void Sequencer::account(Cycle until, std::optional<WaitKind> kind) {

@@ -6,6 +6,7 @@
 #include <systemc>
 #include <utility>
 
+#include "peripherals/core/rare.hpp"
 #include "peripherals/core/timeline.hpp"
 #include "peripherals/mcu/core_link.hpp"
 #include "sim/cpu/core/audience.hpp"
@@ -19,6 +20,7 @@ class Sequencer : public sc_core::sc_module {
 public:
     Sequencer(const sc_core::sc_module_name& name, Image& image, CoreLink& link, Timeline& timeline,
               FindingSink& findings);
+    ~Sequencer() override;
 
     // Compiled code hands these over with every request, and takes `cycle` back.
     Cycle cycle = 0;
@@ -32,7 +34,7 @@ public:
     CoreLink& link() const { return link_; }
     Time time() const { return clock_.time_of(cycle); }
     Time time_of(Cycle at) const { return clock_.time_of(at); }
-    Cycle deadline() const { return image_.state.deadline; }
+    const Cycle& deadline() const { return shared_.deadline; }
     /// The last cycle at which an alarm rang or the host had its turn, so that anything may have changed.
     Cycle last_yield() const { return last_yield_; }
     Cycle last_alarm() const { return last_alarm_; }
@@ -48,24 +50,16 @@ public:
         observers.tell(event, arguments...);
     }
     void empty_call_log() {
-        if (image_.state.logged_calls != 0) {
-            observers.tell(&CpuObserver::calls_logged,
-                           std::span(image_.state.call_log).first(std::exchange(image_.state.logged_calls, 0)));
+        if (shared_.logged_calls != 0) {
+            hand_over_call_log();
         }
     }
 
     /// Lets everything that is due happen, interrupts included.
-    void checkpoint();
+    BOARDLESS_RARE void checkpoint();
     void checkpoint_if_due() {
         if (cycle >= deadline()) [[unlikely]] {
             checkpoint();
-        }
-    }
-    /// After anything that may have set an alarm, changed the clock or raised a request.
-    void notice_changes() {
-        if (link_.needs_core() || timeline_.deadline() != deadline_time_ || clock_.changes() != clock_changes_)
-            [[unlikely]] {
-            set_deadline();
         }
     }
 
@@ -76,7 +70,7 @@ public:
 
     void request_pause() {
         pause_requested_ = true;
-        image_.state.deadline = 0;
+        shared_.deadline = 0;
     }
     /// Safe anywhere: it takes no interrupt, so that observers never change a run.
     void pause_if_requested() {
@@ -107,8 +101,10 @@ private:
     void wait_while_halted(const char* mode);
     void account(Cycle until, std::optional<WaitKind> kind);
     void set_deadline();
+    void hand_over_call_log();
 
     Image& image_;
+    abi::State& shared_;
     CoreLink& link_;
     const Clock& clock_;
     Timeline& timeline_;
@@ -119,8 +115,6 @@ private:
     std::vector<std::vector<int>> irqs_;
 
     CpuState state_ = CpuState::Running;
-    Time deadline_time_ = 0;
-    std::uint64_t clock_changes_ = 0;
     Cycle last_yield_ = 0;
     Cycle last_alarm_ = 0;
     Cycle last_interrupt_end_ = 0;

@@ -39,7 +39,6 @@ Services::Service Services::bind(const std::string& name) {
         return without_result([this, action](std::uint64_t operand, std::uint64_t /*unused*/) {
             sequencer_.spend(1);
             action(operand);
-            sequencer_.notice_changes();
             sequencer_.checkpoint_if_due();
         });
     };
