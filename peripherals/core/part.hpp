@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +45,8 @@ public:
     virtual std::string describe_state() const = 0;
     /// Says what a transfer means, such as "page 3"; empty if there is nothing to add to its value.
     virtual std::string explain(const BusTransfer& transfer) const = 0;
+    /// Why it shows nothing although the firmware has tried to draw, and what to change. Otherwise empty.
+    virtual std::string why_blank() const = 0;
 
     void watch_bus(std::function<void(const BusTransfer&)> watcher) { watchers_.push_back(std::move(watcher)); }
 
@@ -80,6 +84,11 @@ public:
 
     virtual Display* display() { return nullptr; }
     virtual std::vector<Control> controls() const { return {}; }
+    std::optional<Control> find_control(std::string_view name) const {
+        const std::vector<Control> all = controls();
+        const auto found = std::ranges::find(all, name, &Control::name);
+        return found == all.end() ? std::nullopt : std::optional(*found);
+    }
     /// `name` is one of controls(), and `value` is within its range.
     virtual void set_control(std::string_view /*name*/, double /*value*/, Time /*time*/) {}
     /// For a lamp: how long it has been lit in all, up to `now`. Its growth gives the brightness under PWM.

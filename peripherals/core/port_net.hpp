@@ -96,6 +96,10 @@ public:
     LineMask floating() const { return floating_; }
     LineMask conflicts() const { return conflicts_; }
 
+    /// The lines that the firmware has tried to move while they were inputs.
+    LineMask tried_in_vain() const { return tried_in_vain_; }
+    void note_vain_try(LineMask lines) { tried_in_vain_ |= lines; }
+
     /// Puts a voltage on a line, for an ADC to read. Without one, a line is at 0 V or the supply.
     void set_volts(int line, double volts) { volts_.at(line) = volts; }
     double volts(int line) const;
@@ -147,6 +151,7 @@ private:
     std::vector<std::uint32_t> drives_;
     std::vector<Subscription> subscriptions_;
     StrobeTaker* offer_ = nullptr;
+    LineMask tried_in_vain_ = 0;
     std::vector<std::pair<LiveDriver*, LineMask>> live_drivers_;
     std::vector<Driver> drivers_;
     std::array<std::string, kLines> line_names_;

@@ -57,6 +57,8 @@ public:
         return picture;
     }
 
+    std::string why_blank() const override { return bus_.why_blank(); }
+
     std::string describe_state() const override {
         std::string text;
         for (int chip = 0; chip < bus_.chip_count(); ++chip) {

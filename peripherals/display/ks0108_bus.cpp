@@ -1,7 +1,5 @@
 #include "peripherals/display/ks0108_bus.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -16,9 +14,6 @@ namespace {
 
 /// A burst costs about as much as two writes, and the commands that set an address come in twos.
 constexpr unsigned kWritesBeforeBurst = 3;
-
-constexpr std::array kPinNames{"DB0", "DB1", "DB2", "DB3", "DB4", "DB5",   "DB6", "DB7",
-                               "RS",  "R/W", "E",   "CS1", "CS2", "reset", "CS3"};
 
 constexpr std::array<TimingRule, 10> kRules{{
     {"tC", 1000 * kNanosecond, "from one fall of E to the next took", "leave more time between strobes"},
@@ -201,9 +196,8 @@ void Ks0108Bus::end_strobe(Time time) {
         checking_ = false;
     }
     if (chips == 0) {
-        return;
-    }
-    if ((before_.levels() & kRw) != 0) {
+        ++strobes_for_nobody_;
+    } else if ((before_.levels() & kRw) != 0) {
         finish_read(chips, time);
     } else {
         write(chips, time);
@@ -252,6 +246,7 @@ void Ks0108Bus::write(unsigned chips, Time time) {
         checks_.check(kBusy, time + busy_time_ - busy_until, time);
     }
     last_write_ = time;
+    has_had_write_ = true;
     announce(chips, is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command, byte, time);
     if (++writes_in_a_row_ >= kWritesBeforeBurst) {
         pins_.pins()[std::countr_zero(kE)].net->offer(*this);
@@ -323,42 +318,6 @@ Time Ks0108Bus::lines_read(PortNet& /*net*/, LineMask /*lines*/, Time time) {
         }
     }
     return steady_until;
-}
-
-void Ks0108Bus::report_floating(std::uint32_t lines, Time time) {
-    const int line = std::countr_zero(lines);
-    report_floating_pin(findings_, id_, kPinNames.at(line), pins_.pins()[line], time);
-}
-
-void Ks0108Bus::report_write_in_reset(Time time) {
-    findings_.report({.code = "lcd-busy", .subject = id_, .time = time, .describe = [this] {
-                          return fmt::format("{}: a write was ignored because reset ({}) is low; raise it first", id_,
-                                             pins_.pins()[std::countr_zero(kReset)].name());
-                      }});
-}
-
-void Ks0108Bus::report_shared_read(Time time) {
-    findings_.report({.code = "pin-contention", .subject = id_, .time = time, .describe = [this] {
-                          return fmt::format(
-                              "{}: more than one chip is selected for a read, and all of them drive the data bus; "
-                              "select one at a time",
-                              id_);
-                      }});
-}
-
-void Ks0108Bus::report_late_read(Time time) {
-    const auto describe = [this, time] {
-        return fmt::format(
-            "{}: the bus was read {} after E fell, but stays valid for only {} (tDHR); read it before "
-            "lowering E",
-            id_, format_nanoseconds(time - fell_), format_nanoseconds(read_hold_));
-    };
-    findings_.report({.code = "bus-timing",
-                      .subject = late_read_subject_,
-                      .time = time,
-                      .describe = describe,
-                      .measured = time - fell_,
-                      .required = read_hold_});
 }
 
 }  // namespace boardless

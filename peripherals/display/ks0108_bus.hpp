@@ -22,6 +22,7 @@ public:
     Ks0108State state(int chip) const { return chips_.at(chip)->state(); }
     Time last_write() const { return last_write_; }
     std::vector<TimingMargin> margins() const { return checks_.margins(); }
+    std::string why_blank() const;
 
 private:
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
@@ -46,6 +47,7 @@ private:
     /// Puts the answer to a read on the data lines, or lets go of them.
     void update_output(Time time);
 
+    // In ks0108_reports.cpp.
     void report_floating(std::uint32_t lines, Time time);
     void report_write_in_reset(Time time);
     void report_shared_read(Time time);
@@ -71,6 +73,8 @@ private:
     bool answer_unread_ = false;  // The firmware has not looked at the bus since the last read began.
     unsigned answering_ = 0;      // The chips that drive the data lines.
     std::uint8_t answer_ = 0;
+    bool has_had_write_ = false;
+    std::uint64_t strobes_for_nobody_ = 0;
     std::uint64_t moves_without_enable_ = 0;
     std::uint64_t writes_in_a_row_ = 0;  // With no other use of the bus between them.
 

@@ -131,6 +131,12 @@ public:
         return picture;
     }
 
+    std::string why_blank() const override {
+        const bool is_off = std::ranges::none_of(
+            drivers_, [](const Driver& driver) { return driver.is_set(kRunning) || driver.is_set(kTest); });
+        return is_off && last_write_ != 0 ? "it is shut down; write 1 to register 0x0C" : "";
+    }
+
     std::string describe_state() const override {
         std::string text;
         for (std::size_t chip = 0; chip < drivers_.size(); ++chip) {

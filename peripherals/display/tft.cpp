@@ -62,6 +62,7 @@ public:
     Picture picture() const override { return in_reset_ ? Picture(width_, height_) : controller_.picture(); }
     Time last_write() const override { return last_write_; }
     std::string describe_state() const override { return controller_.describe_state(); }
+    std::string why_blank() const override { return controller_.why_blank(); }
 
     std::string explain(const BusTransfer& transfer) const override {
         return transfer.kind == BusTransfer::Kind::Command

@@ -301,6 +301,13 @@ Picture TftController::picture() const {
     return picture;
 }
 
+std::string TftController::why_blank() const {
+    if (pixels_written_ == 0 || (modes_.awake && modes_.on)) {
+        return "";
+    }
+    return modes_.awake ? "it is switched off; send command 0x29" : "it is asleep; send command 0x11";
+}
+
 std::string TftController::describe_window_color() const {
     std::optional<Picture::Color> color;
     const int beyond = std::max(panel_.ram_width, panel_.ram_height);

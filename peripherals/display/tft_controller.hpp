@@ -43,6 +43,7 @@ public:
     void stop_reading();
 
     Picture picture() const;
+    std::string why_blank() const;
     std::string describe_state() const;
     std::string explain_command(std::uint8_t command) const;
 

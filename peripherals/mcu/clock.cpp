@@ -10,6 +10,7 @@ std::uint64_t Clock::saturate(Wide value) {
 }
 
 void Clock::run(Frequency frequency, Cycle cycle, Time time) {
+    stood_ = time_stopped(time);
     const std::uint64_t picoseconds = kSecond * frequency.denominator;
     const std::uint64_t common = std::gcd(picoseconds, frequency.numerator);
     frequency_ = frequency;

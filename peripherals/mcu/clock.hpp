@@ -31,6 +31,9 @@ public:
     /// Grows with every run() and stop(), so that a converted time can be known to be stale.
     std::uint64_t changes() const { return changes_; }
 
+    /// How long the clock has stood in all, up to `now`.
+    Time time_stopped(Time now) const { return stood_ + (stopped_ && now > origin_time_ ? now - origin_time_ : 0); }
+
     /// Rounded down to a picosecond; kNever for a cycle that will not come.
     Time time_of(Cycle cycle) const {
         const Cycle elapsed = cycle - origin_cycle_;
@@ -59,6 +62,7 @@ private:
     std::uint64_t period_numerator_ = 0;
     std::uint64_t period_denominator_ = 1;
     bool stopped_ = false;
+    Time stood_ = 0;
     std::uint64_t changes_ = 0;
 };
 

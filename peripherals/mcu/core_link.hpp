@@ -15,8 +15,9 @@ enum class PowerMode { Sleep, Idle };
 struct InterruptEntry {
     int irq = 0;
     bool alternate_table = false;
-    int previous_level = 0;  ///< IPL3:IPL before entry, which the return restores.
-    Cycle requested = 0;     ///< The cycle from which it could be taken: its flag, enable and level all allowed it.
+    int previous_level = 0;     ///< IPL3:IPL before entry, which the return restores.
+    Cycle requested = 0;        ///< The cycle from which it could be taken: its flag, enable and level all allowed it.
+    std::uint64_t repeats = 0;  ///< How often it has been taken before, with its flag and its enable left as they are.
 };
 
 /// What passes between the CPU and the rest of the chip, apart from register accesses.

@@ -7,7 +7,6 @@
 #include "peripherals/core/wiring.hpp"
 #include "peripherals/mcu/chip.hpp"
 #include "peripherals/rtl/twins.hpp"
-#include "sim/board/part_types.hpp"
 #include "sim/cpu/cpu_core.hpp"
 
 namespace boardless {
@@ -41,9 +40,8 @@ struct Board::Models {
                {&device, firmware->manifest().config, project.crystal_hertz, options.shortcuts,
                 options.rtl ? make_timer_twin : TimerCoreFactory()},
                bench) {
-        const std::vector<PartType> types = make_part_types(options.rtl);
         for (const PartSetup& setup : project.parts) {
-            parts.push_back(make_part(types, setup, bench));
+            parts.push_back(make_part(part_types(options.rtl), setup, bench));
         }
         cpu = make_cpu(std::move(firmware), chip, kernel.timeline(), log, options.seed, options.shortcuts);
     }

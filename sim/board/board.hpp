@@ -21,7 +21,8 @@ struct BoardOptions {
 };
 
 /// Every kind of part that a project may name.
-const std::vector<PartType>& part_types();
+/// With `rtl`, the parts that have a Verilated twin are made with it.
+const std::vector<PartType>& part_types(bool rtl = false);
 
 /// A chip with its firmware and parts, wired as the project says. Only one may exist at a time.
 class Board {

@@ -1,7 +1,5 @@
 // A new kind of part is one line here.
 
-#include "sim/board/part_types.hpp"
-
 #include "peripherals/display/ks0108.hpp"
 #include "peripherals/display/led.hpp"
 #include "peripherals/display/max7219.hpp"
@@ -14,6 +12,7 @@
 #include "sim/verilog/verilog_part.hpp"
 
 namespace boardless {
+namespace {
 
 std::vector<PartType> make_part_types(bool rtl) {
     const ContactMaker contact = rtl ? make_contact_twin : make_contact;
@@ -31,9 +30,12 @@ std::vector<PartType> make_part_types(bool rtl) {
     };
 }
 
-const std::vector<PartType>& part_types() {
-    static const std::vector<PartType> types = make_part_types(false);
-    return types;
+}  // namespace
+
+const std::vector<PartType>& part_types(bool rtl) {
+    static const std::vector<PartType> models = make_part_types(false);
+    static const std::vector<PartType> twins = make_part_types(true);
+    return rtl ? twins : models;
 }
 
 }  // namespace boardless

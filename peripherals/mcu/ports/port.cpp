@@ -28,13 +28,12 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, 
             drive(access.time);
         };
     }
-    for (Register* word : {&direction_, &latch_}) {
-        word->on_write = [this, word](RegisterAccess& access) {
-            output_latch_.catch_up();
-            word->store(access);
-            drive(access.time);
-        };
-    }
+    direction_.on_write = [this](RegisterAccess& access) {
+        output_latch_.catch_up();
+        direction_.store(access);
+        drive(access.time);
+    };
+    latch_.on_write = [this](RegisterAccess& access) { write_latch(access); };
     pins_.on_read = [this](RegisterAccess& access) { read_pins(access); };
     pins_.on_write = [this](RegisterAccess& access) { write_pins(access); };
 }
@@ -114,14 +113,19 @@ void Port::read_pins(RegisterAccess& access) {
     }
 }
 
-void Port::write_pins(RegisterAccess& access) {
+void Port::write_latch(const RegisterAccess& access) {
+    output_latch_.catch_up();
+    net_.note_vain_try(latch_.store(access) & direction_.value);
+    drive(access.time);
+}
+
+void Port::write_pins(const RegisterAccess& access) {
     output_latch_.catch_up();
     if (std::has_single_bit(access.mask)) {
         refresh(present_, access);
         latch_.value = inputs();
     }
-    latch_.store(access);
-    drive(access.time);
+    write_latch(access);
 }
 
 void Port::check_bit_read(const RegisterAccess& access) {

@@ -53,7 +53,8 @@ private:
     LineMask open_drain() const { return open_drain_ != nullptr ? open_drain_->value : 0; }
     void drive(Time time);
     void read_pins(RegisterAccess& access);
-    void write_pins(RegisterAccess& access);
+    void write_latch(const RegisterAccess& access);
+    void write_pins(const RegisterAccess& access);
     Cycle refresh(LineMask lines, const RegisterAccess& access);
     void check_bit_read(const RegisterAccess& access);
     std::string analog_remedy(int line) const;

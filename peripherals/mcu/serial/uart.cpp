@@ -117,13 +117,28 @@ Uart::TransmitFlag Uart::transmit_flag() const {
 }
 
 void Uart::write_data(RegisterAccess& access) {
-    if (!transmits_ || to_send_.size() == kFifoDepth || (access.mask & 0x00FF) == 0) {
+    if ((access.mask & 0x00FF) == 0) {
+        return;
+    }
+    if (!transmits_ || to_send_.size() == kFifoDepth) {
+        report_lost_character(access.time);
         return;
     }
     to_send_.push_back(access.value & access.mask);
     if (!sender_.is_busy()) {
         send_next(access.cycle);
     }
+}
+
+void Uart::report_lost_character(Time time) {
+    const auto describe = [&] {
+        const std::string loss = "a character written to " + transmit_data_.name() + " is lost, because ";
+        return transmits_ ? loss + "its buffer is full; wait until " + transmit_full_.label() + " is clear"
+                          : loss + "the transmitter is off; set " + enabled_.label() + ", and after that " +
+                                transmits_.label();
+    };
+    chip().bench.findings.report(
+        {.code = "lost-character", .subject = title(), .time = time, .describe = std::cref(describe)});
 }
 
 void Uart::send_next(Cycle cycle) {

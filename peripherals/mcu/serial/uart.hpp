@@ -43,6 +43,7 @@ private:
 
     TransmitFlag transmit_flag() const;
     void write_data(RegisterAccess& access);
+    void report_lost_character(Time time);
     void send_next(Cycle cycle);
     bool put(bool level, Cycle cycle);
     void finish_sending(Cycle cycle);

@@ -122,6 +122,7 @@ void InterruptController::write_flags(std::size_t bank, RegisterAccess& access) 
     const std::uint16_t changed = banks_[bank].flags->store(access);
     for_lines(bank, changed, [&](InterruptLine& line) {
         line.requesting_since_ = access.cycle;
+        line.times_taken_ = 0;
         if (!line.is_set() && line.on_clear_) {
             line.on_clear_(access.cycle);
         }
@@ -133,7 +134,10 @@ void InterruptController::write_flags(std::size_t bank, RegisterAccess& access) 
 
 void InterruptController::write_enables(std::size_t bank, RegisterAccess& access) {
     const std::uint16_t changed = banks_[bank].enables->store(access);
-    for_lines(bank, changed, [&](InterruptLine& line) { line.requesting_since_ = access.cycle; });
+    for_lines(bank, changed, [&](InterruptLine& line) {
+        line.requesting_since_ = access.cycle;
+        line.times_taken_ = 0;
+    });
     if ((changed & access.value) != 0) {
         chip().agenda.hurry();
     }
@@ -235,7 +239,8 @@ std::optional<InterruptEntry> InterruptController::take(Cycle cycle) {
         return std::nullopt;
     }
     const Request request = *request_;
-    const InterruptEntry entry{request.irq, static_cast<bool>(alternate_table_), level(), request.since};
+    const InterruptEntry entry{request.irq, static_cast<bool>(alternate_table_), level(), request.since,
+                               request.irq >= 0 ? lines_[request.irq]->times_taken_++ : 0};
     last_vector_.set(request.irq >= 0 ? request.irq : request.irq + kFirstVectorNumber);
     last_level_.set(request.level);
     set_level(nesting_disabled_ ? std::max(request.level, kTopPriority) : request.level, cycle);

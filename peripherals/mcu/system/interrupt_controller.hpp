@@ -36,6 +36,7 @@ private:
     Field enable_;
     Field priority_;
     Cycle requesting_since_ = 0;
+    std::uint64_t times_taken_ = 0;  // Since the flag or the enable last changed.
     const Peripheral* source_ = nullptr;
     std::function<void(Cycle)> on_clear_;
 };

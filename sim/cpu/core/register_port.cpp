@@ -33,6 +33,11 @@ void RegisterPort::unwatch(CpuObserver& observer) {
     }
 }
 
+// Not inline, or the writes to other registers would pay for its stack frame.
+bool RegisterPort::write_latch(OutputLatch& latch, std::uint16_t mask, std::uint16_t value) const {
+    return latch.write(mask, value, sequencer_.cycle);
+}
+
 void RegisterPort::follow_up(RegisterAccess& access) {
     if (access.address == stack_limit_address_ && access.is_write) {
         stack_.set_limit((stack_.limit() & ~access.mask) | (access.value & access.mask));

@@ -34,7 +34,7 @@ public:
     [[gnu::always_inline]] void write(std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
         sequencer_.checkpoint_if_due();
         OutputLatch* const latch = latches_[address / 2];
-        if (latch == nullptr || !latch->write(mask, value, sequencer_.cycle)) {
+        if (latch == nullptr || !write_latch(*latch, mask, value)) {
             write_at_once(address, mask, value);
         }
         sequencer_.checkpoint_if_due();
@@ -64,6 +64,7 @@ private:
             follow_up(access);
         }
     }
+    bool write_latch(OutputLatch& latch, std::uint16_t mask, std::uint16_t value) const;
     void follow_up(RegisterAccess& access);
 
     void end_of_elaboration() override { target_ = socket_.operator->(); }

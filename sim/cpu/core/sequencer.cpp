@@ -21,6 +21,9 @@ constexpr std::size_t kHostStackBytes = std::size_t{64} << 20U;
 /// A handler starts this long after its request. The interrupted instruction ends in the first of these cycles.
 constexpr Cycle kEntryLatency = 4;
 
+/// A handler may leave its flag set on purpose, to be run again until a buffer is empty. None has this much to do.
+constexpr std::uint64_t kEndlessRepeats = 10'000;
+
 std::string handler_name(const VectorInfo& vector, bool alternate) {
     return alternate ? vector.alternate_handler() : vector.handler;
 }
@@ -138,6 +141,9 @@ void Sequencer::enter(const InterruptEntry& entry) {
                 vector.flag_register, vector.flag.name, handler_name(vector, entry.alternate_table));
         });
     }
+    if (entry.repeats == kEndlessRepeats) {
+        warn_of_flag_left_set(entry, image_.manifest.entries[handler]);
+    }
     const abi::Place interrupted = place;
     const char* const halted_in = std::exchange(halted_in_, nullptr);
     tell(&CpuObserver::interrupt_entered, entry.irq, cycle);
@@ -154,6 +160,16 @@ void Sequencer::enter(const InterruptEntry& entry) {
     last_interrupt_end_ = cycle;
     tell(&CpuObserver::interrupt_left, entry.irq, cycle);
     pause_if_requested();
+}
+
+void Sequencer::warn_of_flag_left_set(const InterruptEntry& entry, const EntryInfo& handler) {
+    const abi::Place interrupted = std::exchange(place, abi::Place{handler.site} << abi::kSiteShift);
+    warn("stuck", "", [&] {
+        const VectorInfo& vector = *image_.device.find_vector(entry.irq);
+        return fmt::format("{} runs again and again, and nothing below it can run; clear {}bits.{} in it", handler.name,
+                           vector.flag_register, vector.flag.name);
+    });
+    place = interrupted;
 }
 
 // One deadline at a time, because an alarm may change the clock and so the time of the present cycle.

@@ -95,6 +95,7 @@ private:
     CpuState run_program();
     void stay_stopped(CpuState state);
     void enter(const InterruptEntry& entry);
+    void warn_of_flag_left_set(const InterruptEntry& entry, const EntryInfo& handler);
     void catch_up();
     void yield_until(Time time);
     void pause();

@@ -84,7 +84,9 @@ TEST(Max7219, StartsShutDownAndObeysItsControlRegisters) {
     EXPECT_THAT(matrix.dots(), ElementsAre(Pair(0, 0), Pair(2, 0), Pair(3, 0)));
     matrix.send({0x0C00});
     EXPECT_THAT(matrix.dots(), IsEmpty());
+    EXPECT_THAT(matrix.part->display()->why_blank(), HasSubstr("shut down"));
     matrix.send({0x0F01});
+    EXPECT_EQ(matrix.part->display()->why_blank(), "");
     EXPECT_EQ(matrix.dots().size(), 64U);
     EXPECT_THAT(matrix.state(), HasSubstr("digits: 81 00 01 00 00 00 00 00\n"));
 }

@@ -132,7 +132,9 @@ TEST_P(TftTest, ShowsNothingUnlessAwakeAndOn) {
         draw(0, 0, 0, 0, {0xF800});
         command(hide);
         EXPECT_EQ(picture(), Picture(240, 320, 0xFFFFFF));
+        EXPECT_THAT(part->display()->why_blank(), testing::EndsWith(show == 0x29 ? "0x29" : "0x11"));
         command(show);
+        EXPECT_EQ(part->display()->why_blank(), "");
         EXPECT_EQ(dot(0, 0), kRed);
     }
 }

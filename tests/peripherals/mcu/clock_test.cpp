@@ -39,7 +39,9 @@ TEST(Clock, CountsFromItsLastChangeAndStandsWhenStopped) {
     EXPECT_EQ(clock.time_of(15), kNever);
     EXPECT_EQ(clock.cycle_at(kSecond), 14);
     EXPECT_EQ(clock.first_cycle_from(kSecond), kNever);
+    EXPECT_EQ(clock.time_stopped(1500 * kNanosecond), 400 * kNanosecond);
     clock.run({40'000'000}, 14, kSecond);
+    EXPECT_EQ(clock.time_stopped(2 * kSecond), kSecond - 1100 * kNanosecond);
     EXPECT_EQ(clock.time_of(15), kSecond + 25 * kNanosecond);
     EXPECT_EQ(clock.time_of(kNever), kNever);
 }

@@ -143,6 +143,18 @@ TEST(BusChecks, AnOutputDrivenHighAgainstAPressedButtonIsContention) {
     EXPECT_THAT(run.run().places(), ElementsAre("pin-contention:4"));
 }
 
+TEST(BusChecks, ABlankPanelSaysWhyIfTheFirmwareHasTriedToDraw) {
+    const auto why_blank = [](const std::string& body) {
+        return firmware(body).run().board().first_display()->why_blank();
+    };
+    const std::string strobes = "for (seen = 0; seen < 9; seen++) { E = 1; REST; E = 0; REST; }";
+    EXPECT_EQ(why_blank("TRISD = 0xFFFF;"), "");
+    EXPECT_THAT(why_blank("TRISD = 0xFFFF;" + strobes), HasSubstr("E (RD10), but that pin is an input"));
+    EXPECT_THAT(why_blank("LATD = 0x2000; REST;" + strobes), HasSubstr("no strobe has selected a chip"));
+    EXPECT_THAT(why_blank("RS = 1; REST;" + strobes), HasSubstr("switched off"));
+    EXPECT_EQ(why_blank("LATD |= 0x3F; REST;" + strobes), "");
+}
+
 TEST(BusChecks, PollingBusyWithEHeldHighEndsAfterTheBusyTimeWithOrWithoutShortcuts) {
     std::vector<std::int64_t> cycles;
     for (const bool shortcuts : {true, false}) {

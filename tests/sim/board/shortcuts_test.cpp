@@ -149,13 +149,16 @@ void expect_no_difference(const char* source, const RunSetup& setup) {
 }
 
 RunSetup lcd_with_data_on(char port) {
-    return fast_chip(kButton + fmt::format(R"(
+    return fast_chip(
+        kButton + fmt::format(R"(
 [parts.display]
 type = "ks0108"
 busy = "1.5 us"
 drop_when_busy = true
 pins = {{ data = "R{0}0-R{0}7", rs = "RD8", rw = "RD9", e = "RD10", cs1 = "RD11", cs2 = "RD12", reset = "RD13" }}
-)", port), kCommon + fmt::format("#define DATA LAT{0}\n#define DIRECTION TRIS{0}\n#define PINS PORT{0}\n", port));
+)",
+                              port),
+        kCommon + fmt::format("#define DATA LAT{0}\n#define DIRECTION TRIS{0}\n#define PINS PORT{0}\n", port));
 }
 
 TEST(Shortcuts, ChangeNothingOnAParallelBus) {
@@ -174,7 +177,8 @@ pins = { cs = "RD0", dc = "RD1", sck = "SCK1", miso = "SDI1", mosi = "SDO1" }
 [parts.touch]
 type = "xpt2046"
 pins = { cs = "RD2", clk = "SCK1", dout = "SDI1", din = "SDO1" }
-)", kCommon));
+)",
+                                              kCommon));
 }
 
 }  // namespace

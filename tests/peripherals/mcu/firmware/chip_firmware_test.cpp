@@ -24,6 +24,40 @@ RunSetup setup(int level = 1) {
                             "#define ISR(name) void __attribute__((interrupt, no_auto_psv)) name(void)\n"}}};
 }
 
+TEST(ChipFirmware, AHandlerThatNeverClearsItsFlagIsStuckUnlessItStopsItself) {
+    const std::string start = "\nint main(void) { PR1 = 9; T1CON = 0x8000; while (1) _T1IE = 1; }";
+    {
+        FirmwareRun run(program("\nISR(_T1Interrupt) {}" + start), setup());
+        ASSERT_THAT(run.run().places(), ElementsAre("stuck:2"));
+        EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("clear IFS0bits.T1IF"));
+    }
+    for (const std::string body : {"_T1IF = 0;", "_T1IE = 0;"}) {
+        EXPECT_THAT(FirmwareRun(program("ISR(_T1Interrupt) {" + body + "}" + start), setup()).run().places(),
+                    IsEmpty());
+    }
+}
+
+// The shift register and the FIFO hold five characters between them.
+TEST(ChipFirmware, CharactersThatTheUartCannotTakeAreReported) {
+    FirmwareRun run(program(R"(int main(void) {
+        U1BRG = 99; U1STA = 0x0400; U1MODE = 0x8000; U1TXREG = '?';
+        U1STA = 0x0400; for (int i = 0; i < 8; i++) U1TXREG = 'a' + i;
+    })"),
+                    setup());
+    ASSERT_THAT(run.run().places(), ElementsAre("lost-character:2", "lost-character:3"));
+    EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("U1MODEbits.UARTEN, and after that U1STAbits.UTXEN"));
+    EXPECT_THAT(run.diagnostics()[1].message, HasSubstr("U1STAbits.UTXBF"));
+    EXPECT_EQ(run.diagnostics()[1].count, 3U);
+    EXPECT_EQ(run.serial_output(), "abcde");
+}
+
+TEST(ChipFirmware, ANullPointerReachesW0WhichIsNotModelled) {
+    FirmwareRun run(program("char* volatile nothing; unsigned top;\nint main(void) { top = WREG15;\n*nothing = 1; }"),
+                    setup());
+    ASSERT_THAT(run.run().places(), ElementsAre("unmodelled-register:3"));
+    EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("null pointer"));
+}
+
 TEST(ChipFirmware, AHandlerStartsFourCyclesAfterItsFlag) {
     struct Entries : CpuObserver {
         void register_accessed(RegisterAccess& access) override { started = access.cycle; }
