@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cctype>
+#include <map>
 #include <numeric>
 #include <random>
 
@@ -37,38 +39,42 @@ static void Begin(void) { Start(); TRISA = ~3; PR1 = 9000 + Roll(9000); T1CON = 
 const std::string kButton = "[parts.button]\ntype = \"button\"\npins = { out = \"RG1\" }\n";
 
 constexpr const char* kStrobes = R"(#include "chip.h"
-static void Strobe(unsigned byte, unsigned wait, unsigned style) {
-    volatile unsigned char* data = (volatile unsigned char*)&DATA + (style == 3 ? runs >> 15 : 0);
+unsigned char waits[256], next;
+static void Strobe(unsigned byte, unsigned style) {
+    volatile unsigned char* data = (volatile unsigned char*)&DATA + (runs >> 15);
     if (style == 0) *(volatile unsigned char*)&DATA = byte;
-    if (style == 3) *data = byte;
+    if (style == 1) *data = byte;
+    __delay32(waits[next++]);
     _LATD10 = 1;
-    if (style == 1) DATA = (DATA & 0xFF00) | byte;
-    __delay32(wait);
+    if (style == 2) DATA = (DATA & 0xFF00) | byte;
+    __delay32(waits[next++]);
     _LATD10 = 0;
-    __delay32(wait);
+    __delay32(waits[next++]);
 }
 int main(void) {
     Begin();
+    do waits[next] = Roll(20) ? 40 : 12 + Roll(28); while (++next);
     LATD = 0x2800; TRISD = TRISB = 0; AD1CON1 = 0x80E0; AD1CON3 = 0x0102;
-    Strobe(0x3F, 60, 0); _LATD11 = 0; _LATD12 = 1; Strobe(0x3F, 60, 0); _LATD8 = 1;
+    Strobe(0x3F, 0); _LATD11 = 0; _LATD12 = 1; Strobe(0x3F, 0); _LATD8 = 1;
     for (;; runs++) {
-        unsigned left = Roll(20) ? Roll(40) : 1500, style = Roll(4), wait = Roll(30) ? 30 + Roll(4) : 12 + Roll(20);
-        while (left--) Strobe(Roll(2) ? Roll(256) : 0x55, wait, style);
+        unsigned left = Roll(40), style = Roll(4), byte = Roll(256), step = Roll(256);
+        while (left--) Strobe(byte += step, style);
         switch (Roll(16)) {
-            case 0: _LATD8 = 0; Strobe(0xB8 + Roll(8), 40, 0); _LATD8 = 1; break;
+            case 0: _LATD8 = 0; Strobe(0xB8 + Roll(8), 0); _LATD8 = 1; break;
             case 1: _LATD11 ^= 1; break;
             case 2: _LATD12 ^= 1; break;
             case 3: _LATD10 = 1; See(PORTD); __delay32(30); _LATD10 = 0; break;
             case 4: _LATD10 = 1; __delay32(20); DATA ^= Roll(256); _LATD10 = 0; break;
             case 5: _LATD10 = 1; __delay32(20); LATD ^= 0x0401; break;
             case 6: _RD10 = 1; __delay32(20); _RD10 = 0; break;
-            case 7: _SAMP = 1; Strobe(Roll(256), 33, 0); Strobe(Roll(256), 33, 0); See(ADC1BUF0); break;
+            case 7: _SAMP = 1; Strobe(Roll(256), 0); Strobe(Roll(256), 0); See(ADC1BUF0); break;
             case 8:
                 DIRECTION |= 0xFF; _LATD9 = 1; __delay32(12); _LATD10 = 1; __delay32(30);
                 See(PINS); _LATD10 = 0; _LATD9 = 0; DIRECTION &= ~0xFF;
                 break;
             case 9: _LATD10 = 1; Meddle(); _LATD10 = 0; break;
             case 10: _CN13IE ^= 1; _CN2IE ^= 1; See(_CNIF); _CNIF = 0; break;
+            case 11: for (left = Roll(8) ? 0 : 1100; left; left--) { next = 0; Strobe(left, 0); } break;
             default: Meddle();
         }
     }
@@ -127,24 +133,36 @@ std::vector<std::string> observe(const char* source, RunSetup setup, unsigned se
         seen.push_back(fmt::format("cycle {}, read {}, picture {} from {}\n{}", board.cpu().cycle(), run.value("seen"),
                                    checksum(display.picture()), display.last_write(), display.describe_state()));
         if (slice == 8 && seed % 3 == 0) {
+            EXPECT_GT(run.value("runs"), 0);
             board.reset();
         }
     }
     EXPECT_EQ(run.state(), CpuState::Running);
-    EXPECT_GT(run.value("ticks") + run.value("runs"), 0);
     for (const TimingMargin& margin : board.find_part("display")->timing_margins()) {
         seen.push_back(fmt::format("{} {}", margin.rule, margin.shortest));
     }
-    for (const Diagnostic& diagnostic : run.diagnostics()) {
-        seen.push_back(fmt::format("{} at {}, {} times", diagnostic.message, diagnostic.time, diagnostic.count));
+    // An SPI word's mistake is found while the firmware goes on, so its line may differ.
+    std::map<std::string, std::uint64_t> counts;
+    for (Diagnostic diagnostic : run.diagnostics()) {
+        std::erase_if(diagnostic.message, [](char c) { return std::isdigit(c) != 0 || c == '.'; });
+        if ((counts[diagnostic.message] += diagnostic.count) == diagnostic.count) {
+            counts[diagnostic.message + " first at"] = diagnostic.time;
+        }
+    }
+    for (const auto& [message, count] : counts) {
+        seen.push_back(fmt::format("{} {}", count, message));
     }
     return seen;
 }
 
 void expect_no_difference(const char* source, const RunSetup& setup) {
-    for (unsigned seed = 1; seed <= 12 && !testing::Test::HasFailure(); ++seed) {
-        EXPECT_THAT(observe(source, setup, seed, true), testing::ElementsAreArray(observe(source, setup, seed, false)))
-            << "seed " << seed;
+    for (unsigned seed = 1; seed <= 30; ++seed) {
+        const std::vector<std::string> quick = observe(source, setup, seed, true);
+        const std::vector<std::string> plain = observe(source, setup, seed, false);
+        for (std::size_t i = 0; i < std::min(quick.size(), plain.size()); ++i) {
+            ASSERT_EQ(quick[i], plain[i]) << "seed " << seed;
+        }
+        ASSERT_EQ(quick.size(), plain.size()) << "seed " << seed;
     }
 }
 
@@ -153,7 +171,11 @@ RunSetup lcd_with_data_on(char port) {
         kButton + fmt::format(R"(
 [parts.display]
 type = "ks0108"
-busy = "1.5 us"
+busy = "3.7 us"
+tWH = "700 ns"
+tWL = "2.4 us"
+tDSU = "800 ns"
+tDHW = "1 us"
 drop_when_busy = true
 pins = {{ data = "R{0}0-R{0}7", rs = "RD8", rw = "RD9", e = "RD10", cs1 = "RD11", cs2 = "RD12", reset = "RD13" }}
 )",
