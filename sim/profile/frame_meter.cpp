@@ -92,6 +92,7 @@ FrameSummary FrameMeter::summary() const {
         summary.computing = candidate.costs.total() - candidate.display_wait;
         summary.display_wait = candidate.display_wait;
         summary.idle = candidate.idle;
+        summary.asleep = candidate.asleep;
     }
     return summary;
 }
@@ -151,6 +152,7 @@ void FrameMeter::cross_boundary(std::size_t index, Cycle cycle) {
     now_.cycle = cycle;
     now_.time = clock_.time_of(cycle);
     now_.clock_changes = clock_.changes();
+    now_.asleep = clock_.time_stopped(now_.time);
     now_.idle = idle_;
     now_.display_wait = display_wait_->total();
     now_.watched.resize(calls_.stats().size());
@@ -199,6 +201,7 @@ void FrameMeter::count_frame(Candidate& candidate, const Mark& end) {
     candidate.costs.add(frame_.cost());
     candidate.display_wait += frame_.display_wait;
     candidate.idle += frame_.idle;
+    candidate.asleep += cycles_in(end.asleep - candidate.start.asleep);
     frame_.number = candidate.costs.count();
     if (rate_) {
         candidate.rate_budget = rate_budget();

@@ -38,9 +38,10 @@ struct FrameSummary {
     Cycle computing = 0;
     Cycle display_wait = 0;
     Cycle idle = 0;
+    Cycle asleep = 0;  ///< Those that would have passed during Sleep.
 
     /// The length of all frames together.
-    Cycle span() const { return computing + display_wait + idle; }
+    Cycle span() const { return computing + display_wait + idle + asleep; }
 };
 
 /// Cuts a run into frames and measures them. Needs Probes::Calls, and must not outlive the board.
@@ -89,6 +90,7 @@ private:
         Cycle cycle = 0;
         Time time = 0;
         std::uint64_t clock_changes = 0;
+        Time asleep = 0;
         Cycle idle = 0;
         Cycle display_wait = 0;
         std::vector<Cycle> watched;
@@ -105,6 +107,7 @@ private:
         std::uint64_t over_rate_budget = 0;
         Cycle display_wait = 0;
         Cycle idle = 0;
+        Cycle asleep = 0;
     };
 
     void function_entered(FunctionId function, Cycle cycle) override;

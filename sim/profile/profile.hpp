@@ -136,6 +136,7 @@ struct Profile {
     std::string project;
     int level = 0;
     Time time = 0;
+    Time asleep = 0;  ///< The part of `time` in Sleep, which has no cycles.
     Cycle cycles = 0;
     Cycle idle = 0;
     double fcy = 0;

@@ -184,6 +184,7 @@ Profile Profiler::finish() {
     Profile profile{.project = project.name,
                     .level = manifest.level,
                     .time = board_.now(),
+                    .asleep = board_.clock().time_stopped(board_.now()),
                     .cycles = cycles_run(board_),
                     .fcy = board_.clock().frequency().hertz()};
     tree_.finish(cpu.cycle(), profile.cycles);

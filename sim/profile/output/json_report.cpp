@@ -73,6 +73,7 @@ Json frames_json(const FrameProfile& frames) {
             {"computing", summary.computing},
             {"display_wait", summary.display_wait},
             {"idle", summary.idle},
+            {"asleep", summary.asleep},
             {"worst", worst}};
 }
 
@@ -135,6 +136,7 @@ void add_to_report(const Profile& profile, Json& report) {
     report["functions"] = functions_json(profile);
     report["frames"] = frames_json(profile.frames);
     report["busy_cycles"] = profile.busy();
+    report["asleep_seconds"] = to_seconds(profile.asleep);
     report["model"] = {{"level", profile.level},
                        {"mean_error_percent", error.mean_percent},
                        {"worst_error_percent", error.worst_percent}};

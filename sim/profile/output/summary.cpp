@@ -72,9 +72,10 @@ std::string format_frames(const FrameProfile& frames) {
         text += fmt::format("  budget {}{}, {} over; cost mean {}, p99 {}, max {}\n", summary.budget,
                             frames.has_rate ? "" : " (median interval)", summary.over_budget, summary.mean, summary.p99,
                             summary.max);
-        text += fmt::format("  computing {:.1f}%, waiting on the display {:.1f}%, idle {:.1f}%\n",
+        text += fmt::format("  computing {:.1f}%, waiting on the display {:.1f}%, idle {:.1f}%{}\n",
                             percent_of(summary.computing, all), percent_of(summary.display_wait, all),
-                            percent_of(summary.idle, all));
+                            percent_of(summary.idle, all),
+                            summary.asleep > 0 ? fmt::format(", asleep {:.1f}%", percent_of(summary.asleep, all)) : "");
     }
     if (!frames.worst.empty()) {
         text += format_worst_frame(frames.worst.front());

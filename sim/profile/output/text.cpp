@@ -46,8 +46,10 @@ double spare_nanoseconds(const TimingMargin& margin) {
 }
 
 std::string describe_run(const Profile& profile) {
-    return fmt::format("{:.6g} s, {} cycles at {:.6g} MHz, {:.1f}% busy", to_seconds(profile.time), profile.cycles,
-                       profile.fcy / 1e6, percent_of(profile.busy(), profile.cycles));
+    const double asleep = percent_of(profile.asleep, profile.time);
+    return fmt::format("{:.6g} s, {} cycles at {:.6g} MHz, {:.1f}% busy{}", to_seconds(profile.time), profile.cycles,
+                       profile.fcy / 1e6, percent_of(profile.busy(), profile.cycles) * (1 - asleep / 100),
+                       profile.asleep > 0 ? fmt::format(", {:.1f}% asleep", asleep) : "");
 }
 
 std::string describe_model(const Profile& profile) {

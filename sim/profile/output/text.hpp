@@ -23,7 +23,7 @@ std::string describe_band(const Distribution::Band& band);
 double spare_nanoseconds(const TimingMargin& margin);
 double to_nanoseconds(Time time);
 
-/// "2 s, 79940000 cycles at 40 MHz, 3.1% busy"
+/// "2 s, 79940000 cycles at 40 MHz, 3.1% busy", and the share of Sleep if there was any.
 std::string describe_run(const Profile& profile);
 /// The level modelled and its expected error.
 std::string describe_model(const Profile& profile);

@@ -48,6 +48,22 @@ TEST_F(Frames, CostLeavesOutEveryKindOfWaiting) {
     }
 }
 
+TEST_F(Frames, SleepHasItsOwnShare) {
+    // The watchdog wakes the chip after 512 periods of 32.768 kHz, and a step takes 5 ms of 3.685 MHz.
+    write(R"(
+        #pragma config WDTPRE = PR32
+        #pragma config WDTPOST = PS16
+        void step(void) { __delay32(18425); }
+        int main(void) { RCONbits.SWDTEN = 1; for (;;) { step(); Sleep(); } })",
+          "[profile]\nframe = \"step\"\n");
+    const std::string summary = profile({"--for", "2s"}).output;
+    const double share = 15.625 / (15.625 + 5);
+    EXPECT_NEAR(report_.value("asleep_seconds", 0.0), 2 * share, 0.03);
+    EXPECT_NEAR(report_.value("cycles", 0.0) / 3.685e6 + report_.value("asleep_seconds", 0.0), 2, 1e-4);
+    EXPECT_NEAR(frames("asleep") + frames("computing"), frames("count") * frames("budget"), frames("count"));
+    EXPECT_THAT(summary, testing::ContainsRegex("2[34]\\..% busy, 7[56]\\..% asleep\n.*idle 0.0%, asleep 7[56]"));
+}
+
 TEST_F(Frames, ARateSetsTheBudget) {
     write(R"(
         void step(int n) { __delay32(n % 4 == 0 ? 70000 : 1000); }

@@ -64,7 +64,8 @@ std::string frames_section(const FrameProfile& frames) {
             tile("mean cost", grouped(summary.mean)) + tile("p99", grouped(summary.p99)) +
             tile("max", grouped(summary.max)) + tile("computing", percent(summary.computing, all)) +
             tile("waiting on the display", percent(summary.display_wait, all)) +
-            tile("idle", percent(summary.idle, all)) + "</div>\n";
+            tile("idle", percent(summary.idle, all)) +
+            (summary.asleep > 0 ? tile("asleep", percent(summary.asleep, all)) : "") + "</div>\n";
     body += html::frame_timeline(frames);
     body += fmt::format(
         "<p class=\"legend\"><i class=\"computing\"></i>computing <i class=\"waiting\"></i>waiting on the display "
