@@ -220,6 +220,12 @@ void Run::print_problems() {
     for (const Failure& failure : run.player->outcome().failures) {
         text += format_failure(failure, run.inputs.scenario.file) + "\n";
     }
+    for (const auto& part : board().parts()) {
+        if (const std::string reason = part->display() != nullptr ? part->display()->why_blank() : "";
+            !reason.empty()) {
+            text += fmt::format("boardless: note: '{}' shows nothing, because {}\n", part->id(), reason);
+        }
+    }
     if (!run.player->has_finished()) {
         text += fmt::format("{}:{}: note: the run ended in this step, before the end of the scenario\n",
                             display_path(run.inputs.scenario.file), run.player->line());

@@ -44,7 +44,7 @@ public:
 
     /// Runs at full speed until the run ends: for 10 s if there is neither --for nor a scenario.
     void run_to_end();
-    /// Prints the diagnostics and the failed steps, unless that has been done.
+    /// Prints the diagnostics, the failed steps and why a display is blank, unless that has been done.
     void print_problems();
     /// Prints variables and diagnostics, finishes the features, and writes the screenshot, the recording and the
     /// report. A run that has not ended counts as `Closed`. Returns the exit code.

@@ -69,6 +69,14 @@ void update_reference(Stage& stage, const fs::path& file, const Picture& actual)
     stage.outcome.updated.push_back(file);
 }
 
+Failure report_difference(const Reference& reference, const Display& display) {
+    Failure failure = reference.report(display.picture());
+    if (const std::string reason = display.why_blank(); !reason.empty()) {
+        failure.message += "\n    the display shows nothing, because " + reason;
+    }
+    return failure;
+}
+
 class TakeScreenshot : public Wait {
 public:
     TakeScreenshot(const Fields& fields, Stage& stage)
@@ -124,7 +132,7 @@ private:
             update_reference(stage_, reference_, actual);
         } else {
             // The scenario goes on, so that one run shows every picture that has changed.
-            stage_.outcome.failures.push_back(reference.report(actual));
+            stage_.outcome.failures.push_back(report_difference(reference, display_));
         }
     }
 
@@ -169,7 +177,7 @@ private:
             settling_deadline_ = stage_.after(kLongestSettling);
             return settle_and_update();
         }
-        Failure failure = reference_->report(display_.picture());
+        Failure failure = report_difference(*reference_, display_);
         throw StepFailure(explain_timeout() + "\n    " + failure.message, std::move(failure.diff_png));
     }
 

@@ -108,6 +108,14 @@ TEST_F(RunCommand, WrongWordsExitWith2BeforeAnyRun) {
     EXPECT_THAT(run({probe_project(), "-Os", "--for", "1ms"}), Ends(0, "-Os is modelled as -O2"));
 }
 
+TEST_F(RunCommand, SaysWhyADisplayIsBlank) {
+    ASSERT_THAT(boardless({"init", "."}), Ends(0, ""));
+    std::string driver = read("lcd.c");
+    write("lcd.c", driver.replace(driver.find("DISPLAY_ON 0x3F"), 15, "DISPLAY_ON 0x3E"));
+    EXPECT_THAT(run({"--for", "1s", "--strict"}), Ends(0, "note: 'lcd' shows nothing, because it is switched off"));
+    EXPECT_THAT(boardless({"test"}), Ends(1, "the display shows nothing, because it is switched off"));
+}
+
 TEST_F(RunCommand, NoOutputReplacesTheUsersWork) {
     ASSERT_THAT(boardless({"init", "."}), Ends(0, ""));
     const std::string before = read("main.c") + read("lcd.h") + read("boardless.toml") + read("move.test.yaml");
