@@ -65,11 +65,19 @@ void FileWatch::add(const fs::path& path) {
 }
 
 void FileWatch::add_project(const Project& project) {
-    for (const std::vector<fs::path>& files : {project.files, project.build.sources, files_of_parts(project)}) {
+    for (const std::vector<fs::path>& files : {project.files, files_of_parts(project)}) {
         std::ranges::for_each(files, [this](const fs::path& file) { add(file); });
     }
-    std::set<fs::path> folders(project.build.include_folders.begin(), project.build.include_folders.end());
-    for (const fs::path& source : project.build.sources) {
+    add_sources(project.build);
+}
+
+void FileWatch::add_sources(const BuildRequest& build) {
+    for (const BuildRequest& library : build.libraries) {
+        add_sources(library);
+    }
+    std::set<fs::path> folders(build.include_folders.begin(), build.include_folders.end());
+    for (const fs::path& source : build.sources) {
+        add(source);
         folders.insert(source.parent_path());
     }
     for (const fs::path& folder : folders) {

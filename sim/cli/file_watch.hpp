@@ -25,6 +25,8 @@ public:
     void refresh();
 
 private:
+    void add_sources(const BuildRequest& build);
+
     std::map<std::filesystem::path, std::string> stamps_;
 };
 

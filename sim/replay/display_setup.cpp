@@ -105,9 +105,7 @@ PartSetup make_display_setup(const PartType& type, const std::string& id, const 
         setup = read_parts(TomlValue::parse(table, "--set"), {type}, *find_device(kDefaultDevice)).front();
     } catch (const InputError& error) {
         // A line of the made-up table would mean nothing to the user.
-        constexpr std::string_view kLabel = "error: ";
-        const std::string message = error.what();
-        throw InputError(message.substr(message.find(kLabel) + kLabel.size()) + " (see --set and --map)");
+        throw InputError(error.message() + " (see --set and --map)");
     }
     setup.id = id;
     for (const auto& [pin, lines] : map) {

@@ -230,10 +230,6 @@ std::string format_map(const SignalMap& map) {
 
 std::vector<std::pair<std::string, std::string>> split_assignments(const std::vector<std::string>& entries,
                                                                    const std::string& option, const std::string& form) {
-    const auto trimmed = [](const std::string& text) {
-        const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
-        return text.substr(start, text.find_last_not_of(' ') + 1 - start);
-    };
     std::vector<std::pair<std::string, std::string>> assignments;
     for (const std::string& entry : entries) {
         std::istringstream pieces(entry);

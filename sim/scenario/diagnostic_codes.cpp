@@ -6,7 +6,7 @@ const std::vector<std::string>& warning_codes() {
     static const std::vector<std::string> kCodes{
         "address-error",       "math-error",     "stack-overflow", "watchdog-reset", "out-of-bounds",
         "analog-pin-read",     "floating-input", "pin-contention", "bus-timing",     "lcd-busy",
-        "unmodelled-register", "clock-limit",    "stuck",          "verilog-stopped"};
+        "unmodelled-register", "clock-limit",    "stuck",          "lost-character", "verilog-stopped"};
     return kCodes;
 }
 

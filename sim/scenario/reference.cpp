@@ -33,9 +33,7 @@ Reference::Reference(fs::path file, PictureMask mask) : file_(std::move(file)), 
         try {
             picture_ = read_png(file_);
         } catch (const InputError& error) {
-            constexpr std::string_view kLead = ": error: ";
-            const std::string_view text = error.what();
-            problem_ = text.substr(text.rfind(kLead) + kLead.size());
+            problem_ = error.message();
         }
     }
 }

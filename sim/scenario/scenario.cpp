@@ -182,10 +182,6 @@ void check_version(const Fields& fields) {
     }
 }
 
-std::string define_name(const std::string& define) {
-    return define.substr(0, define.find_first_of("=("));
-}
-
 }  // namespace
 
 Step Step::of(std::string kind, const std::vector<std::pair<std::string, std::string>>& scalars) {
@@ -224,7 +220,7 @@ ProjectChoice Scenario::project_under(const ProjectChoice& command_line) const {
     choice.device = choice.device ? choice.device : project.device;
     std::ranges::copy(project.include_folders, std::back_inserter(choice.include_folders));
     std::ranges::copy_if(project.defines, std::back_inserter(choice.defines), [&](const std::string& define) {
-        return std::ranges::find(command_line.defines, define_name(define), define_name) == command_line.defines.end();
+        return std::ranges::find(command_line.defines, macro_name(define), macro_name) == command_line.defines.end();
     });
     return choice;
 }

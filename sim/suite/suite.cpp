@@ -7,7 +7,6 @@
 #include <chrono>
 #include <set>
 
-#include "sim/module/encoding.hpp"
 #include "sim/scenario/player.hpp"
 #include "sim/scenario/reference.hpp"
 #include "sim/suite/process_pool.hpp"
@@ -156,8 +155,8 @@ void Suite::read_project(Case& test) {
 void Suite::build_all() {
     std::vector<Case*> builders;
     const auto builder_of = [&](const Case& test) {
-        return std::ranges::find_if(
-            builders, [&](const Case* other) { return encode(other->project.build) == encode(test.project.build); });
+        return std::ranges::find_if(builders,
+                                    [&](const Case* other) { return other->project.build == test.project.build; });
     };
     for (Case& test : cases_) {
         if (test.error.empty() && builder_of(test) == builders.end()) {

@@ -13,12 +13,6 @@ namespace {
 
 constexpr Time kUsualPress = 50 * kMillisecond;
 
-std::optional<Control> find_control(const Part& part, std::string_view name) {
-    const std::vector<Control> controls = part.controls();
-    const auto found = std::ranges::find(controls, name, &Control::name);
-    return found == controls.end() ? std::nullopt : std::optional(*found);
-}
-
 Part& movable_part(const Fields& fields, Stage& stage) {
     fields.text("part-id");
     return stage.part(fields, "a control", [](const Part& part) { return !part.controls().empty(); });
@@ -31,7 +25,7 @@ Control named_control(const Fields& fields, const Part& part) {
         return controls.front();
     }
     const std::string& name = fields.text("name");
-    if (const std::optional<Control> control = find_control(part, name)) {
+    if (const std::optional<Control> control = part.find_control(name)) {
         return *control;
     }
     std::vector<std::string> names(controls.size());
@@ -115,8 +109,8 @@ public:
           duration_(fields.duration("duration", kUsualPress)),
           waits_(fields.flag("wait")) {
         if (gesture != Gesture::Release) {
-            x_ = value_within(fields, "x", *find_control(panel_, "x"));
-            y_ = value_within(fields, "y", *find_control(panel_, "y"));
+            x_ = value_within(fields, "x", *panel_.find_control("x"));
+            y_ = value_within(fields, "y", *panel_.find_control("y"));
         }
     }
 
@@ -140,7 +134,7 @@ private:
                               .line = named != nullptr ? fields.value("part-id").line : 0};
         const bool is_display = named != nullptr && named->display() != nullptr;
         return stage.part(is_display ? fields.inner(unnamed, "touch") : fields, "a touch panel", [](const Part& part) {
-            return find_control(part, "x") && find_control(part, "y") && find_control(part, "pressed");
+            return part.find_control("x") && part.find_control("y") && part.find_control("pressed");
         });
     }
 

@@ -16,12 +16,6 @@ constexpr std::array<std::string_view, 5> kStickControls = {"up", "down", "left"
 /// A press that would have to queue for longer than this is dropped.
 constexpr Time kLongestWait = 2 * kSecond;
 
-std::optional<Control> find_control(const Part& part, std::string_view name) {
-    const std::vector<Control> controls = part.controls();
-    const auto found = std::ranges::find(controls, name, &Control::name);
-    return found == controls.end() ? std::nullopt : std::optional(*found);
-}
-
 Picture::Color lamp_color(const std::string& id) {
     constexpr std::array<std::pair<std::string_view, Picture::Color>, 6> kColors = {{{"green", 0x3DE66B},
                                                                                      {"blue", 0x4C8DFF},
@@ -148,7 +142,7 @@ void Controls::touch(const Touch& touch, Time now) {
 }
 
 void Controls::schedule(Part& part, const std::string& name, double value, Time earliest, Time hold) {
-    const std::optional<Control> control = find_control(part, name);
+    const std::optional<Control> control = part.find_control(name);
     if (!control) {
         return;
     }
@@ -171,7 +165,7 @@ std::vector<GadgetView> Controls::views(Time now) {
     std::vector<GadgetView> views;
     for (auto& [part, view, lit] : gadgets_) {
         const auto value = [owner = part](std::string_view name) {
-            return find_control(*owner, name).value_or(Control()).value;
+            return owner->find_control(name).value_or(Control()).value;
         };
         if (view.kind != Kind::Lamp) {
             view.x = value("x") + value("right") - value("left");
