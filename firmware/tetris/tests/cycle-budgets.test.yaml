@@ -23,6 +23,6 @@ steps:
   - wait-call: ClearLines
   - wait-frames: 2
   - expect-variable: {name: lines, value: 4}
-  - expect-cycles: {function: Collision, max: 36}
-  - expect-cycles: {function: ClearLines, max: 340}
+  - expect-cycles: {function: Collision, max: 32}
+  - expect-cycles: {function: ClearLines, max: 310}
   - expect-cycles: {frame: true, max: 460000}
