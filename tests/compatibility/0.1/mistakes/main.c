@@ -60,6 +60,8 @@ static void MakeMistake(void) {
     } else if (Wants("lcd-busy")) {
         Strobe(1000);
         Strobe(1000);
+    } else if (Wants("lost-character")) {
+        U1TXREG = 'x';
     } else if (Wants("clock-limit")) {
         PLLFBD = 200;
     } else if (Wants("unmodelled-register")) {

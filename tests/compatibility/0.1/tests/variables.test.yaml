@@ -9,7 +9,7 @@ defines: [LIVES=5]
 include: [../include]
 optimize: 0
 seed: 7
-allow: [lcd-busy]
+allow: [lcd-busy, lost-character]
 steps:
   - wait-frames: 1
   - expect-variable: {name: lives, value: 5}
