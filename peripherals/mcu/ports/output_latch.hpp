@@ -16,7 +16,7 @@ public:
         burst.add(*this);
     }
 
-    // For the CPU. Each gives false, with nothing done, if the write must take a longer way.
+    // For writes. Each gives false, with nothing done, if the write must take a longer way.
 
     /// Moves no pin, so that nothing can come of it.
     [[gnu::always_inline]] bool hold_write(unsigned mask, unsigned value, Cycle cycle) {
@@ -47,6 +47,8 @@ public:
 
     /// Names the lines that follow the latch both ways.
     void set_plain_outputs(LineMask lines) { not_plain_ = ~unsigned{lines}; }
+    /// The lines that the net may not have up to date.
+    LineMask held_lines() const { return strobe_ | ~not_data_; }
     /// Call it before the port's registers or pins are used in any other way.
     void catch_up() {
         if (held_lines() != 0) [[unlikely]] {
@@ -71,8 +73,6 @@ public:
     }
 
 private:
-    LineMask held_lines() const { return strobe_ | ~not_data_; }
-
     Register& word_;
     StrobeBurst& burst_;
     ChipContext& chip_;

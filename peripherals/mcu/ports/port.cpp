@@ -119,7 +119,18 @@ void Port::write_latch(const RegisterAccess& access) {
     drive(access.time);
 }
 
+bool Port::pins_match_latch() const {
+    const LineMask held = output_latch_.held_lines();
+    return claimed_ == 0 && (((net_.levels() & ~held) | (latch_.value & held)) & digital_) == latch_.value;
+}
+
+// A one-bit write copies the pins into the latch first. Any other is a write to the latch.
 void Port::write_pins(const RegisterAccess& access) {
+    if (chip().shortcuts && (!std::has_single_bit(access.mask) || pins_match_latch()) &&
+        (output_latch_.hold_write(access.mask, access.value, access.cycle) ||
+         output_latch_.write(access.mask, access.value, access.cycle))) {
+        return;
+    }
     output_latch_.catch_up();
     if (std::has_single_bit(access.mask)) {
         refresh(present_, access);

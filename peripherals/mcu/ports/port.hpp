@@ -54,6 +54,7 @@ private:
     void drive(Time time);
     void read_pins(RegisterAccess& access);
     void write_latch(const RegisterAccess& access);
+    bool pins_match_latch() const;
     void write_pins(const RegisterAccess& access);
     Cycle refresh(LineMask lines, const RegisterAccess& access);
     void check_bit_read(const RegisterAccess& access);

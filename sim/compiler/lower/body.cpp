@@ -83,9 +83,13 @@ llvm::Value* Body::request(abi::Request request, llvm::ArrayRef<llvm::Value*> op
     return CreateExtractValue(reply, 0);
 }
 
+llvm::Value* Body::deadline() {
+    return CreateLoad(getInt64Ty(), program_.runtime.state(*this, offsetof(abi::State, deadline)));
+}
+
 void Body::checkpoint() {
-    llvm::Value* deadline = CreateLoad(getInt64Ty(), program_.runtime.state(*this, offsetof(abi::State, deadline)));
-    rarely(CreateICmpUGE(clock(), deadline), [&] { request(abi::Request::Checkpoint); });
+    llvm::Value* due = deadline();
+    rarely(CreateICmpUGE(clock(), due), [&] { request(abi::Request::Checkpoint); });
 }
 
 void Body::probe(abi::Request event, FunctionId function) {

@@ -25,6 +25,7 @@ public:
     void settle_clock();
     llvm::Value* clock();
     void set_clock(llvm::Value* clock);
+    llvm::Value* deadline();
 
     llvm::Value* stack_base() const { return host_.getArg(1); }
     llvm::Value* stack_top() { return CreateLoad(getInt32Ty(), top_); }

@@ -50,29 +50,61 @@ llvm::Value* lower_intrinsic(Body& body, llvm::IntrinsicInst& call) {
     }
 }
 
-llvm::Value* lower_service(Body& body, llvm::CallInst& call, llvm::StringRef name) {
-    if (call.arg_size() > abi::kMostServiceArguments) {
-        throw unsupported(call);
-    }
-    for (const llvm::Use& argument : call.args()) {
-        const std::size_t offset = offsetof(abi::State, arguments) + sizeof(std::uint64_t) * argument.getOperandNo();
-        body.CreateStore(reinterpret(body, body.value(argument), body.getInt64Ty()),
-                         body.program().runtime.state(body, offset));
+llvm::Value* request_service(Body& body, llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments) {
+    for (const auto& [number, argument] : llvm::enumerate(arguments)) {
+        const std::size_t offset = offsetof(abi::State, arguments) + sizeof(std::uint64_t) * number;
+        body.CreateStore(reinterpret(body, argument, body.getInt64Ty()), body.program().runtime.state(body, offset));
     }
     std::vector<std::string>& services = body.program().manifest.services;
     if (!llvm::is_contained(services, name)) {
         services.push_back(name.str());
     }
-    llvm::Value* result =
-        body.request(abi::Request::Service, body.getInt32(llvm::find(services, name) - services.begin()));
-    return call.getType()->isVoidTy() ? nullptr : reinterpret(body, result, without_pointers(call.getType()));
+    return body.request(abi::Request::Service, body.getInt32(llvm::find(services, name) - services.begin()));
+}
+
+llvm::SmallVector<llvm::Value*> arguments_of(Body& body, llvm::CallInst& call) {
+    llvm::SmallVector<llvm::Value*> arguments;
+    for (llvm::Value* argument : call.args()) {
+        arguments.push_back(body.value(argument));
+    }
+    return arguments;
+}
+
+llvm::Value* as_result_of(Body& body, llvm::CallInst& call, llvm::Value* value) {
+    return call.getType()->isVoidTy() ? nullptr : reinterpret(body, value, without_pointers(call.getType()));
+}
+
+llvm::Value* lower_service(Body& body, llvm::CallInst& call, llvm::StringRef name) {
+    if (call.arg_size() > abi::kMostServiceArguments) {
+        throw unsupported(call);
+    }
+    return as_result_of(body, call, request_service(body, name, arguments_of(body, call)));
+}
+
+/// Without probes nobody asks where cycles went, so a delay that ends before the deadline is only an addition.
+llvm::Value* lower_delay(Body& body, llvm::CallInst& call) {
+    constexpr unsigned kShortestDelay = 12;
+    // Firmware that has left out the header may pass anything, or nothing.
+    llvm::Value* asked =
+        call.arg_empty() ? body.getInt32(0) : reinterpret(body, body.value(call.getArgOperand(0)), body.getInt32Ty());
+    llvm::Value* cycles = body.CreateZExt(
+        body.CreateBinaryIntrinsic(llvm::Intrinsic::umax, asked, body.getInt32(kShortestDelay)), body.getInt64Ty());
+    llvm::Value* end = body.CreateAdd(body.clock(), cycles);
+    body.usually(
+        body.program().probes == Probes::None ? body.CreateICmpULT(end, body.deadline()) : body.getFalse(),
+        [&] {
+            body.set_clock(end);
+            return nullptr;
+        },
+        [&] {
+            request_service(body, "delay", cycles);
+            return nullptr;
+        });
+    return as_result_of(body, call, body.getInt64(0));
 }
 
 llvm::Value* lower_firmware_call(Body& body, llvm::CallInst& instruction, const llvm::Function* callee) {
-    llvm::SmallVector<llvm::Value*> arguments;
-    for (llvm::Value* argument : instruction.args()) {
-        arguments.push_back(body.value(argument));
-    }
+    const llvm::SmallVector<llvm::Value*> arguments = arguments_of(body, instruction);
     body.settle_clock();
     const Call call{body.place(), body.clock(), body.stack_top(), arguments, instruction.getType()};
     llvm::Value* result =
@@ -103,7 +135,7 @@ llvm::Value* lower_call(Body& body, llvm::CallInst& call) {
     } else if (name == "__bl_nop") {
         body.spend(1);
     } else if (name == kDelayFunction) {
-        return lower_service(body, call, "delay32");
+        return lower_delay(body, call);
     } else if (name.consume_front(kServicePrefix)) {
         return lower_service(body, call, name);
     } else {

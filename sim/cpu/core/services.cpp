@@ -7,7 +7,6 @@
 namespace boardless {
 namespace {
 
-constexpr Cycle kShortestDelay = 12;
 constexpr Cycle kTableReadCycles = 2;
 constexpr std::uint16_t kErasedWord = 0xFFFF;
 constexpr unsigned kConstantsPage = 0;
@@ -48,9 +47,6 @@ Services::Service Services::bind(const std::string& name) {
     };
     const std::map<std::string, Service> own{
         {"delay", without_result([this](Cycle cycles, auto) { sequencer_.spend(cycles, WaitKind::Delay); })},
-        {"delay32", without_result([this](Cycle cycles, auto) {
-             sequencer_.spend(std::max<Cycle>(static_cast<std::uint32_t>(cycles), kShortestDelay), WaitKind::Delay);
-         })},
         {"estimate", without_result([this](Cycle cycles, auto) {
              sequencer_.spend(cycles);
              image_.service_cycles[abi::site_of(sequencer_.place)].estimated += cycles;

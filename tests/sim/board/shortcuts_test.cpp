@@ -45,10 +45,10 @@ static void Strobe(unsigned byte, unsigned style) {
     if (style == 0) *(volatile unsigned char*)&DATA = byte;
     if (style == 1) *data = byte;
     __delay32(waits[next++]);
-    _LATD10 = 1;
+    if (style == 4) { PINS = (DATA & 0xFF00) | byte; _RD10 = 1; } else _LATD10 = 1;
     if (style == 2) DATA = (DATA & 0xFF00) | byte;
     __delay32(waits[next++]);
-    _LATD10 = 0;
+    if (style == 4) _RD10 = 0; else _LATD10 = 0;
     __delay32(waits[next++]);
 }
 int main(void) {
@@ -57,7 +57,7 @@ int main(void) {
     LATD = 0x2800; TRISD = TRISB = 0; AD1CON1 = 0x80E0; AD1CON3 = 0x0102;
     Strobe(0x3F, 0); _LATD11 = 0; _LATD12 = 1; Strobe(0x3F, 0); _LATD8 = 1;
     for (;; runs++) {
-        unsigned left = Roll(40), style = Roll(4), byte = Roll(256), step = Roll(256);
+        unsigned left = Roll(40), style = Roll(5), byte = Roll(256), step = Roll(256);
         while (left--) Strobe(byte += step, style);
         switch (Roll(16)) {
             case 0: _LATD8 = 0; Strobe(0xB8 + Roll(8), 0); _LATD8 = 1; break;
@@ -75,6 +75,7 @@ int main(void) {
             case 9: _LATD10 = 1; Meddle(); _LATD10 = 0; break;
             case 10: _CN13IE ^= 1; _CN2IE ^= 1; See(_CNIF); _CNIF = 0; break;
             case 11: for (left = Roll(8) ? 0 : 1100; left; left--) { next = 0; Strobe(left, 0); } break;
+            case 12: TRISD ^= 0x4000; _CN16PUE ^= 1; _LATD14 = 1; _RD15 = 0; See(LATD); break;
             default: Meddle();
         }
     }
