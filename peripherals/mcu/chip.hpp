@@ -22,7 +22,7 @@ struct ChipSetup {
     const Device* device = nullptr;
     ConfigWords config;
     std::uint64_t crystal_hertz = 0;
-    bool shortcuts = true;        ///< False sends every SPI word as edges, and gives every event an alarm.
+    bool shortcuts = true;        ///< False sends every edge at its time, and gives every event an alarm.
     TimerCoreFactory timer_core;  ///< Optional.
 };
 

@@ -16,7 +16,7 @@ namespace boardless {
 
 struct BoardOptions {
     bool rtl = false;       ///< Verilated twins in place of the fast models.
-    bool shortcuts = true;  ///< Skip polling loops and pass SPI words whole. Results are the same either way.
+    bool shortcuts = true;  ///< Skip polling loops and pass bus traffic in bursts. The results are the same.
     std::uint64_t seed = 1;
 };
 

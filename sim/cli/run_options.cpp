@@ -47,7 +47,7 @@ void BoardChoice::declare(Flags& flags) {
     flags.toggle("--rtl", board.rtl, "Use the Verilated twins of the parts");
     flags.toggle(
         "--no-shortcuts", [this] { board.shortcuts = false; },
-        "Run every pass of a polling loop and every SPI edge; the results are the same");
+        "Run every pass of a polling loop and every bus edge; the results are the same");
 }
 
 void RunOptions::declare(Flags& flags) {

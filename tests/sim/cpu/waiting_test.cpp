@@ -44,6 +44,18 @@ TEST(Delays, AreLengthenedByInterrupts) {
               firmware.cost("quiet").inclusive + firmware.cost("_T1Interrupt").inclusive + entry_latencies);
 }
 
+// Without probes, compiled code adds the cycles of a short delay by itself.
+TEST(Delays, LastAsLongWithoutProbes) {
+    const std::string source = kTimer + R"(unsigned sum;
+        int main(void) { start(1); for (unsigned n = 0; n < 1100; n++) { __delay32(n); sum = sum * 3 + TMR1 + ticks; } })";
+    const auto outcome = [&](Probes probes) {
+        FirmwareRun firmware(source, {.probes = probes});
+        EXPECT_EQ(firmware.run().state(), CpuState::Returned);
+        return std::pair(firmware.value("sum"), firmware.board().cpu().cycle());
+    };
+    EXPECT_EQ(outcome(Probes::None), outcome(Probes::Calls));
+}
+
 TEST(Interrupts, ReachLoopsThatTouchNoRegister) {
     for (const char* loop : {"while (1);", "unsigned long n = 0; for (;;) n = n * 3 + 1;", "a: goto a;"}) {
         for (const int level : {0, 2}) {
