@@ -12,7 +12,7 @@ namespace boardless {
 /// closer to one than earlier writes have.
 struct StrobeTerms {
     LineRange strobe;
-    LineRange data;
+    LineRange data;   ///< Eight lines.
     Time hold = 0;    ///< From a fall to new data.
     Time low = 0;     ///< From a fall to a rise.
     Time high = 0;    ///< From a rise to a fall.
@@ -22,8 +22,8 @@ struct StrobeTerms {
 
 /// What has happened on those terms. The lines already have their new levels.
 struct HeldStrobes {
-    std::span<const std::uint16_t> levels;  ///< Of the data's whole net, at each fall.
-    Time fell = 0;                          ///< The last time, which may be that of the offer.
+    std::span<const std::uint8_t> bytes;  ///< The data at each fall.
+    Time fell = 0;                        ///< The last time, which may be that of the offer.
     std::optional<Time> rose;
     std::optional<Time> data_moved;
 };

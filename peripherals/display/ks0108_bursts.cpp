@@ -34,13 +34,8 @@ Time Ks0108Bus::routine_period() const {
 void Ks0108Bus::take_strobes(const HeldStrobes& strobes) {
     Ks0108Controller& chip = *chips_[std::countr_zero(selected(now_))];
     const bool is_data = (now_.levels() & kRs) != 0;
-    const int first_line = pins_.pins().front().line;
     // The chip was ready for each write, so only the time of the last one matters.
-    const Time period = routine_period();
-    Time time = strobes.fell - strobes.levels.size() * period;
-    for (const std::uint16_t levels : strobes.levels) {
-        chip.write(is_data, static_cast<std::uint8_t>(levels >> first_line), time += period);
-    }
+    chip.write_many(is_data, strobes.bytes, routine_period(), strobes.fell);
     fell_ = control_latched_ = data_latched_ = last_write_ = strobes.fell;
     rose_ = strobes.rose.value_or(rose_);
     data_since_ = strobes.data_moved.value_or(data_since_);

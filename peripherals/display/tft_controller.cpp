@@ -181,6 +181,16 @@ void TftController::take_command(std::uint8_t command) {
 }
 
 void TftController::take_data(std::span<const std::uint8_t> bytes) {
+    // Most of a redraw is whole pixels of 16 bits.
+    if (writing_ && is_16_bit(modes_.pixel_format)) {
+        if (byte_count_ != 0 && !bytes.empty()) {
+            take_pixel_byte(bytes.front());
+            bytes = bytes.subspan(1);
+        }
+        for (; bytes.size() >= 2; bytes = bytes.subspan(2)) {
+            store(from_565(bytes[0] << 8U | bytes[1]));
+        }
+    }
     for (const std::uint8_t byte : bytes) {
         writing_ ? take_pixel_byte(byte) : take_parameter(byte);
     }

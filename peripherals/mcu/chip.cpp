@@ -118,8 +118,12 @@ RegisterTargetSocket& Chip::bus() {
     return modules_->socket;
 }
 
-std::map<std::uint16_t, OutputLatch*> Chip::output_latches() const {
-    return modules_->chip.shortcuts ? modules_->ports.output_latches() : std::map<std::uint16_t, OutputLatch*>();
+std::vector<OutputLatch*> Chip::output_latches() const {
+    return modules_->chip.shortcuts ? modules_->ports.output_latches() : std::vector<OutputLatch*>();
+}
+
+StrobeBurst& Chip::strobe_burst() {
+    return modules_->ports.strobe_burst();
 }
 
 CoreLink& Chip::core_link() {

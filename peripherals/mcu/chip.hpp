@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string_view>
 #include <systemc>
+#include <vector>
 
 #include "peripherals/core/part_type.hpp"
 #include "peripherals/device/device.hpp"
@@ -17,6 +17,7 @@
 namespace boardless {
 
 class OutputLatch;
+class StrobeBurst;
 
 struct ChipSetup {
     const Device* device = nullptr;
@@ -33,8 +34,9 @@ public:
     ~Chip() override;
 
     RegisterTargetSocket& bus();
-    /// The ways round the bus to the LAT registers, by address. None without shortcuts.
-    std::map<std::uint16_t, OutputLatch*> output_latches() const;
+    /// The ways round the bus to the LAT registers. Without shortcuts there are none, and no burst begins.
+    std::vector<OutputLatch*> output_latches() const;
+    StrobeBurst& strobe_burst();
     CoreLink& core_link();
 
     /// Brings pins that are worked out lazily up to `time`. Call it before looking at pins or parts from outside.

@@ -26,6 +26,10 @@ public:
           polls_(image_, sequencer_, registers_, log, shortcuts),
           function_watchers_(image_.watched.size()) {
         image_.state.cpu = this;
+        image_.state.burst = &chip.strobe_burst();
+        image_.state.hold_write = [](void* burst, unsigned address, unsigned mask, unsigned value, Cycle clock) {
+            return static_cast<StrobeBurst*>(burst)->hold_write(address, mask, value, clock) ? 1U : 0U;
+        };
         install_handlers(std::make_index_sequence<static_cast<std::size_t>(Request::Count)>());
         sequencer_.starting = [this] { stack_.reset(); };
         log_.set_locator(this);
@@ -71,20 +75,11 @@ private:
     template <std::size_t... Numbers>
     void install_handlers(std::index_sequence<Numbers...> /*numbers*/) {
         image_.state.handlers = {&handle<static_cast<Request>(Numbers)>...};
-        image_.state.handlers[static_cast<std::size_t>(Request::WriteRegister)] = &hold_or_write;
-    }
-
-    static abi::Reply hold_or_write(void* self, abi::Place place, Cycle clock, std::uint64_t address,
-                                    std::uint64_t mask, std::uint64_t value) {
-        if (static_cast<CpuCore*>(self)->registers_.hold_write(address, mask, value, clock)) {
-            return {0, clock};
-        }
-        return handle<Request::WriteRegister>(self, place, clock, address, mask, value);
     }
 
     template <Request Kind>
-    [[gnu::noinline]] static abi::Reply handle(void* self, abi::Place place, Cycle clock, std::uint64_t a,
-                                               std::uint64_t b, std::uint64_t c) {
+    static abi::Reply handle(void* self, abi::Place place, Cycle clock, std::uint64_t a, std::uint64_t b,
+                             std::uint64_t c) {
         CpuCore& cpu = *static_cast<CpuCore*>(self);
         cpu.sequencer_.place = place;
         cpu.sequencer_.cycle = clock;
@@ -122,7 +117,7 @@ private:
                 stack_.grow(a);
                 break;
             case Request::PassedIdly:
-                polls_.passed_idly(a, b);
+                polls_.passed_idly(a, b, c);
                 break;
             case Request::Entered:
                 report_call(&CpuObserver::function_entered, a);

@@ -19,6 +19,7 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, 
       net_(chip.bench.wiring.add_port(std::string("R") + letter, present_)),
       driver_(net_.add_driver("the MCU")),
       late_(late),
+      burst_(burst),
       output_latch_(latch_, net_, driver_, chip, late, burst) {
     if (const std::string odc = std::string("ODC") + letter; chip.device.find_register(odc) != nullptr) {
         open_drain_ = &declare(odc);
@@ -29,7 +30,7 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, 
         };
     }
     direction_.on_write = [this](RegisterAccess& access) {
-        output_latch_.catch_up();
+        end_burst();
         direction_.store(access);
         drive(access.time);
     };
@@ -43,12 +44,12 @@ void Port::reset(Cycle /*cycle*/) {
 }
 
 double Port::volts(int line) {
-    output_latch_.catch_up();
+    end_burst();
     return net_.volts(line);
 }
 
 void Port::drive(Time time) {
-    output_latch_.catch_up();
+    end_burst();
     const LineMask outputs = present_ & ~direction_.value & ~claimed_;
     output_latch_.set_plain_outputs(outputs & ~open_drain());
     const LineMask levels = (latch_.value & ~claimed_) | claimed_levels_;
@@ -101,7 +102,7 @@ Cycle Port::refresh(LineMask lines, const RegisterAccess& access) {
 }
 
 void Port::read_pins(RegisterAccess& access) {
-    output_latch_.catch_up();
+    end_burst();
     access.steady_until = refresh(access.mask, access);
     if (const Time steady = net_.prepare_read(access.mask & digital_, access.time); steady != kNever) {
         access.steady_until = std::min(access.steady_until, chip().clock.first_cycle_from(steady));
@@ -114,24 +115,24 @@ void Port::read_pins(RegisterAccess& access) {
 }
 
 void Port::write_latch(const RegisterAccess& access) {
-    output_latch_.catch_up();
+    end_burst();
     net_.note_vain_try(latch_.store(access) & direction_.value);
     drive(access.time);
 }
 
 bool Port::pins_match_latch() const {
-    const LineMask held = output_latch_.held_lines();
+    const LineMask held = burst_.held_lines(output_latch_);
     return claimed_ == 0 && (((net_.levels() & ~held) | (latch_.value & held)) & digital_) == latch_.value;
 }
 
 // A one-bit write copies the pins into the latch first. Any other is a write to the latch.
 void Port::write_pins(const RegisterAccess& access) {
     if (chip().shortcuts && (!std::has_single_bit(access.mask) || pins_match_latch()) &&
-        (output_latch_.hold_write(access.mask, access.value, access.cycle) ||
+        (burst_.hold_write(latch_.info->address, access.mask, access.value, access.cycle) ||
          output_latch_.write(access.mask, access.value, access.cycle))) {
         return;
     }
-    output_latch_.catch_up();
+    end_burst();
     if (std::has_single_bit(access.mask)) {
         refresh(present_, access);
         latch_.value = inputs();

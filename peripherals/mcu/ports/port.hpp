@@ -19,7 +19,6 @@ public:
     Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter, LateOutput& late, StrobeBurst& burst);
 
     PortNet& net() const { return net_; }
-    std::uint16_t latch_address() const { return latch_.info->address; }
     OutputLatch& output_latch() { return output_latch_; }
     /// What the chip's digital inputs see.
     LineMask inputs() const { return net_.levels() & digital_; }
@@ -51,6 +50,12 @@ public:
 private:
     void reset(Cycle cycle) override;
     LineMask open_drain() const { return open_drain_ != nullptr ? open_drain_->value : 0; }
+    /// Comes before any use of the port's registers or pins that is no part of the burst.
+    void end_burst() {
+        if (burst_.held_lines(output_latch_) != 0) [[unlikely]] {
+            burst_.end();
+        }
+    }
     void drive(Time time);
     void read_pins(RegisterAccess& access);
     void write_latch(const RegisterAccess& access);
@@ -72,6 +77,7 @@ private:
     PortNet& net_;
     PortNet::DriverId driver_;
     LateOutput& late_;
+    StrobeBurst& burst_;
     OutputLatch output_latch_;
     std::vector<std::pair<LineMask, Refresh>> refreshes_;
 };

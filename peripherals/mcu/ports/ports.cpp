@@ -17,10 +17,11 @@ Ports::Ports(ChipContext& chip) : chip_(chip) {
     }
 }
 
-std::map<std::uint16_t, OutputLatch*> Ports::output_latches() const {
-    std::map<std::uint16_t, OutputLatch*> latches;
+std::vector<OutputLatch*> Ports::output_latches() const {
+    std::vector<OutputLatch*> latches;
+    latches.reserve(ports_.size());
     for (const auto& [letter, port] : ports_) {
-        latches[port->latch_address()] = &port->output_latch();
+        latches.push_back(&port->output_latch());
     }
     return latches;
 }

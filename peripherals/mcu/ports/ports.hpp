@@ -18,8 +18,8 @@ public:
 
     ChipContext& chip() const { return chip_; }
     LateOutput& late_output() { return late_; }
-    /// By the address of LAT.
-    std::map<std::uint16_t, OutputLatch*> output_latches() const;
+    StrobeBurst& strobe_burst() { return burst_; }
+    std::vector<OutputLatch*> output_latches() const;
     std::optional<PortPin> find(std::string_view function) const;
     /// Throws std::logic_error if no pin has that function.
     PortPin pin(std::string_view function) const;

@@ -1,17 +1,20 @@
 #include "peripherals/mcu/ports/strobe_burst.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "peripherals/mcu/ports/output_latch.hpp"
 
 namespace boardless {
 
-OutputLatch* StrobeBurst::sole_driver_of(const LineRange& lines) const {
-    const auto found = std::ranges::find(latches_, lines.net, &OutputLatch::net);
-    const bool is_alone =
-        found != latches_.end() && (*found)->can_flip(lines.mask) && lines.net->count_listeners(lines.mask) == 1;
-    return is_alone ? *found : nullptr;
+std::optional<StrobeBurst::Lines> StrobeBurst::claim(const LineRange& range) const {
+    const auto found = std::ranges::find(latches_, range.net, &OutputLatch::net);
+    if (found == latches_.end() || !(*found)->can_flip(range.mask) || range.net->count_listeners(range.mask) != 1) {
+        return std::nullopt;
+    }
+    Register& word = (*found)->word();
+    return Lines{word.info->address, range.mask, &word.value, *found};
 }
 
 void StrobeBurst::begin(StrobeTaker& taker, Cycle cycle, Time time) {
@@ -19,9 +22,9 @@ void StrobeBurst::begin(StrobeTaker& taker, Cycle cycle, Time time) {
     if (!terms) {
         return;
     }
-    strobe_ = sole_driver_of(terms->strobe);
-    data_ = sole_driver_of(terms->data);
-    if (strobe_ == nullptr || data_ == nullptr) {
+    const std::optional<Lines> strobe = claim(terms->strobe);
+    const std::optional<Lines> data = claim(terms->data);
+    if (!strobe || !data) {
         return;
     }
     // Every interval takes a cycle, so that the order of the edges can be told from their cycles.
@@ -29,11 +32,10 @@ void StrobeBurst::begin(StrobeTaker& taker, Cycle cycle, Time time) {
     least_ = {cycles(terms->hold), cycles(terms->low), cycles(terms->high), cycles(terms->setup),
               cycles(terms->period)};
     taker_ = &taker;
-    data_word_ = &data_->word();
+    strobe_ = *strobe;
+    data_ = *data;
     fell_ = cycle;
     rose_ = data_moved_ = count_ = 0;
-    strobe_->hold_strobe(terms->strobe.mask);
-    data_->hold_data(terms->data.mask);
     late_.hold(*this);
 }
 
@@ -42,15 +44,20 @@ void StrobeBurst::end() {
         return;
     }
     late_.release();
-    strobe_->let_go();
-    data_->let_go();
+    std::array<std::uint8_t, kMostWrites> bytes;
+    const int first_line = std::countr_zero(data_.lines);
+    std::ranges::transform(std::span(latched_).first(count_), bytes.begin(),
+                           [=](unsigned levels) { return levels >> first_line; });
+    for (const Lines& held : {std::exchange(strobe_, {}), std::exchange(data_, {})}) {
+        held.latch->drive_silently(held.lines);
+    }
     const Clock& clock = chip().clock;
     const auto time_if_any = [&](Cycle cycle) {
         return cycle != 0 ? std::optional(clock.time_of(cycle)) : std::nullopt;
     };
     std::exchange(taker_, nullptr)
         ->take_strobes(
-            {std::span(levels_).first(count_), clock.time_of(fell_), time_if_any(rose_), time_if_any(data_moved_)});
+            {std::span(bytes).first(count_), clock.time_of(fell_), time_if_any(rose_), time_if_any(data_moved_)});
 }
 
 }  // namespace boardless

@@ -121,7 +121,7 @@ void Spi::write_buffer(RegisterAccess& access) {
     }
 }
 
-void Spi::start_word(Cycle cycle, Time time) {
+[[gnu::always_inline]] inline void Spi::start_word(Cycle cycle, Time time) {
     const Cycle end = shifter_.start(format_, buffer_.value, cycle, time);
     word_ends_.set(end, !shifter_.is_holding_back() || interrupt_.is_enabled() || error_interrupt_.is_enabled());
 }

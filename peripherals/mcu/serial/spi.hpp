@@ -21,7 +21,7 @@ private:
     bool is_active() const { return enabled_ && master_; }
     void configure(Register& word, RegisterAccess& access);
     void read_format();
-    void check_mode(Time time);
+    BOARDLESS_RARE void check_mode(Time time);
     void write_buffer(RegisterAccess& access);
     void start_word(Cycle cycle, Time time);
     void finish_word(Cycle cycle);

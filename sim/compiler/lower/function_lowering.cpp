@@ -244,6 +244,15 @@ private:
     }
 
     void report_idle_pass(const Poll& poll, llvm::BasicBlock& latch, llvm::BasicBlock& head) {
+        const auto report = [&] {
+            body_.request(abi::Request::PassedIdly,
+                          {body_.getInt32(poll.loop.index), body_.CreateLoad(body_.getInt64Ty(), poll.pass_start),
+                           body_.getInt32(poll.loop.plain_pass_cycles)});
+        };
+        if (poll.loop.plain_pass_cycles != 0) {
+            report();
+            return;
+        }
         llvm::Value* is_idle = body_.CreateLoad(body_.getInt1Ty(), poll.pass_is_idle);
         for (llvm::PHINode& phi : head.phis()) {
             const auto bits = [&](llvm::Value* value) {
@@ -254,10 +263,7 @@ private:
                                     : body_.CreateICmpEQ(bits(&phi), bits(phi.getIncomingValueForBlock(&latch)));
             is_idle = body_.CreateAnd(is_idle, same);
         }
-        body_.rarely(is_idle, [&] {
-            body_.request(abi::Request::PassedIdly,
-                          {body_.getInt32(poll.loop.index), body_.CreateLoad(body_.getInt64Ty(), poll.pass_start)});
-        });
+        body_.rarely(is_idle, report);
     }
 
     Program& program_;

@@ -1,4 +1,5 @@
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "sim/compiler/link/source_position.hpp"
 #include "sim/compiler/lower/instructions.hpp"
@@ -50,6 +51,29 @@ std::optional<RegisterPart> register_part_of(Body& body, const Access& access) {
     const unsigned shift = address % 2 * 8;
     const unsigned mask = access.bit_mask != 0 ? access.bit_mask : (1U << 8 * access.bytes) - 1;
     return RegisterPart{static_cast<std::uint16_t>(address & ~1U), static_cast<std::uint16_t>(mask << shift), shift};
+}
+
+void write_register(Body& body, const RegisterPart& part, llvm::Value* bits) {
+    llvm::Value* address = body.getInt32(part.address);
+    llvm::Value* mask = body.getInt32(part.mask);
+    llvm::Value* value = body.CreateShl(body.CreateZExt(bits, body.getInt32Ty()), part.shift);
+    const RegisterInfo* info = body.program().device.register_at(part.address);
+    if (info == nullptr || !info->name.starts_with("LAT")) {
+        body.request(abi::Request::WriteRegister, {address, mask, value});
+        return;
+    }
+    llvm::BasicBlock* offer = body.add_block();
+    llvm::BasicBlock* write = body.add_block();
+    llvm::BasicBlock* done = body.add_block();
+    llvm::Value* clock = body.clock();
+    body.CreateCondBr(body.CreateICmpULT(clock, body.deadline()), offer, write);
+    body.SetInsertPoint(offer);
+    body.CreateCondBr(body.program().runtime.hold_write(body, {address, mask, value, clock}), done, write,
+                      llvm::MDBuilder(body.getContext()).createLikelyBranchWeights());
+    body.SetInsertPoint(write);
+    body.request(abi::Request::WriteRegister, {address, mask, value});
+    body.CreateBr(done);
+    body.SetInsertPoint(done);
 }
 
 /// Calls `visit` with the number, type, pointer and alignment of each member of a struct or array value.
@@ -115,9 +139,7 @@ void lower_store(Body& body, llvm::Value* host_value, llvm::Type* type, llvm::Va
     const Access access(body, type, pointer, alignment, bit_mask, true);
     llvm::Value* bits = reinterpret(body, host_value, body.getIntNTy(8 * access.bytes));
     if (const std::optional<RegisterPart> part = register_part_of(body, access)) {
-        body.request(abi::Request::WriteRegister,
-                     {body.getInt16(part->address), body.getInt16(part->mask),
-                      body.CreateShl(body.CreateZExt(bits, body.getInt16Ty()), part->shift)});
+        write_register(body, *part, bits);
         return;
     }
     const auto plain = [&] {

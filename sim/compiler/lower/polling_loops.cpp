@@ -4,6 +4,7 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
 
+#include "sim/compiler/cycles.hpp"
 #include "sim/compiler/link/source_position.hpp"
 #include "sim/compiler/lower/program.hpp"
 
@@ -94,6 +95,32 @@ Effects hoisted_reads(const llvm::Loop& loop, const Blocks& idle, EffectAnalysis
     return reads;
 }
 
+unsigned plain_pass_cycles_of(const llvm::Loop& loop, const Blocks& idle, const llvm::DataLayout& sizes) {
+    unsigned cycles = 0;
+    std::size_t edges = 0;
+    std::size_t reads = 0;
+    for (const llvm::BasicBlock* block : idle) {
+        for (const llvm::Instruction& instruction : *block) {
+            const bool is_read =
+                llvm::isa<llvm::LoadInst>(instruction) && sizes.getTypeStoreSize(instruction.getType()) <= 2;
+            if (!is_read && (instruction.mayReadOrWriteMemory() || instruction.isIntDivRem() ||
+                             llvm::isa<llvm::CallInst, llvm::PHINode>(instruction))) {
+                return 0;
+            }
+            reads += is_read ? 1 : 0;
+            cycles += cycles_of(instruction);
+        }
+        const llvm::Instruction& exit = *block->getTerminator();
+        for (unsigned i = 0; i < exit.getNumSuccessors(); ++i) {
+            if (loop.contains(exit.getSuccessor(i))) {
+                ++edges;
+                cycles += edge_cycles_of(exit, i);
+            }
+        }
+    }
+    return reads == 1 && edges == idle.size() && idle.size() == loop.getNumBlocks() ? cycles : 0;
+}
+
 PollingLoopInfo describe(const llvm::Loop& loop, const Blocks& idle, Program& program) {
     Effects pass;
     for (const llvm::BasicBlock* block : idle) {
@@ -134,6 +161,7 @@ std::vector<PollingLoop> find_polling_loops(llvm::Function& function, Program& p
         PollingLoop& polling = found.emplace_back();
         polling.head = loop->getHeader();
         polling.index = program.manifest.polling_loops.size();
+        polling.plain_pass_cycles = plain_pass_cycles_of(*loop, idle, program.sizes);
         for (const llvm::BasicBlock* block : loop->blocks()) {
             (idle.contains(block) ? polling.idle_blocks : polling.busy_blocks).insert(block);
         }

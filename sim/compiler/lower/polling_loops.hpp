@@ -21,6 +21,8 @@ struct PollingLoop {
     llvm::SmallPtrSet<const llvm::BasicBlock*, 8> idle_blocks;  ///< Those on such ways round.
     llvm::SmallPtrSet<const llvm::BasicBlock*, 8> busy_blocks;  ///< The rest of the loop.
     std::uint32_t index = 0;                                    ///< In Manifest::polling_loops.
+    /// The cycles of a pass, if there is one way round and all it does is test a word or byte. Otherwise 0.
+    unsigned plain_pass_cycles = 0;
 };
 
 /// Also describes each loop in the program's manifest.

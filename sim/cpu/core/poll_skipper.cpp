@@ -6,9 +6,6 @@
 namespace boardless {
 namespace {
 
-/// A loop whose registers may move this soon is not worth examining for `stuck`.
-constexpr Cycle kShortWait = 64;
-
 bool is_timer_flag(const std::string& name) {
     return name.size() > 1 && name[0] == 'T' && std::isdigit(static_cast<unsigned char>(name[1])) != 0;
 }
@@ -42,7 +39,7 @@ PollSkipper::Reads PollSkipper::reads_since(Cycle start) const {
     return reads;
 }
 
-void PollSkipper::passed_idly(std::size_t index, Cycle pass_start) {
+void PollSkipper::examine_pass(std::size_t index, Cycle pass_start) {
     // An interrupt or an inner loop may have taken part of the pass.
     const Cycle start = std::max({pass_start, sequencer_.last_interrupt_end(), last_end_});
     const bool follows_a_pass = index == last_loop_ && pass_start == last_end_;

@@ -14,19 +14,40 @@ class PollSkipper {
 public:
     PollSkipper(Image& image, Sequencer& sequencer, RegisterPort& registers, DiagnosticLog& log, bool may_skip);
 
-    void passed_idly(std::size_t loop, Cycle pass_start);
+    /// `plain_length` is that of every pass if the loop only tests one word or byte, and otherwise 0.
+    void passed_idly(std::size_t loop, Cycle pass_start, Cycle plain_length) {
+        if (!skip_short_wait(pass_start, plain_length)) {
+            examine_pass(loop, pass_start);
+        }
+    }
     /// Something in the present pass must really happen on every pass.
     void keep_this_pass() { kept_at_ = sequencer_.cycle; }
     /// What the firmware is polling; empty if it is not.
     std::string describe() const;
 
 private:
+    /// A loop whose registers may move this soon is not worth examining for `stuck`.
+    static constexpr Cycle kShortWait = 64;
+
     /// The register reads of one pass.
     struct Reads {
         std::size_t count = 0;
         Cycle steady_until = kNever;
     };
 
+    /// The commonest wait, as for an SPI word, while there is nothing to count and nobody to tell.
+    bool skip_short_wait(Cycle pass_start, Cycle length) {
+        const RegisterAccess& read = registers_.recent_read(0);
+        const Cycle steady_for = read.steady_until - 1 - read.cycle;
+        if (length == 0 || read.cycle <= pass_start || steady_for >= kShortWait ||
+            read.steady_until + length >= sequencer_.deadline() || sequencer_.last_yield() >= read.cycle ||
+            !may_skip_ || counts_lines_ || !sequencer_.observers.empty() || !log_.is_empty()) {
+            return false;
+        }
+        sequencer_.cycle += steady_for / length * length;
+        return true;
+    }
+    void examine_pass(std::size_t loop, Cycle pass_start);
     Reads reads_since(Cycle start) const;
     BOARDLESS_RARE void judge(std::size_t loop, std::size_t reads);
     /// How many more passes like the last are sure to be the same.

@@ -6,6 +6,7 @@ RegisterPort::RegisterPort(const sc_core::sc_module_name& name, const Device& de
                            StackGuard& stack, Chip& chip)
     : sc_module(name),
       sequencer_(sequencer),
+      burst_(chip.strobe_burst()),
       stack_(stack),
       stack_pointer_address_(device.find_register("WREG15")->address),
       stack_limit_address_(device.find_register("SPLIM")->address),
@@ -14,8 +15,8 @@ RegisterPort::RegisterPort(const sc_core::sc_module_name& name, const Device& de
       watchers_(device.memory.ram_start / 2) {
     socket_.bind(static_cast<tlm::tlm_bw_transport_if<RegisterProtocol>&>(*this));
     socket_.bind(chip.bus());
-    for (const auto& [address, latch] : chip.output_latches()) {
-        latches_[address / 2] = latch;
+    for (OutputLatch* latch : chip.output_latches()) {
+        latches_[latch->word().info->address / 2] = latch;
     }
     needs_more_[stack_pointer_address_ / 2] = 1;
     needs_more_[stack_limit_address_ / 2] = 1;
@@ -23,7 +24,9 @@ RegisterPort::RegisterPort(const sc_core::sc_module_name& name, const Device& de
 
 void RegisterPort::watch(CpuObserver& observer, std::uint16_t address) {
     watchers_.at(address / 2).add(observer);
-    latches_[address / 2] = nullptr;
+    if (std::exchange(latches_[address / 2], nullptr) != nullptr) {
+        burst_.forbid();
+    }
     needs_more_[address / 2] = 1;
 }
 

@@ -26,9 +26,8 @@ public:
     }
 
     /// The quickest way, for an instruction that makes one write and no other. If it gives false, call write().
-    [[gnu::always_inline]] bool hold_write(std::size_t address, unsigned mask, unsigned value, Cycle cycle) {
-        OutputLatch* const latch = latches_[address / 2];
-        return latch != nullptr && cycle < deadline_ && latch->hold_write(mask, value, cycle);
+    bool hold_write(unsigned address, unsigned mask, unsigned value) {
+        return sequencer_.cycle < sequencer_.deadline() && burst_.hold_write(address, mask, value, sequencer_.cycle);
     }
 
     [[gnu::always_inline]] void write(std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
@@ -75,7 +74,7 @@ private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 /*start*/, sc_dt::uint64 /*end*/) override {}
 
     Sequencer& sequencer_;
-    const Cycle& deadline_ = sequencer_.deadline();
+    StrobeBurst& burst_;
     StackGuard& stack_;
     RegisterInitiatorSocket socket_{"socket"};
     tlm::tlm_blocking_transport_if<RegisterAccess>* target_ = nullptr;

@@ -34,7 +34,7 @@ public:
     CoreLink& link() const { return link_; }
     Time time() const { return clock_.time_of(cycle); }
     Time time_of(Cycle at) const { return clock_.time_of(at); }
-    const Cycle& deadline() const { return shared_.deadline; }
+    Cycle deadline() const { return shared_.deadline; }
     /// The last cycle at which an alarm rang or the host had its turn, so that anything may have changed.
     Cycle last_yield() const { return last_yield_; }
     Cycle last_alarm() const { return last_alarm_; }

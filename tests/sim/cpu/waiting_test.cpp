@@ -141,6 +141,31 @@ TEST_P(ShortcutTest, ChangesNothingAndNorDoesCuttingTheRun) {
 INSTANTIATE_TEST_SUITE_P(Cpu, ShortcutTest, testing::ValuesIn(kPollings),
                          [](const auto& test) { return test.param.name; });
 
+// With no observer and no finding, these take a quicker way than the waits above.
+TEST(ShortWaits, EndInTheCycleThatTheyWouldWithoutShortcuts) {
+    const std::string source = kTimer + R"(unsigned sum;
+        int main(void) {
+            start(1); SPI1STAT = 0x8000; T2CON = 0x8000;
+            for (unsigned n = 0; n < 900; n++) {
+                SPI1CON1 = 0x0123 | n % 7 << 2; SPI1BUF = n;
+                while (!SPI1STATbits.SPIRBF) {}
+                sum = sum * 3 + SPI1BUF + TMR1;
+                PR2 = 9 + n % 70; TMR2 = 0; _T2IF = 0;
+                do {} while ((IFS0 & 0x0080) == 0);
+                sum = sum * 3 + TMR1;
+            }
+        })";
+    for (const int level : {0, 1, 2}) {
+        const auto outcome = [&](bool shortcuts) {
+            FirmwareRun firmware(source, {.level = level, .options = {.shortcuts = shortcuts}});
+            EXPECT_EQ(firmware.run().state(), CpuState::Returned);
+            EXPECT_EQ(firmware.diagnostics().size(), 0U);
+            return std::pair(firmware.value("sum"), firmware.board().cpu().cycle());
+        };
+        EXPECT_EQ(outcome(true), outcome(false)) << "-O" << level;
+    }
+}
+
 TEST(Probes, ChangeNoCycle) {
     const std::string source = kTimer + kPollings[3].source;
     const Outcome plain = outcome_of(source, {}, kTenMilliseconds);
