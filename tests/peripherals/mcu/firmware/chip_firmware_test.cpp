@@ -32,15 +32,15 @@ TEST(ChipFirmware, AHandlerThatNeverClearsItsFlagIsStuckUnlessItStopsItself) {
         EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("clear IFS0bits.T1IF"));
     }
     for (const std::string body : {"_T1IF = 0;", "_T1IE = 0;"}) {
-        EXPECT_THAT(FirmwareRun(program("ISR(_T1Interrupt) {" + body + "}" + start), setup()).run().places(),
+        EXPECT_THAT(FirmwareRun(program("\nISR(_T1Interrupt) {" + body + "}" + start), setup()).run().places(),
                     IsEmpty());
     }
 }
 
 // The shift register and the FIFO hold five characters between them.
 TEST(ChipFirmware, CharactersThatTheUartCannotTakeAreReported) {
-    FirmwareRun run(program(R"(int main(void) {
-        U1BRG = 99; U1STA = 0x0400; U1MODE = 0x8000; U1TXREG = '?';
+    FirmwareRun run(program(R"(
+        int main(void) { U1BRG = 99; U1STA = 0x0400; U1MODE = 0x8000; U1TXREG = '?';
         U1STA = 0x0400; for (int i = 0; i < 8; i++) U1TXREG = 'a' + i;
     })"),
                     setup());
@@ -52,7 +52,7 @@ TEST(ChipFirmware, CharactersThatTheUartCannotTakeAreReported) {
 }
 
 TEST(ChipFirmware, ANullPointerReachesW0WhichIsNotModelled) {
-    FirmwareRun run(program("char* volatile nothing; unsigned top;\nint main(void) { top = WREG15;\n*nothing = 1; }"),
+    FirmwareRun run(program("\nchar* volatile nothing; unsigned top; int main(void) { top = WREG15;\n*nothing = 1; }"),
                     setup());
     ASSERT_THAT(run.run().places(), ElementsAre("unmodelled-register:3"));
     EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("null pointer"));
