@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "sim/support/process.hpp"
@@ -36,6 +37,19 @@ double cpu_seconds(const Words& command) {
 double best_cpu_seconds(const Words& command) {
     run_checked(command);
     return std::min({cpu_seconds(command), cpu_seconds(command), cpu_seconds(command)});
+}
+
+double time_ratio(const Timed& a, const Timed& b) {
+    constexpr std::size_t kPairs = 9;
+    run_checked(a.command);
+    run_checked(b.command);
+    std::array<double, kPairs> ratios{};
+    for (double& ratio : ratios) {
+        const double first = cpu_seconds(a.command) - a.start;
+        ratio = first / (cpu_seconds(b.command) - b.start);
+    }
+    std::ranges::sort(ratios);
+    return ratios[kPairs / 2];
 }
 
 double peak_mebibytes(const Words& command) {

@@ -50,13 +50,16 @@ double times_real_time(const Words& command) {
 struct Runner {
     std::function<Words(const Words& sources, const std::string& repeats)> prepare;
 
-    /// Without the cost of starting.
-    double seconds_each(const Words& sources, long repeats) {
+    Timed timed(const Words& sources, long repeats) {
         if (start == 0) {
             start = best_cpu_seconds(prepare(sources, "-DREPEATS=0L"));
         }
-        return (best_cpu_seconds(prepare(sources, fmt::format("-DREPEATS={}L", repeats))) - start) /
-               static_cast<double>(repeats);
+        return {prepare(sources, fmt::format("-DREPEATS={}L", repeats)), start};
+    }
+    /// Without the cost of starting.
+    double seconds_each(const Words& sources, long repeats) {
+        const Timed run = timed(sources, repeats);
+        return (best_cpu_seconds(run.command) - run.start) / static_cast<double>(repeats);
     }
     double start = 0;
 };
@@ -118,14 +121,20 @@ std::vector<Figure> compute() {
             {"Programs at -O1", mean(simavr_to_o1), "times as fast as simavr", 100}};
 }
 
-std::vector<Figure> strobes() {
+/// simavr makes 500,000 strobes, and boardless `times` as many.
+double strobes_to_simavr(const Words& source, long times) {
+    constexpr long kStrobes = 500'000;
     const Workspace workspace;
-    const double ours = on_boardless({"-O1", "--strict", "--board", program("fast_lcd.toml")})
-                            .seconds_each({program("strobes.c"), program("dspic_setup.c")}, 5'000'000);
-    const double peer = on_simavr(workspace).seconds_each({program("strobes.c"), program("avr_stop.c")}, 500'000);
-    fmt::print(stderr, "A strobe takes {:.0f} ns, and {:.0f} ns in simavr with nothing on its pins\n", ours * 1e9,
-               peer * 1e9);
-    return {{"KS0108 strobes", peer / ours, "times as many as simavr", 40}};
+    const Timed ours = on_boardless({"-O1", "--strict", "--board", program("fast_lcd.toml")})
+                           .timed(source + Words{program("dspic_setup.c")}, kStrobes * times);
+    const Timed peer = on_simavr(workspace).timed(source + Words{program("avr_stop.c")}, kStrobes);
+    return time_ratio(peer, ours) * static_cast<double>(times);
+}
+
+std::vector<Figure> strobes() {
+    fmt::print(stderr, "With chip select moved after each strobe: {:.1f} times as many as simavr\n",
+               strobes_to_simavr({program("strobes.c"), "-DRESELECTS"}, 4));
+    return {{"KS0108 strobes", strobes_to_simavr({program("strobes.c")}, 40), "times as many as simavr", 40}};
 }
 
 std::vector<Figure> demo() {
@@ -164,7 +173,7 @@ std::vector<Figure> start() {
 std::vector<Figure> scaling() {
     const Words shorter = tetris() + Words{"--for", "600s"};
     const Words longer = tetris() + Words{"--for", "6000s"};
-    const double time = best_cpu_seconds(longer) / best_cpu_seconds(shorter);
+    const double time = time_ratio({longer}, {shorter});
     const double memory = peak_mebibytes(longer);
     return {{"A run ten times longer", time, "times the time", 11, kAtMost},
             {"A run ten times longer", memory / peak_mebibytes(shorter), "times the memory", 1.05, kAtMost},
@@ -175,8 +184,7 @@ std::vector<Figure> profiling() {
     std::vector<Figure> figures;
     for (const std::string loop : {"sort", "crc", "collide", "fib"}) {
         const Words arguments{program("profiled.c"), "-DWORKLOAD=" + loop, "--for", "300s"};
-        const double ratio =
-            best_cpu_seconds(Words{boardless(), "profile"} + arguments) / best_cpu_seconds(headless(arguments));
+        const double ratio = time_ratio({Words{boardless(), "profile"} + arguments}, {headless(arguments)});
         figures.push_back({"Profiling `" + loop + "`", ratio, "times the time of a plain run", 4, kAtMost});
     }
     return figures;
