@@ -81,6 +81,7 @@ void Adc::write_control(RegisterAccess& access) {
     const Cycle cycle = access.cycle;
     const bool rewires = ((control1_.value ^ access.value) & access.mask & (on_.mask() | trigger_.mask())) != 0;
     const bool was_sampling = on_ && sampling_;
+    ports_.strobe_burst().end();
     if (rewires) {
         chip().settle(access.time);
         timer_.review_clients(cycle);

@@ -27,8 +27,7 @@ void StrobeBurst::begin(StrobeTaker& taker, Cycle cycle, Time time) {
     if (!strobe || !data) {
         return;
     }
-    // Every interval takes a cycle, so that the order of the edges can be told from their cycles.
-    const auto cycles = [&](Time least) { return std::max<Cycle>(chip().clock.cycles_lasting(least), 1); };
+    const auto cycles = [&](Time least) { return chip().clock.cycles_lasting(least); };
     least_ = {cycles(terms->hold), cycles(terms->low), cycles(terms->high), cycles(terms->setup),
               cycles(terms->period)};
     taker_ = &taker;
@@ -36,6 +35,7 @@ void StrobeBurst::begin(StrobeTaker& taker, Cycle cycle, Time time) {
     data_ = *data;
     fell_ = cycle;
     rose_ = data_moved_ = count_ = 0;
+    chip().agenda.hurry();  // Held writes do not run the events before them, so those must end the burst.
     late_.hold(*this);
 }
 

@@ -15,12 +15,12 @@ class OutputLatch;
 class StrobeBurst : public Peripheral {
 public:
     StrobeBurst(const sc_core::sc_module_name& name, ChipContext& chip, LateOutput& late)
-        : Peripheral(name, chip, "the ports"), late_(late), agenda_(chip.agenda) {}
+        : Peripheral(name, chip, "the ports"), late_(late) {}
 
     void add(OutputLatch& latch) { latches_.push_back(&latch); }
     /// Does nothing unless the part has terms, and is alone with the ports on its lines.
     BOARDLESS_RARE void begin(StrobeTaker& taker, Cycle cycle, Time time);
-    /// May be called at any time.
+    /// May be called at any time. Whoever plans an event that will read a pin must call it, unless the event is urgent.
     void end();
     /// From now on, because somebody must see every write.
     void forbid() {
@@ -37,10 +37,13 @@ public:
     /// Takes a write to the register at `address` if it belongs to the burst. It then moves no pin yet, so nothing can
     /// come of it. False, with nothing done, for any other. No two writes may share a cycle.
     [[gnu::always_inline]] bool hold_write(unsigned address, unsigned mask, unsigned value, Cycle cycle) {
-        if (address == strobe_.address && strobe_.flips(mask, value) == strobe_.lines) [[likely]] {
-            return !agenda_.is_due(cycle) && (rose_ > fell_ ? hold_fall(cycle) : hold_rise(cycle));
+        if (address == strobe_.address) [[likely]] {
+            const unsigned flips = strobe_.flips(mask, value);
+            if (flips == strobe_.lines) [[likely]] {
+                return (value & flips) != 0 ? hold_rise(cycle) : hold_fall(cycle);
+            }
         }
-        return address == data_.address && !agenda_.is_due(cycle) && hold_data(data_.flips(mask, value), cycle);
+        return address == data_.address && hold_data(data_.flips(mask, value), cycle);
     }
 
 private:
@@ -91,7 +94,6 @@ private:
     std::optional<Lines> claim(const LineRange& range) const;
 
     LateOutput& late_;
-    const Agenda& agenda_;
     std::vector<OutputLatch*> latches_;
 
     StrobeTaker* taker_ = nullptr;  // Null between bursts.
