@@ -12,8 +12,8 @@ namespace boardless {
 const std::vector<StepKind>& step_kinds() {
     static const std::vector<StepKind> kinds = [] {
         std::vector<StepKind> all;
-        for (const auto& group :
-             {control_steps(), firmware_steps(), signal_steps(), picture_steps(), text_steps(), tone_steps()}) {
+        for (const auto& group : {control_steps(), variable_steps(), firmware_steps(), signal_steps(), picture_steps(),
+                                  text_steps(), tone_steps()}) {
             all.insert(all.end(), group.begin(), group.end());
         }
         return all;

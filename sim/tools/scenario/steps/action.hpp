@@ -55,6 +55,7 @@ std::unique_ptr<Action> make_action(const Fields& fields, Stage& stage) {
 }
 
 std::vector<StepKind> control_steps();
+std::vector<StepKind> variable_steps();
 std::vector<StepKind> firmware_steps();
 std::vector<StepKind> signal_steps();
 std::vector<StepKind> picture_steps();
