@@ -10,26 +10,17 @@
 #include <vector>
 
 #include "peripherals/core/finding.hpp"
+#include "peripherals/core/source_place.hpp"
 
 namespace boardless {
-
-struct SourcePlace {
-    std::string file;  ///< Absolute. Empty if no firmware was running.
-    int line = 0;
-    std::string function;
-    /// Of the instruction, where a linked program has no line for it. `file` is then that program.
-    std::optional<std::uint32_t> address;
-
-    bool operator==(const SourcePlace&) const = default;
-};
 
 /// A finding with its place in the firmware, and how often it came up there.
 struct Diagnostic {
     std::string code;
     Severity severity = Severity::Warning;
     std::uint64_t count = 1;
-    Time time = 0;  ///< Of the first.
-    SourcePlace place;
+    Time time = 0;      ///< Of the first.
+    SourcePlace place;  ///< Its file is absolute, or empty if no firmware was running.
     std::string message;
     std::optional<Time> measured;
     std::optional<Time> required;

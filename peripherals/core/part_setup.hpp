@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "peripherals/core/source_place.hpp"
 #include "peripherals/core/time.hpp"
 
 namespace boardless {
@@ -20,9 +21,8 @@ struct PartSetup {
     std::map<std::string, std::vector<std::string>> pins;  ///< Names for Wiring::line(), lowest bit first.
     std::map<std::string, SettingValue> settings;
     std::map<std::string, std::string>
-        typed_names;   ///< For single pins, in capitals: what the file says, such as "SDA1".
-    std::string file;  ///< Where the table stands, for errors.
-    int line = 0;
+        typed_names;    ///< For single pins, in capitals: what the file says, such as "SDA1".
+    SourcePlace place;  ///< Of the table, for errors.
 
     bool has_pin(const std::string& name) const { return pins.contains(name); }
     bool flag(const std::string& key) const { return std::get<bool>(settings.at(key)); }

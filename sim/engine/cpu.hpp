@@ -14,9 +14,7 @@ namespace boardless {
 enum class CpuState { Running, Returned, Faulted };
 
 struct LineCost {
-    FileId file = 0;
-    int line = 0;
-    FunctionId function = 0;
+    IndexedPlace place;
     std::uint64_t hits = 0;
     Cycle cycles = 0;
     Cycle estimated_cycles = 0;  ///< The part of `cycles` that stands for library routines of unknown cost.

@@ -15,9 +15,7 @@ using SpotId = std::uint32_t;  ///< An index into Debuggee::spots().
 /// A place in the code before which the CPU can stop. In a linked program it is an instruction, and its address is
 /// twice its id.
 struct Spot {
-    FileId file = 0;
-    int line = 0;  ///< 0 if it is not in the user's sources.
-    FunctionId function = 0;
+    IndexedPlace place;  ///< Its line is 0 if it is not in the user's sources.
     int inline_depth = 0;
     bool begins_line = false;       ///< A step may end here.
     bool takes_breakpoint = false;  ///< Not where a statement of several lines only comes back to its first.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "peripherals/core/source_place.hpp"
 #include "peripherals/device/device.hpp"
 
 namespace boardless {
@@ -15,6 +16,15 @@ namespace boardless {
 using FileId = std::uint32_t;
 using FunctionId = std::uint32_t;
 using TypeId = std::uint32_t;
+
+/// A SourcePlace as indexes into a Program's lists, for tables with a row for each instruction or line.
+struct IndexedPlace {
+    FileId file = 0;
+    int line = 0;  ///< 0 if it is not known.
+    FunctionId function = 0;
+
+    auto operator<=>(const IndexedPlace&) const = default;
+};
 
 struct FunctionInfo {
     std::string name;  ///< Static functions of different files may share one.
@@ -28,9 +38,7 @@ struct FunctionInfo {
 
 /// A function that is in the sources but not in the program, since nothing calls it.
 struct UnlinkedFunction {
-    std::string name;
-    std::string file;  ///< Absolute.
-    int line = 0;
+    SourcePlace place;
     std::vector<int> lines;  ///< Those with code.
 };
 
@@ -95,9 +103,10 @@ struct Program {
     /// Every file that was read or looked for, and every folder that was searched.
     std::vector<std::string> inputs;
 
-    /// With the remedy. Empty if it has the names of its variables and functions.
+    /// Why it has no names of variables and functions, with the remedy. Empty if it has them.
     std::string why_nameless;
 
+    SourcePlace place(const IndexedPlace& at) const { return {files[at.file], at.line, functions[at.function].name}; }
     /// Every function of that name, inlined ones included.
     std::vector<FunctionId> find_functions(std::string_view name) const;
     std::vector<std::string> function_names() const;

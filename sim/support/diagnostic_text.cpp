@@ -10,7 +10,8 @@ std::string format_place(const SourcePlace& place) {
     if (place.address) {
         return fmt::format("{}:0x{:06X}", display_path(place.file), *place.address);
     }
-    return place.file.empty() ? "boardless" : fmt::format("{}:{}", display_path(place.file), place.line);
+    return place.file.empty() ? "boardless"
+                              : display_path(place.file) + (place.line > 0 ? fmt::format(":{}", place.line) : "");
 }
 
 std::string format_diagnostic(const Diagnostic& diagnostic) {

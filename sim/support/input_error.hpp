@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "peripherals/core/source_place.hpp"
+
 namespace boardless {
 
 enum ExitCode : int { kExitFine = 0, kExitFailed = 1, kExitBadInput = 2 };
@@ -12,9 +14,11 @@ enum ExitCode : int { kExitFine = 0, kExitFailed = 1, kExitBadInput = 2 };
 class InputError : public std::runtime_error {
 public:
     /// `message` says what is wrong and what to change. Without a file it follows "boardless: error: ".
-    explicit InputError(const std::string& message);
+    explicit InputError(const std::string& message) : InputError(SourcePlace(), message) {}
     /// A `line` of 0 means the whole file.
-    InputError(const std::filesystem::path& file, int line, const std::string& message);
+    InputError(const std::filesystem::path& file, int line, const std::string& message)
+        : InputError(SourcePlace{file, line}, message) {}
+    InputError(const SourcePlace& place, const std::string& message);
 
     /// Without its place and "error: ", for an error that is passed on with another place.
     std::string message() const { return what() + message_start_; }

@@ -46,9 +46,11 @@ Json BreakpointBook::settle(Breakpoint& breakpoint) const {
     if (!remark.empty()) {
         reply["message"] = remark;
     }
-    if (const Spot first = breakpoint.spots.empty() ? Spot() : (*spots_)[breakpoint.spots.front()]; first.line != 0) {
-        reply.update({{"line", first.line - 1 + conventions_.first_line},
-                      {"source", {{"path", breakpoint.file.empty() ? program_->files[first.file] : breakpoint.file}}}});
+    if (const Spot first = breakpoint.spots.empty() ? Spot() : (*spots_)[breakpoint.spots.front()];
+        first.place.line != 0) {
+        reply.update(
+            {{"line", first.place.line - 1 + conventions_.first_line},
+             {"source", {{"path", breakpoint.file.empty() ? program_->files[first.place.file] : breakpoint.file}}}});
     }
     return reply;
 }

@@ -50,8 +50,7 @@ public:
         table.allow_only(keys);
 
         PartSetup setup = type.default_setup(table.name());
-        setup.file = table.file().string();
-        setup.line = table.line();
+        setup.place = {table.file(), table.line()};
         for (const SettingSpec& spec : type.settings) {
             if (table.find(spec.key) != nullptr || !spec.fallback) {
                 setup.settings[spec.key] = read_setting(table.require(spec.key, "..."), spec);

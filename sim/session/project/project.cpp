@@ -14,6 +14,7 @@
 #include "sim/session/project/file_patterns.hpp"
 #include "sim/session/project/part_tables.hpp"
 #include "sim/session/project/project_file.hpp"
+#include "sim/support/diagnostic_text.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/installation.hpp"
@@ -170,7 +171,7 @@ private:
             project_.notes = mplab->notes;
             project_.files.push_back(mplab->file);
             if (!mplab->build.device.empty()) {
-                named_devices_.push_back({mplab->build.device, mplab->file, mplab->device_line});
+                named_devices_.push_back({mplab->build.device, {mplab->file, mplab->device_line}});
             }
         }
         return is_mplab_;
@@ -206,7 +207,7 @@ private:
             return;
         }
         if (named_devices_.empty()) {
-            named_devices_.push_back({binary_device_, project_.binary});
+            named_devices_.push_back({binary_device_, {project_.binary}});
             return;
         }
         const Device* chosen = packs_.find(choice_.device.value_or(named_devices_.back().name));
@@ -254,7 +255,7 @@ private:
     void read_mcu(const TomlValue& table) {
         table.allow_only({"device", "crystal"});
         if (const TomlValue* device = table.find("device")) {
-            named_devices_.push_back({device->text(), device->file(), device->line()});
+            named_devices_.push_back({device->text(), {device->file(), device->line()}});
         }
         if (const TomlValue* crystal = table.find("crystal")) {
             project_.crystal_hertz = crystal->frequency();
@@ -269,7 +270,7 @@ private:
         const Device* chosen = packs_.find(wanted.name);
         if (chosen == nullptr) {
             const std::string problem = packs_.explain_missing(wanted.name);
-            throw choice_.device ? InputError("--device: " + problem) : InputError(wanted.file, wanted.line, problem);
+            throw choice_.device ? InputError("--device: " + problem) : InputError(wanted.place, problem);
         }
         for (const PlacedName& named : named_devices_) {
             if (is_named(*chosen, named.name)) {
@@ -278,10 +279,9 @@ private:
             if (choice_.device || find_device(named.name) == nullptr ||
                 find_device(named.name)->family != chosen->family) {
                 project_.notes.push_back(
-                    fmt::format("{}{}: warning: this project is for the {} but runs on the {}; registers, pins and "
+                    fmt::format("{}: warning: this project is for the {} but runs on the {}; registers, pins and "
                                 "memory may differ, and the first chip's macros are not defined",
-                                display_path(named.file), named.line > 0 ? fmt::format(":{}", named.line) : "",
-                                named.name, chosen->name));
+                                format_place(named.place), named.name, chosen->name));
             }
         }
         return *chosen;

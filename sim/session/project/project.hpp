@@ -14,8 +14,7 @@ namespace boardless {
 /// A name from a file, with its place for errors.
 struct PlacedName {
     std::string name;
-    std::filesystem::path file;
-    int line = 0;
+    SourcePlace place;
 };
 
 struct ProfileSetup {

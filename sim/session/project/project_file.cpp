@@ -52,7 +52,7 @@ int read_level(const TomlValue& value, std::vector<std::string>& notes) {
 }
 
 PlacedName placed_name(const TomlValue& value) {
-    return {value.text(), value.file(), value.line()};
+    return {value.text(), {value.file(), value.line()}};
 }
 
 }  // namespace

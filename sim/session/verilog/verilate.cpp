@@ -24,7 +24,7 @@ using Words = std::vector<std::string>;
     if (std::smatch match; std::regex_search(messages, match, placed)) {
         throw InputError(fs::weakly_canonical(work / match[1].str()), std::stoi(match[2]), match[3]);
     }
-    throw InputError(setup.file, setup.line, fmt::format("Verilator cannot build '{}':\n{}", setup.id, messages));
+    throw InputError(setup.place, fmt::format("Verilator cannot build '{}':\n{}", setup.id, messages));
 }
 
 void run_verilator(const PartSetup& setup, const Words& sources, const fs::path& work) {
@@ -93,9 +93,8 @@ void compile_design(const PartSetup& setup, const fs::path& work, const fs::path
          "-I" + root + "/include", "-I" + root + "/include/vltstd", "-I" + (share_folder() / "verilog").string(),
          work / "whole.cxx", "-o", library});
     if (result.exit_code != 0) {
-        throw InputError(
-            setup.file, setup.line,
-            fmt::format("the C++ that Verilator made of '{}' does not compile:\n{}", setup.id, result.errors));
+        throw InputError(setup.place, fmt::format("the C++ that Verilator made of '{}' does not compile:\n{}", setup.id,
+                                                  result.errors));
     }
 }
 

@@ -71,7 +71,7 @@ private:
     };
 
     static InputError error(const PartSetup& setup, const std::string& message) {
-        return {setup.file, setup.line, fmt::format("parts.{}: {}", setup.id, message)};
+        return {setup.place, fmt::format("parts.{}: {}", setup.id, message)};
     }
 
     const DesignPort* find_port(const std::string& name) const {

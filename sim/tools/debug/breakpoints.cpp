@@ -38,13 +38,14 @@ std::vector<SpotId> spots_where(const std::vector<Spot>& spots, Test holds) {
 std::string place_at_line(Breakpoint& breakpoint, const Program& program, const std::vector<Spot>& spots) {
     const std::vector<bool> is_meant = files_meant_by(breakpoint.file, program);
     const auto is_candidate = [&](const Spot& spot) {
-        return spot.takes_breakpoint && is_meant[spot.file] && spot.line >= breakpoint.line;
+        return spot.takes_breakpoint && is_meant[spot.place.file] && spot.place.line >= breakpoint.line;
     };
     int line = INT_MAX;
     for (const Spot& spot : spots) {
-        line = is_candidate(spot) ? std::min(line, spot.line) : line;
+        line = is_candidate(spot) ? std::min(line, spot.place.line) : line;
     }
-    breakpoint.spots = spots_where(spots, [&](const Spot& spot) { return is_candidate(spot) && spot.line == line; });
+    breakpoint.spots =
+        spots_where(spots, [&](const Spot& spot) { return is_candidate(spot) && spot.place.line == line; });
     if (breakpoint.spots.empty()) {
         return program.why_nameless.empty() ? "the firmware has no code on this line or after it"
                                             : "the firmware has no source lines: " + program.why_nameless;
@@ -75,7 +76,7 @@ std::string place(Breakpoint& breakpoint, const Program& program, const std::vec
         return place_at_line(breakpoint, program, spots);
     }
     breakpoint.spots = spots_where(spots, [&](const Spot& spot) {
-        return spot.is_entry && program.functions[spot.function].name == breakpoint.function;
+        return spot.is_entry && program.functions[spot.place.function].name == breakpoint.function;
     });
     return !breakpoint.spots.empty() ? ""
                                      : fmt::format("the firmware has no code of a function '{}'{}", breakpoint.function,

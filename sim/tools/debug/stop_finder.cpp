@@ -78,7 +78,7 @@ void StopFinder::reached(SpotId spot, Cycle cycle) {
                       spot,
                       {static_cast<int>(interrupted_.size()), debuggee_.frame_address(), info.inline_depth}};
     // A change inside a library's function is put down to the line that called it.
-    if (!watched_.empty() && (info.line != 0 || !values_.program().why_nameless.empty())) {
+    if (!watched_.empty() && (info.place.line != 0 || !values_.program().why_nameless.empty())) {
         look_for_changes(false);
         previous_ = here;
     }
@@ -122,7 +122,7 @@ bool StopFinder::is_origins_line(const Moment& moment) const {
     }
     const Spot& spot = debuggee_.spots()[moment.spot];
     const Spot& start = debuggee_.spots()[origin.spot];
-    return spot.line == start.line && spot.file == start.file;
+    return spot.place.line == start.place.line && spot.place.file == start.place.file;
 }
 
 // A step enters no handler. Once its function has returned, it goes on as a step of the caller's line.
@@ -130,7 +130,7 @@ bool StopFinder::ends_stride(const Moment& here) {
     const Spot& spot = debuggee_.spots()[here.spot];
     Moment& origin = search_.origin;
     const Stride::Kind kind = search_.stride->kind;
-    if (here.depth.interrupts > origin.depth.interrupts || (spot.line == 0 && !search_.stride->by_instruction)) {
+    if (here.depth.interrupts > origin.depth.interrupts || (spot.place.line == 0 && !search_.stride->by_instruction)) {
         return false;
     }
     const bool knows_inlining = origin.spot != Moment::kBetweenSpots;
@@ -161,7 +161,7 @@ void StopFinder::look_for_changes(bool refreshes) {
                 is_number ? fmt::format(" from 0x{:X} to 0x{:X}", bits_in(before, point), bits_in(after, point)) : "";
             const Spot writer = previous_->spot != Moment::kBetweenSpots ? debuggee_.spots()[previous_->spot] : Spot();
             const std::string place =
-                writer.line != 0 ? " at " + format_place({values_.program().files[writer.file], writer.line}) : "";
+                writer.place.line != 0 ? " at " + format_place(values_.program().place(writer.place)) : "";
             candidates_.emplace_back(Stop{Stop::Cause::DataBreakpoint,
                                           now(),
                                           point.name + " changes" + change + place,

@@ -15,7 +15,7 @@ std::vector<FunctionId> functions_named(const Program& program, const PlacedName
             (program.why_nameless.empty()
                  ? "', or nothing refers to it" + suggest_name(name.name, program.function_names())
                  : "': " + program.why_nameless);
-        throw name.file.empty() ? InputError(message) : InputError(name.file, name.line, message);
+        throw InputError(name.place, message);
     }
     const auto is_library = [&](FunctionId function) { return program.functions[function].is_library; };
     if (!std::ranges::all_of(functions, is_library)) {

@@ -67,23 +67,23 @@ FrameLog::Record FrameLog::make_record(const Frame& frame, const Totals& totals)
 
     std::vector<Cycle> spent(busy.size());
     for (std::size_t index = 0; index < std::min(totals.lines.size(), lines_at_start_.size()); ++index) {
-        if (LineCost line = totals.lines[index]; line.cycles > lines_at_start_[index].cycles && line.line > 0) {
+        if (LineCost line = totals.lines[index]; line.cycles > lines_at_start_[index].cycles && line.place.line > 0) {
             line.cycles -= lines_at_start_[index].cycles;
-            spent[line.function] += line.cycles;
+            spent[line.place.function] += line.cycles;
             record.lines.push_back(line);
         }
     }
     // Where a function has idled, its slowest line is the wait.
     std::ranges::sort(record.lines, std::greater(), &LineCost::cycles);
     for (LineCost& line : record.lines) {
-        const Cycle idle =
-            std::min(line.cycles, spent[line.function] - std::min(spent[line.function], busy[line.function]));
+        const Cycle idle = std::min(
+            line.cycles, spent[line.place.function] - std::min(spent[line.place.function], busy[line.place.function]));
         line.cycles -= idle;
-        spent[line.function] -= idle;
+        spent[line.place.function] -= idle;
     }
     std::erase_if(record.lines, [](const LineCost& line) { return line.cycles == 0; });
     std::ranges::sort(record.lines, std::greater(),
-                      [](const LineCost& line) { return std::tuple(line.cycles, line.file, -line.line); });
+                      [](const LineCost& line) { return std::tuple(line.cycles, line.place.file, -line.place.line); });
     record.lines.resize(std::min(record.lines.size(), kSharesKept));
     return record;
 }
@@ -137,7 +137,7 @@ void FrameLog::fill(FrameProfile& frames, const std::vector<FunctionProfile>& fu
             detail.functions.insert(place, share);
         }
         for (const LineCost& line : record.lines) {
-            detail.lines.push_back({files[line.file], line.line, line.cycles});
+            detail.lines.push_back({files[line.place.file], line.place.line, line.cycles});
         }
         return detail;
     };

@@ -49,7 +49,7 @@ std::vector<FunctionProfile> known_functions(const Program& program, const Proje
         known[function].is_watched = true;
     }
     for (const LineCost& cost : costs) {
-        known[cost.function].estimated += cost.estimated_cycles;
+        known[cost.place.function].estimated += cost.estimated_cycles;
     }
     return known;
 }
@@ -59,7 +59,7 @@ void add_cost(const LineCost& cost, const FunctionProfile* function, SourceProfi
     const double busy_share =
         idles ? static_cast<double>(function->busy_self()) / static_cast<double>(function->self) : 1;
     const double heat = static_cast<double>(cost.cycles) * busy_share;
-    LineProfile& line = source.lines[cost.line];
+    LineProfile& line = source.lines[cost.place.line];
     line = {line.hits + cost.hits, line.cycles + cost.cycles, line.estimated + cost.estimated_cycles, line.heat + heat};
     source.cycles += cost.cycles;
     source.heat += heat;
@@ -69,12 +69,12 @@ void add_lines(const Program& program, const Project& project, const std::vector
                const std::vector<Row>& rows, Profile& profile) {
     std::map<std::string, SourceProfile> sources;
     for (const LineCost& cost : costs) {
-        const std::string& path = program.files[cost.file];
-        const Row row = rows[cost.function];
+        const std::string& path = program.files[cost.place.file];
+        const Row row = rows[cost.place.function];
         if (cost.cycles > 0 && row != kNoRow) {
-            profile.function_lines.push_back({row, path, cost.line, cost.cycles});
+            profile.function_lines.push_back({row, path, cost.place.line, cost.cycles});
         }
-        if (!program.functions[cost.function].is_library && cost.line > 0) {
+        if (!program.functions[cost.place.function].is_library && cost.place.line > 0) {
             add_cost(cost, row != kNoRow ? &profile.functions[row] : nullptr, sources[path]);
         }
     }
@@ -88,7 +88,7 @@ void add_lines(const Program& program, const Project& project, const std::vector
     }
     for (const UnlinkedFunction& function : program.unlinked) {
         for (const int line : function.lines) {
-            sources[function.file].lines.try_emplace(line);
+            sources[function.place.file].lines.try_emplace(line);
         }
     }
     for (auto& [path, source] : sources) {

@@ -26,7 +26,7 @@ public:
     // A key is required unless there is a fallback.
     const Literal& value(std::string_view key) const;
     const std::string& text(std::string_view key) const;
-    PlacedName name(std::string_view key) const { return {text(key), file_, value(key).line}; }
+    PlacedName name(std::string_view key) const { return {text(key), {file_, value(key).line}}; }
     Time duration(std::string_view key, std::optional<Time> fallback = {}) const;
     std::int64_t integer(std::string_view key, std::int64_t least, std::int64_t most,
                          std::optional<std::int64_t> fallback = {}) const;

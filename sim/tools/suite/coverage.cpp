@@ -63,8 +63,8 @@ Coverage CoverageMeter::read() const {
         return coverage[path.lexically_normal()];
     };
     for (const LineCost& cost : cpu_.line_costs()) {
-        if (!program.functions[cost.function].is_library && cost.line > 0) {
-            file_at(program.files[cost.file]).lines[cost.line] +=
+        if (!program.functions[cost.place.function].is_library && cost.place.line > 0) {
+            file_at(program.files[cost.place.file]).lines[cost.place.line] +=
                 std::max<std::uint64_t>(cost.hits, cost.cycles > 0 ? 1 : 0);
         }
     }
@@ -77,8 +77,8 @@ Coverage CoverageMeter::read() const {
         }
     }
     for (const UnlinkedFunction& function : program.unlinked) {
-        FileCoverage& file = file_at(function.file);
-        file.functions.try_emplace(function.name, FileCoverage::Function{function.line});
+        FileCoverage& file = file_at(function.place.file);
+        file.functions.try_emplace(function.place.function, FileCoverage::Function{function.place.line});
         for (const int line : function.lines) {
             file.lines.try_emplace(line);
         }

@@ -1,6 +1,6 @@
 #include "sim/apps/window/play/cost_history.hpp"
 #include <fmt/core.h>
-#include "sim/support/files.hpp"
+#include "sim/support/diagnostic_text.hpp"
 
 namespace boardless::gui {
 
@@ -12,8 +12,8 @@ ProfileSetup setup_for_window(const Board& board) {
     const auto is_gone = [&](const PlacedName& name) {
         const bool gone = board.engine().program().find_functions(name.name).empty();
         if (gone) {
-            fmt::print(stderr, "{}:{}: note: the firmware has no function '{}', so the window leaves it out\n",
-                       display_path(name.file), name.line, name.name);
+            fmt::print(stderr, "{}: note: the firmware has no function '{}', so the window leaves it out\n",
+                       format_place(name.place), name.name);
         }
         return gone;
     };

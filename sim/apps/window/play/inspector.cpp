@@ -244,9 +244,8 @@ void Inspector::list_pins() {
 void Inspector::add_calls(const std::vector<SourcePlace>& chain) {
     for (const SourcePlace& place : std::span(chain).first(std::min(chain.size(), kMostRows))) {
         add({.name = place.function.empty() ? "?" : place.function,
-             .value = place.address
-                          ? fmt::format("0x{:06X}", *place.address)
-                          : fmt::format("{}:{}", std::filesystem::path(place.file).filename().string(), place.line)});
+             .value = place.address ? fmt::format("0x{:06X}", *place.address)
+                                    : fmt::format("{}:{}", place.file_name(), place.line)});
     }
 }
 

@@ -22,7 +22,7 @@ void BinaryDebuggee::find_spots() {
             continue;
         }
         const CodeMap::Word& before = map.at(address - 2);
-        Spot& spot = spots_[address / 2] = {word.file, word.line, map.scopes()[word.scope].function};
+        Spot& spot = spots_[address / 2] = {{word.file, word.line, map.scopes()[word.scope].function}};
         for (CodeMap::ScopeId scope = word.scope; scope != map.outermost(scope); scope = map.scopes()[scope].caller) {
             ++spot.inline_depth;
         }
@@ -52,7 +52,7 @@ void BinaryDebuggee::mark_entry(const CodeMap::Scope& scope) {
     }
     SpotId entry = first;
     if (const CodeMap::ScopeId own = file_.code.starting_at(scope.start);
-        starts_with_link(own) && spots_[first].line != 0) {
+        starts_with_link(own) && spots_[first].place.line != 0) {
         do {
             ++entry;
         } while (entry + 1 < spots_.size() && file_.code.at(2 * entry).scope == own && !spots_[entry].begins_line);
@@ -61,7 +61,7 @@ void BinaryDebuggee::mark_entry(const CodeMap::Scope& scope) {
         spots_[entry].takes_breakpoint = true;
     }
     spots_[entry].is_entry = true;
-    spots_[entry].function = spots_[entry].line == 0 ? scope.function : spots_[entry].function;
+    spots_[entry].place.function = spots_[entry].place.line == 0 ? scope.function : spots_[entry].place.function;
 }
 
 void BinaryDebuggee::arm(const std::vector<SpotId>& spots) {

@@ -9,7 +9,7 @@ void InstructionCounter::find_lines() const {
     for (std::uint32_t address = 0; address / 2 < tallies_.size(); address += 2) {
         if (const CodeMap::Word& word = file_.code.at(address); word.scope != CodeMap::kNoScope) {
             const FunctionId function = file_.code.scopes()[word.scope].function;
-            words_.push_back({address / 2, lines_.add(word.file, word.line, function), word.starts_line});
+            words_.push_back({address / 2, lines_.add({word.file, word.line, function}), word.starts_line});
         }
     }
 }

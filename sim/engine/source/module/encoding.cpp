@@ -23,8 +23,10 @@ namespace boardless {
 BOARDLESS_MEMBERS(BuildRequest, sources, include_folders, defines, level, device, imported_chip, wide_double,
                   heap_bytes, probes, libraries)
 BOARDLESS_MEMBERS(FunctionInfo, name, file, line, is_handler, is_library, is_inlined, frame_bytes)
-BOARDLESS_MEMBERS(UnlinkedFunction, name, file, line, lines)
-BOARDLESS_MEMBERS(Site, file, line, function, inlined_at, subject)
+BOARDLESS_MEMBERS(SourcePlace, file, line, function, address, column)
+BOARDLESS_MEMBERS(IndexedPlace, file, line, function)
+BOARDLESS_MEMBERS(UnlinkedFunction, place, lines)
+BOARDLESS_MEMBERS(Site, place, inlined_at, subject)
 BOARDLESS_MEMBERS(MemberInfo, name, type, bit_offset, bit_width)
 BOARDLESS_MEMBERS(TypeInfo, kind, name, bytes, element, count, members, values, target)
 BOARDLESS_MEMBERS(VariableInfo, name, function, file, line, address, type)
@@ -35,7 +37,7 @@ BOARDLESS_MEMBERS(PolledVariable, name, is_read_once, writers)
 BOARDLESS_MEMBERS(PollingLoopInfo, variables, reads_through_pointer, has_exit, has_calls, clears_watchdog, uses_disi,
                   guards, counter, first_counter, counter_count)
 BOARDLESS_MEMBERS(CheckInfo, kind, hertz, name, address, bytes, is_torn, is_update)
-BOARDLESS_MEMBERS(Spot, file, line, function, inline_depth, begins_line, takes_breakpoint, is_entry)
+BOARDLESS_MEMBERS(Spot, place, inline_depth, begins_line, takes_breakpoint, is_entry)
 BOARDLESS_MEMBERS(LocalInfo, name, type, function, inlined_at, first_line, last_line, is_writable)
 BOARDLESS_MEMBERS(CostModel, level, mean_error_percent, worst_error_percent)
 BOARDLESS_MEMBERS(Program, device, config, model, files, functions, unlinked, types, variables, registers, stack_start,

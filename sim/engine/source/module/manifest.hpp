@@ -13,10 +13,8 @@ using SiteId = std::uint32_t;  ///< An index into Manifest::sites.
 
 /// A place in the source at which compiled code reports to the CPU.
 struct Site {
-    FileId file = 0;
-    int line = 0;
-    FunctionId function = 0;
-    int inlined_at = -1;  ///< The site of the call, if `function` was inlined here.
+    IndexedPlace place;
+    int inlined_at = -1;  ///< The site of the call, if its function was inlined here.
     std::string subject;  ///< The array of a bounds check.
 };
 

@@ -58,7 +58,7 @@ void Checks::check_access(std::size_t index) {
             : is_write       ? "written a word at a time"
                              : "read a word at a time",
             vector.handler, checks[rival->check].kind == CheckInfo::Kind::Write ? "write" : "read",
-            std::filesystem::path(rival->place.file).filename().string(), rival->place.line,
+            rival->place.file_name(), rival->place.line,
             access.is_update ? "the handler's change can be lost" : "the words may not belong together",
             vector.enable.name));
 }

@@ -105,10 +105,8 @@ std::vector<SourcePlace> Image::describe(const std::vector<SiteId>& sites) const
     const bool has_user_code = !std::ranges::all_of(sites, [&](SiteId site) { return is_library(site); });
     std::vector<SourcePlace> chain;
     for (const SiteId id : sites) {
-        const Site& site = manifest.sites[id];
         if (!has_user_code || !is_library(id)) {
-            chain.push_back(
-                {manifest.program.files[site.file], site.line, manifest.program.functions[site.function].name});
+            chain.push_back(manifest.program.place(manifest.sites[id].place));
         }
     }
     return chain;
@@ -125,12 +123,12 @@ void Image::find_lines() const {
     line_of_site_.resize(manifest.sites.size(), kNoLine);
     for (const LineShare& share : manifest.line_shares) {
         const Site& site = manifest.sites[share.site];
-        lines_.add(site.file, site.line, site.function);
+        lines_.add(site.place);
     }
     for (SiteId id = 0; id < manifest.sites.size(); ++id) {
         const Site& site = manifest.sites[id];
-        if (lines_.contains(site.file, site.line, site.function) || is_library(id)) {
-            line_of_site_[id] = lines_.add(site.file, site.line, site.function);
+        if (lines_.contains(site.place) || is_library(id)) {
+            line_of_site_[id] = lines_.add(site.place);
         }
     }
 }

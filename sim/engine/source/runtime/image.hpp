@@ -21,7 +21,9 @@ struct Image {
 
     /// kNowhere for `main`.
     abi::Place caller_of(abi::Place place) const;
-    bool is_library(SiteId site) const { return manifest.program.functions[manifest.sites[site].function].is_library; }
+    bool is_library(SiteId site) const {
+        return manifest.program.functions[manifest.sites[site].place.function].is_library;
+    }
     /// The sites of the calls that lead to `place`, innermost first.
     std::vector<SiteId> sites_to(abi::Place place) const;
     /// Leaves out those in the SDK, unless there is no other.

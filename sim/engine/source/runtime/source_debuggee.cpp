@@ -40,8 +40,8 @@ std::vector<Local> SourceDebuggee::locals_at(const Site& site, abi::Place place)
     std::multimap<int, Local> by_line;
     for (std::size_t i = 0; i < infos.size(); ++i) {
         const LocalInfo& info = infos[i];
-        if (info.name.empty() || info.function != site.function || info.inlined_at != site.inlined_at ||
-            site.line < info.first_line || site.line > info.last_line) {
+        if (info.name.empty() || info.function != site.place.function || info.inlined_at != site.inlined_at ||
+            site.place.line < info.first_line || site.place.line > info.last_line) {
             continue;
         }
         abi::LocalCell& cell = block[i + 1];

@@ -12,7 +12,7 @@ namespace {
 std::string source_line(const Profile& profile, const SourcePlace& place) {
     const auto source = std::ranges::find(profile.sources, std::filesystem::path(place.file), &SourceProfile::path);
     if (source == profile.sources.end()) {
-        return fmt::format("{}:{}", std::filesystem::path(place.file).filename().string(), place.line);
+        return fmt::format("{}:{}", place.file_name(), place.line);
     }
     const bool has_text = place.line <= std::ssize(source->text);
     return fmt::format("{}:{}  {}", source->file, place.line, has_text ? source->text[place.line - 1] : "");

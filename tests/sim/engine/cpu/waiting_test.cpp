@@ -93,8 +93,8 @@ Outcome outcome_of(const std::string& source, const RunSetup& setup, Time slice)
         outcome.findings.push_back(diagnostic.count);
     }
     for (const LineCost& line : cpu.line_costs()) {
-        outcome.lines[line.line].first += line.hits;
-        outcome.lines[line.line].second += line.cycles;
+        outcome.lines[line.place.line].first += line.hits;
+        outcome.lines[line.place.line].second += line.cycles;
     }
     return outcome;
 }
@@ -185,7 +185,7 @@ TEST(Probes, LinesAddUpToTheCyclesRun) {
     std::uint64_t hits = 0;
     for (const LineCost& line : firmware.run().board().cpu().line_costs()) {
         sum += line.cycles;
-        hits += line.line == 6 ? line.hits : 0;
+        hits += line.place.line == 6 ? line.hits : 0;
     }
     EXPECT_EQ(sum, firmware.board().cpu().cycle());
     EXPECT_EQ(hits, 7U);

@@ -11,7 +11,7 @@
 
 #include "sim/engine/source/compiler/conventions.hpp"
 #include "sim/engine/source/compiler/cycles.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/module/abi.hpp"
 
 namespace boardless::compiler {

@@ -10,7 +10,7 @@
 #include <map>
 
 #include "sim/engine/source/compiler/conventions.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/names.hpp"
 
@@ -33,7 +33,7 @@ void check_duplicates(const ParsedProgram& program) {
             }
             const auto [earlier, is_new] = definitions.emplace(global.getName(), &global);
             if (!is_new) {
-                const SourcePosition first = position_of(*earlier->second);
+                const SourcePlace first = place_of(*earlier->second);
                 throw error_at(global, fmt::format("multiple definition of '{}', first defined at {}:{}; keep one, or "
                                                    "make them static",
                                                    global.getName().str(), display_path(first.file), first.line));

@@ -1,7 +1,7 @@
 #include "sim/engine/source/compiler/lower/calling_convention.hpp"
 
 #include "sim/engine/source/compiler/conventions.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/lower/instructions.hpp"
 
 namespace boardless::compiler {
@@ -76,7 +76,7 @@ llvm::Function* declare_host_function(LinkedProgram& program, const llvm::Functi
     }
     auto* type = llvm::FunctionType::get(host_result_type(function.getReturnType()), parameters, false);
     llvm::Function* host = program.runtime.add_function(type, function.getName());
-    host->addFnAttr(kFileAttribute, position_of(function).file);
+    host->addFnAttr(kFileAttribute, place_of(function).file);
     return host;
 }
 

@@ -139,7 +139,7 @@ llvm::Value* lower_call(Body& body, llvm::CallInst& call) {
     } else if (name == kEnterMark || name == kLeaveMark) {
         const SiteId site = body.site();
         body.probe(name == kEnterMark ? abi::Request::Entered : abi::Request::Left,
-                   body.program().manifest.sites[site].function);
+                   body.program().manifest.sites[site].place.function);
     } else if (name == "__bl_nop") {
         body.spend(1);
     } else if (name == kDelayFunction) {

@@ -19,7 +19,7 @@ LocalInfo LocalCells::describe(const llvm::DILocalVariable& variable, const llvm
     const Site site = program.manifest.sites[program.index.site(body_.source(), &location)];
     return {.name = variable.getType() != nullptr ? variable.getName().str() : "",
             .type = variable.getType() != nullptr ? program.types.id_of(variable.getType()) : 0,
-            .function = site.function,
+            .function = site.place.function,
             .inlined_at = site.inlined_at,
             .first_line = variable.isParameter() ? 0 : static_cast<int>(variable.getLine()),
             .last_line = last_lines_[variable.getScope()]};

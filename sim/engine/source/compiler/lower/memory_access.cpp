@@ -1,6 +1,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/lower/instructions.hpp"
 #include "sim/engine/source/compiler/lower/target_address.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "sim/engine/source/compiler/conventions.hpp"
 #include "sim/engine/source/compiler/cycles.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/lower/linked_program.hpp"
 
 namespace boardless::compiler {

@@ -5,7 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include "sim/engine/source/compiler/conventions.hpp"
 #include "sim/engine/source/compiler/cycles.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/lower/prepare.hpp"
 
 namespace boardless::compiler {

@@ -4,7 +4,7 @@
 #include <llvm/IR/Function.h>
 
 #include "sim/engine/source/compiler/conventions.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -33,29 +33,31 @@ FunctionId SourceIndex::add_function(const FunctionInfo& info) {
 FunctionId SourceIndex::function(const llvm::Function& function) {
     const auto [entry, is_new] = known_functions_.try_emplace(&function);
     if (is_new) {
-        const SourcePosition position = position_of(function);
+        const SourcePlace start = place_of(function);
         entry->second = add_function({.name = source_name_of(function),
-                                      .file = file(position.file),
-                                      .line = position.line,
+                                      .file = file(start.file),
+                                      .line = start.line,
                                       .is_library = function.hasFnAttribute(kLibraryAttribute)});
     }
     return entry->second;
 }
 
 SiteId SourceIndex::site(const llvm::Function& within, const llvm::DILocation* location, const std::string& subject) {
-    Site site{.function = function(within), .subject = subject};
+    Site site{.place = {.function = function(within)}, .subject = subject};
     if (location != nullptr && location->getInlinedAt() != nullptr) {
         const llvm::DISubprogram* inlined = location->getScope()->getSubprogram();
         site.inlined_at = static_cast<int>(this->site(within, location->getInlinedAt()));
-        site.function = add_function({.name = inlined->getName().str(),
-                                      .file = file(path_of(inlined->getFile())),
-                                      .line = static_cast<int>(inlined->getLine()),
-                                      .is_library = within.hasFnAttribute(kLibraryAttribute)});
+        site.place.function = add_function({.name = inlined->getName().str(),
+                                            .file = file(path_of(inlined->getFile())),
+                                            .line = static_cast<int>(inlined->getLine()),
+                                            .is_library = within.hasFnAttribute(kLibraryAttribute)});
     }
     const bool has_line = location != nullptr && location->getLine() != 0;
-    site.file = has_line ? file(path_of(location->getFile())) : manifest_.program.functions[site.function].file;
-    site.line = has_line ? static_cast<int>(location->getLine()) : manifest_.program.functions[site.function].line;
-    return number(sites_, {site.file, site.line, site.function, site.inlined_at, subject}, manifest_.sites, site);
+    site.place.file =
+        has_line ? file(path_of(location->getFile())) : manifest_.program.functions[site.place.function].file;
+    site.place.line =
+        has_line ? static_cast<int>(location->getLine()) : manifest_.program.functions[site.place.function].line;
+    return number(sites_, {site.place, site.inlined_at, subject}, manifest_.sites, site);
 }
 
 }  // namespace boardless::compiler

@@ -31,7 +31,7 @@ private:
     std::map<std::string, FileId> files_;
     std::map<const llvm::Function*, FunctionId> known_functions_;
     std::map<std::tuple<std::string, FileId, int>, FunctionId> functions_;
-    std::map<std::tuple<FileId, int, FunctionId, int, std::string>, SiteId> sites_;
+    std::map<std::tuple<IndexedPlace, int, std::string>, SiteId> sites_;
 };
 
 }  // namespace boardless::compiler

@@ -81,9 +81,7 @@ void SpotProbes::probe(const llvm::Instruction& instruction) {
 void SpotProbes::add_spot(const Line& line, bool begins_line) {
     LinkedProgram& program = body_.program();
     const Site site = program.manifest.sites[body_.site()];
-    Spot spot{.file = site.file,
-              .line = site.line,
-              .function = site.function,
+    Spot spot{.place = site.place,
               .begins_line = begins_line,
               .takes_breakpoint = begins_line && begun_in_block_.insert(line).second,
               .is_entry = entered_.emplace(0, std::get<1>(line), std::get<2>(line)).second};

@@ -5,7 +5,7 @@
 #include <llvm/IR/Operator.h>
 
 #include <llvm/Analysis/ValueTracking.h>
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 
 namespace boardless::compiler {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/lower/linked_program.hpp"
 
 namespace boardless::compiler {

@@ -35,7 +35,7 @@ std::optional<unsigned> read_value(const Device& device, const RegisterField& fi
     return std::nullopt;
 }
 
-void apply_setting(const Place& place, const std::string& key, const std::string& value, const Device& device,
+void apply_setting(const SourcePlace& place, const std::string& key, const std::string& value, const Device& device,
                    ConfigWords& words, Messages& warnings) {
     const auto setting = std::ranges::find_if(
         device.config, [&](const ConfigSetting& known) { return known.field.name == key || known.word == key; });
@@ -54,7 +54,7 @@ void apply_setting(const Place& place, const std::string& key, const std::string
     const std::string problem =
         fmt::format("'{}' is no value of the configuration setting {}{}", value, key, suggest_name(value, choices));
     if (changes_behaviour(*setting)) {
-        throw InputError(place.file, place.line, problem);
+        throw InputError(place, problem);
     }
     warnings.push_back(warning_at(place, problem));
 }
@@ -62,12 +62,12 @@ void apply_setting(const Place& place, const std::string& key, const std::string
 }  // namespace
 
 void apply_config_pragma(const Message& pragma, const Device& device, ConfigWords& words, Messages& warnings) {
-    const Place place{pragma.place.file, pragma.place.line};
+    const SourcePlace place{pragma.place.file, pragma.place.line};
     llvm::SmallVector<llvm::StringRef> items;
     llvm::SplitString(pragma.text, items, " ,");
     for (std::size_t i = 0; i < items.size(); i += 3) {
         if (i + 2 >= items.size() || items[i + 1] != "=") {
-            throw InputError(place.file, place.line, "write this as '#pragma config SETTING = VALUE'");
+            throw InputError(place, "write this as '#pragma config SETTING = VALUE'");
         }
         apply_setting(place, items[i].upper(), items[i + 2].str(), device, words, warnings);
     }

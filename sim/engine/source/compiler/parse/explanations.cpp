@@ -59,7 +59,7 @@ std::string undeclared_name_remedy(llvm::StringRef name, const Device& device) {
 }
 
 /// For `_CONFIG1(...)` on a chip whose words have other names.
-std::string config_macro_remedy(const Place& place, const Device& device) {
+std::string config_macro_remedy(const SourcePlace& place, const Device& device) {
     std::smatch parts;
     const std::string line = source_line(place);
     if (!std::regex_search(line, parts, std::regex(R"(^\s*_(CONFIG\d|F[A-Z]+)\s*\()"))) {
@@ -166,7 +166,7 @@ void add_for_user(Message message, const Device& device, Messages& list) {
         return;  // It gets a stand-in, which has its own warning.
     }
     if (!message.is_error() && is_suspicion(message.flag)) {
-        const bool is_spare_helper = message.flag == "-Wunused-function" && message.place.file.extension() != ".c";
+        const bool is_spare_helper = message.flag == "-Wunused-function" && !message.place.file.ends_with(".c");
         if (is_in_sdk(message) || sdk.is_generated(message.place.file) || is_spare_helper || is_end_of_main(message) ||
             only_changes_sign(message)) {
             return;

@@ -20,8 +20,8 @@ constexpr std::size_t kLongestQuotedLine = 200;
 constexpr std::size_t kMostErrors = 20;
 constexpr std::size_t kMostNotes = 30;
 
-Place place_of(llvm::StringRef file, llvm::StringRef line, llvm::StringRef column = "") {
-    Place place;
+SourcePlace place_of(llvm::StringRef file, llvm::StringRef line, llvm::StringRef column = "") {
+    SourcePlace place;
     if (file.starts_with("/")) {
         place.file = std::filesystem::path(file.str()).lexically_normal();
         llvm::to_integer(line, place.line, 10);
@@ -30,7 +30,7 @@ Place place_of(llvm::StringRef file, llvm::StringRef line, llvm::StringRef colum
     return place;
 }
 
-Message message_of(Place place, llvm::StringRef severity, llvm::StringRef text) {
+Message message_of(SourcePlace place, llvm::StringRef severity, llvm::StringRef text) {
     Message message{.place = std::move(place)};
     message.severity = severity == "note"      ? Severity::Note
                        : severity == "warning" ? Severity::Warning
@@ -54,7 +54,7 @@ std::string heading(const Message& message, const std::string& file) {
     return fmt::format("{}: {}: {}\n", place, severity, message.text);
 }
 
-std::string quotation(const Place& place) {
+std::string quotation(const SourcePlace& place) {
     const std::string text = source_line(place);
     const llvm::StringRef line = text;
     if (line.empty() || line.size() > kLongestQuotedLine) {
@@ -77,7 +77,7 @@ std::string heading_for_now(const Message& message) {
 
 }  // namespace
 
-std::string source_line(const Place& place) {
+std::string source_line(const SourcePlace& place) {
     std::error_code ignored;
     if (place.line <= 0 || !std::filesystem::is_regular_file(place.file, ignored)) {
         return "";
@@ -99,7 +99,7 @@ Messages read_clang_messages(std::string_view output) {
     static const llvm::Regex placed("^(.*):([0-9]+):([0-9]+): (fatal error|error|warning|note): (.*)$");
     static const llvm::Regex unplaced("^(clang[^ ]*: )?(fatal error|error): (.*)$");
     Messages messages;
-    Place includer;
+    SourcePlace includer;
     for (const llvm::StringRef line : llvm::split(llvm::StringRef(output), '\n')) {
         Groups groups;
         if (include.match(line, &groups)) {
@@ -121,7 +121,7 @@ std::string print_warnings(const Messages& messages) {
     std::string text;
     std::set<std::string> printed;
     for (const Message& message : messages) {
-        if (const std::string line = heading(message, message.place.file.string()); printed.insert(line).second) {
+        if (const std::string line = heading(message, message.place.file); printed.insert(line).second) {
             text += message.severity != Severity::Note || ++notes <= kMostNotes ? line : "";
         }
     }

@@ -5,21 +5,17 @@
 #include <string_view>
 #include <vector>
 
-namespace boardless::compiler {
+#include "peripherals/core/source_place.hpp"
 
-struct Place {
-    std::filesystem::path file;  ///< Empty for the command line.
-    int line = 0;
-    int column = 0;
-};
+namespace boardless::compiler {
 
 struct Message {
     enum class Severity { Note, Warning, Error };
     Severity severity = Severity::Warning;
-    Place place;
+    SourcePlace place;
     std::string text;
     std::string flag;  ///< Clang's name for a warning, such as "-Wint-conversion".
-    Place included_from;
+    SourcePlace included_from;
     std::vector<Message> notes;
 
     bool is_error() const { return severity == Severity::Error; }
@@ -29,12 +25,12 @@ struct Message {
 
 using Messages = std::vector<Message>;
 
-inline Message warning_at(Place place, std::string text) {
+inline Message warning_at(SourcePlace place, std::string text) {
     return {.place = std::move(place), .text = std::move(text)};
 }
 
 /// The line as the user wrote it, which is not always what clang read. Empty if there is none.
-std::string source_line(const Place& place);
+std::string source_line(const SourcePlace& place);
 
 /// Reads what clang prints with -fno-caret-diagnostics.
 Messages read_clang_messages(std::string_view output);

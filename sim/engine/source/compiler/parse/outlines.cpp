@@ -3,7 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <set>
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 
 namespace boardless::compiler {
 
@@ -13,15 +13,15 @@ void add_outlines(const llvm::Module& unit, std::vector<UnlinkedFunction>& outli
         if (function.isDeclaration() || source == nullptr) {
             continue;
         }
-        const SourcePosition position = position_of(function);
-        std::set<int> lines{position.line};
+        const SourcePlace start = place_of(function);
+        std::set<int> lines{start.line};
         for (const llvm::Instruction& instruction : llvm::instructions(function)) {
             const llvm::DILocation* place = instruction.getDebugLoc();
             if (place != nullptr && place->getLine() != 0 && place->getFile() == source->getFile()) {
                 lines.insert(static_cast<int>(place->getLine()));
             }
         }
-        outlines.push_back({source_name_of(function), position.file, position.line, {lines.begin(), lines.end()}});
+        outlines.push_back({{start.file, start.line, source_name_of(function)}, {lines.begin(), lines.end()}});
     }
 }
 
@@ -31,7 +31,7 @@ void note_unlinked(const std::vector<UnlinkedFunction>& outlines, Program& progr
         known.emplace(function.name, program.files[function.file], function.line);
     }
     for (const UnlinkedFunction& outline : outlines) {
-        if (known.emplace(outline.name, outline.file, outline.line).second) {
+        if (known.emplace(outline.place.function, outline.place.file, outline.place.line).second) {
             program.unlinked.push_back(outline);
         }
     }

@@ -66,9 +66,8 @@ void refuse_delay_without_clock(const Modules& units) {
         for (const char* name : {"__delay_ms", "__delay_us"}) {
             const llvm::Function* delay = unit->getFunction(name);
             if (delay != nullptr && delay->isDeclaration() && find_definition(units, name) == nullptr) {
-                const Place place = first_use(*delay);
-                throw InputError(place.file, place.line,
-                                 std::string(name) + " is undefined; define FCY, then include <libpic30.h>");
+                const SourcePlace place = first_use(*delay);
+                throw InputError(place, std::string(name) + " is undefined; define FCY, then include <libpic30.h>");
             }
         }
     }

@@ -28,10 +28,10 @@ std::string built_in_prototype(const std::string& function, const SdkLayout& sdk
 /// The header of the SDK in which the message, or one of its notes, lies.
 std::string sdk_header_of(const Message& message, const SdkLayout& sdk) {
     if (sdk.holds(message.place.file)) {
-        return message.place.file.filename().string();
+        return message.place.file_name();
     }
     const auto note = std::ranges::find_if(message.notes, [&](const Message& n) { return sdk.holds(n.place.file); });
-    return note == message.notes.end() ? "" : note->place.file.filename().string();
+    return note == message.notes.end() ? "" : note->place.file_name();
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ bool Workarounds::learn_from(const Message& message, const SdkLayout& sdk, Sourc
     }
     if (message.text.starts_with("conflicting types") && !message.notes.empty() &&
         message.notes.back().text.starts_with("previous implicit declaration")) {
-        const Place& call = message.notes.back().place;
+        const SourcePlace& call = message.notes.back().place;
         return tree.allow_early_calls(call.file, name, call.file == message.place.file ? message.place.line : INT_MAX);
     }
     const std::string header = sdk_header_of(message, sdk);

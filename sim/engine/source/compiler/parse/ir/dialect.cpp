@@ -4,7 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "sim/engine/source/compiler/conventions.hpp"
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/parse/source/rewrite.hpp"
 
 namespace boardless::compiler {
@@ -116,18 +116,11 @@ llvm::GlobalValue* find_definition(const Modules& modules, llvm::StringRef name)
     return found;
 }
 
-Place place_of(const llvm::Instruction& instruction) {
-    const SourcePosition position = position_of(instruction);
-    return position.file.empty() ? place_of(*instruction.getFunction()) : Place{position.file, position.line};
-}
-
-Place place_of(const llvm::GlobalValue& definition) {
-    const SourcePosition position = position_of(definition);
-    return {position.file.empty() ? definition.getParent()->getSourceFileName() : position.file, position.line};
-}
-
-Place first_use(const llvm::GlobalValue& symbol) {
-    Place place = place_of(symbol);
+SourcePlace first_use(const llvm::GlobalValue& symbol) {
+    SourcePlace place = place_of(symbol);
+    if (place.file.empty()) {
+        place.file = symbol.getParent()->getSourceFileName();
+    }
     for (const llvm::User* user : symbol.users()) {
         if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user); instruction && symbol.isDeclaration()) {
             place = place_of(*instruction);  // Uses are listed last first.

@@ -9,6 +9,7 @@
 #include <string>
 
 #include <optional>
+#include "sim/engine/source/compiler/link/source_places.hpp"
 #include "sim/engine/source/compiler/parse/messages.hpp"
 #include "sim/engine/source/compiler/parse/parse.hpp"
 
@@ -16,7 +17,7 @@ namespace boardless::compiler {
 
 using Modules = std::vector<std::unique_ptr<llvm::Module>>;
 struct AssemblySymbol {
-    Place home;
+    SourcePlace home;
     std::optional<std::string> routine;  ///< What follows its label, if a `return` ends that.
 };
 /// Symbols that only assembly defines, by their C names.
@@ -55,10 +56,8 @@ void stand_in_for_built_ins(ParsedProgram& program, Messages& warnings);
 
 /// Null if no file defines it for the others to use.
 llvm::GlobalValue* find_definition(const Modules& modules, llvm::StringRef name);
-Place place_of(const llvm::Instruction& instruction);
-Place place_of(const llvm::GlobalValue& definition);
 /// Its definition if the file has that, or else the first statement that names it.
-Place first_use(const llvm::GlobalValue& symbol);
+SourcePlace first_use(const llvm::GlobalValue& symbol);
 /// Calls `__bl_` + `name`, which returns nothing.
 void call_service(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments = {});
 void call_unsupported(llvm::IRBuilder<>& builder, const std::string& message);

@@ -66,13 +66,12 @@ std::string variable_problem(const llvm::GlobalVariable& use, const llvm::Global
     return fmt::format("is used as {}, but is {}", describe(here, layout), describe(there, layout));
 }
 
-void warn(Messages& warnings, Place place, const llvm::GlobalValue& definition, const std::string& problem) {
+void warn(Messages& warnings, SourcePlace place, const llvm::GlobalValue& definition, const std::string& problem) {
     if (!problem.empty()) {
-        const Place home = place_of(definition);
-        warnings.push_back(
-            warning_at(std::move(place),
-                       fmt::format("'{}' {} ({}:{}); declare it in one header that both include",
-                                   definition.getName().str(), problem, home.file.filename().string(), home.line)));
+        const SourcePlace home = place_of(definition);
+        warnings.push_back(warning_at(std::move(place),
+                                      fmt::format("'{}' {} ({}:{}); declare it in one header that both include",
+                                                  definition.getName().str(), problem, home.file_name(), home.line)));
     }
 }
 

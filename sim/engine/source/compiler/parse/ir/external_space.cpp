@@ -44,9 +44,9 @@ void replace_accesses(llvm::Value& pointer, llvm::GlobalVariable& variable, std:
             replace_access(*access,
                            builder.CreateAdd(builder.CreateZExt(offset, builder.getInt32Ty()), builder.getInt32(base)));
         } else if (access != nullptr) {
-            const Place place = place_of(*access);
+            const SourcePlace place = place_of(*access);
             throw InputError(
-                place.file, place.line,
+                place,
                 "'" + variable.getName().str() +
                     "' lies outside the chip, where only its bytes and words can be reached, by name; do that, or " +
                     kBinaryRemedy);

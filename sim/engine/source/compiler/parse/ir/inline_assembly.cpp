@@ -198,7 +198,7 @@ void drop_file_assembly(llvm::Module& unit, AssemblySymbols& symbols, Messages& 
     if (unit.getModuleInlineAsm().empty()) {
         return;
     }
-    const Place file{unit.getSourceFileName()};
+    const SourcePlace file{unit.getSourceFileName()};
     warnings.push_back(warning_at(file, "assembly outside a function is not supported, and is left out"));
     for (const auto& symbol : assembly_symbols(unit.getModuleInlineAsm())) {
         symbols.emplace(symbol.first, AssemblySymbol{file});

@@ -79,7 +79,7 @@ void stand_in_for_assembly(Modules& units, const AssemblySymbols& symbols, const
                 !(function != nullptr && routine && define_as_assembly(*function, *routine, device))) {
                 stand_in(*symbol,
                          fmt::format("'{}' is defined only in assembly ({}), which is not supported", name,
-                                     home.file.filename().string()),
+                                     home.file_name()),
                          warnings);
             }
         }

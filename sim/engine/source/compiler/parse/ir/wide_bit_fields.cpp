@@ -32,7 +32,7 @@ std::map<std::string, unsigned> wide_fields_of(llvm::Module& unit) {
 class SourceLines {
 public:
     llvm::StringRef line_of(const llvm::Instruction& instruction) {
-        const Place place = place_of(instruction);
+        const SourcePlace place = place_of(instruction);
         const auto [entry, is_new] = texts_.try_emplace(place.file);
         if (std::error_code ignored; is_new && std::filesystem::is_regular_file(place.file, ignored)) {
             entry->second.text = normalise_source(read_file(place.file));

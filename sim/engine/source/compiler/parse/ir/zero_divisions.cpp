@@ -33,7 +33,7 @@ void restore_divisions_by_zero(llvm::Module& unit, const Messages& clang_warning
                         !(type->isIntOrPtrTy() || type->isFloatingPointTy())) {
                         continue;
                     }
-                    if (const Place place = place_of(instruction);
+                    if (const SourcePlace place = place_of(instruction);
                         place.line == warning.place.line && place.file == warning.place.file) {
                         divide_for(operand);
                     }

@@ -11,14 +11,9 @@ class Value;
 
 namespace boardless::compiler {
 
-struct SourcePosition {
-    std::string file;  ///< Absolute; empty if it is not known.
-    int line = 0;
-};
-
 std::string path_of(const llvm::DIFile* file);
-/// Where an instruction, function or global stands in the source.
-SourcePosition position_of(const llvm::Value& value);
+/// Where an instruction, function or global stands in the source. It has no file if that is not known.
+SourcePlace place_of(const llvm::Value& value);
 /// The C name of a function or global, without what the linker added to tell statics apart.
 std::string source_name_of(const llvm::Value& value);
 

@@ -1,4 +1,4 @@
-#include "sim/engine/source/compiler/link/source_position.hpp"
+#include "sim/engine/source/compiler/link/source_places.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Function.h>
@@ -29,12 +29,12 @@ std::string path_of(const llvm::DIFile* file) {
     return (std::filesystem::path(file->getDirectory().str()) / file->getFilename().str()).lexically_normal().string();
 }
 
-SourcePosition position_of(const llvm::Value& value) {
+SourcePlace place_of(const llvm::Value& value) {
     if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value)) {
         const llvm::DILocation* location = instruction->getDebugLoc();
         return location != nullptr && location->getLine() != 0
-                   ? SourcePosition{path_of(location->getFile()), static_cast<int>(location->getLine())}
-                   : position_of(*instruction->getFunction());
+                   ? SourcePlace{path_of(location->getFile()), static_cast<int>(location->getLine())}
+                   : place_of(*instruction->getFunction());
     }
     if (const llvm::DISubprogram* subprogram = subprogram_of(value)) {
         return {path_of(subprogram->getFile()), static_cast<int>(subprogram->getLine())};
@@ -54,8 +54,7 @@ std::string source_name_of(const llvm::Value& value) {
 }
 
 InputError error_at(const llvm::Value& value, const std::string& message) {
-    const SourcePosition position = position_of(value);
-    return position.file.empty() ? InputError(message) : InputError(position.file, position.line, message);
+    return {place_of(value), message};
 }
 
 }  // namespace boardless::compiler
