@@ -10,11 +10,11 @@
 
 namespace boardless {
 
-using SpotId = std::uint32_t;  ///< An index into Debuggee::spots().
+using StopPointId = std::uint32_t;  ///< An index into Debuggee::stop_points().
 
 /// A place in the code before which the CPU can stop. In a linked program it is an instruction, and its address is
 /// twice its id.
-struct Spot {
+struct StopPoint {
     IndexedPlace place;  ///< Its line is 0 if it is not in the user's sources.
     int inline_depth = 0;
     bool begins_line = false;       ///< A step may end here.
@@ -43,11 +43,11 @@ struct ListedInstruction {
     SourcePlace place;
 };
 
-class SpotListener {
+class StopPointListener {
 public:
-    virtual ~SpotListener() = default;
-    /// It may call Cpu::pause(), which holds the CPU at that spot.
-    virtual void reached(SpotId spot, Cycle cycle) = 0;
+    virtual ~StopPointListener() = default;
+    /// It may call Cpu::pause(), which holds the CPU at that stop point.
+    virtual void reached(StopPointId point, Cycle cycle) = 0;
 };
 
 /// A CPU as a debugger sees it. Needs Probes::Steps. Nothing here changes a cycle.
@@ -55,11 +55,11 @@ class Debuggee {
 public:
     virtual ~Debuggee() = default;
 
-    virtual const std::vector<Spot>& spots() const = 0;
-    /// The listener hears of the armed spots, and from the cycle of trace_from() of all. Passes of a loop that change
-    /// nothing may be left out.
-    virtual void listen(SpotListener* listener) = 0;
-    virtual void arm(const std::vector<SpotId>& spots) = 0;
+    virtual const std::vector<StopPoint>& stop_points() const = 0;
+    /// The listener hears of the armed stop points, and from the cycle of trace_from() of all. Passes of a loop that
+    /// change nothing may be left out.
+    virtual void listen(StopPointListener* listener) = 0;
+    virtual void arm(const std::vector<StopPointId>& stop_points) = 0;
     virtual void trace_from(Cycle cycle) = 0;
 
     /// The address of the running function's stack frame, which is higher in a call than in its caller.

@@ -104,7 +104,7 @@ struct Program {
     std::vector<std::string> inputs;
 
     /// Why it has no names of variables and functions, with the remedy. Empty if it has them.
-    std::string why_nameless;
+    std::string missing_symbols;
 
     SourcePlace place(const IndexedPlace& at) const { return {files[at.file], at.line, functions[at.function].name}; }
     /// Every function of that name, inlined ones included.

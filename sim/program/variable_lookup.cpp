@@ -81,9 +81,9 @@ const VariableInfo& find_whole(const Program& program, const std::string& scope,
             std::ranges::transform(program.registers, std::back_inserter(names), &VariableInfo::name);
         }
         const std::string wanted = scope.empty() ? name : scope + "::" + name;
-        throw VariableError(
-            fmt::format("the firmware has no global or static variable '{}'{}", wanted,
-                        program.why_nameless.empty() ? suggest_name(wanted, names) : ": " + program.why_nameless));
+        throw VariableError(fmt::format(
+            "the firmware has no global or static variable '{}'{}", wanted,
+            program.missing_symbols.empty() ? suggest_name(wanted, names) : ": " + program.missing_symbols));
     }
     if (found.size() > 1) {
         std::string choices;

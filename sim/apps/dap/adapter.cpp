@@ -16,7 +16,7 @@ namespace {
 constexpr std::chrono::milliseconds kPatience{200};
 constexpr int kOnlyThread = 1;
 
-Stride stride_of(Stride::Kind kind, const Json& arguments) {
+StepRequest step_of(StepRequest::Kind kind, const Json& arguments) {
     return {kind, arguments.value("granularity", "") == "instruction"};
 }
 
@@ -60,8 +60,8 @@ void Adapter::add_session_handlers() {
 }
 
 void Adapter::add_motion_handlers() {
-    using enum Stride::Kind;
-    using Kind = std::optional<Stride::Kind>;
+    using enum StepRequest::Kind;
+    using Kind = std::optional<StepRequest::Kind>;
     for (const auto& [command, kind, goes_back] : {std::tuple("continue", Kind(), false),
                                                    {"next", Over, false},
                                                    {"stepIn", Into, false},
@@ -73,10 +73,9 @@ void Adapter::add_motion_handlers() {
             if (goes_back && !launch_->history->barred_by().empty()) {
                 throw Refusal(fmt::format("a run with {} cannot go back in time", launch_->history->barred_by()));
             }
-            after_reply_ = [this, goes_back,
-                            stride = kind ? std::optional(stride_of(*kind, arguments)) : std::nullopt] {
+            after_reply_ = [this, goes_back, step = kind ? std::optional(step_of(*kind, arguments)) : std::nullopt] {
                 data_->forget();
-                goes_back ? debugger_->go_back(stride) : debugger_->go(stride);
+                goes_back ? debugger_->go_back(step) : debugger_->go(step);
             };
             return Json{{"allThreadsContinued", true}};
         };
@@ -158,7 +157,8 @@ Json Adapter::launch(const Json& arguments) {
     history.carry(protocol_.state, progress_);
     breakpoints_.carry_in(history);
     after_reply_ = [this] {
-        for (const Json& breakpoint : breakpoints_.open(debugger_->values().program(), debugger_->debuggee().spots())) {
+        for (const Json& breakpoint :
+             breakpoints_.open(debugger_->values().program(), debugger_->debuggee().stop_points())) {
             protocol_.event("breakpoint", {{"reason", "changed"}, {"breakpoint", breakpoint}});
         }
         announce_readiness();

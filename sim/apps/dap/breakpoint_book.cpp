@@ -4,7 +4,7 @@
 
 namespace boardless {
 
-BOARDLESS_MEMBERS(Breakpoint, id, file, line, function, address, condition, spots)
+BOARDLESS_MEMBERS(Breakpoint, id, file, line, function, address, condition, stop_points)
 BOARDLESS_MEMBERS(Watchpoint, id, name, bit_address, bits, condition)
 BOARDLESS_MEMBERS(Breakpoints, in_code, in_data, on_warnings, on_notes)
 
@@ -28,9 +28,9 @@ void BreakpointBook::carry_in(History& history) {
     history.carry(all_, last_id_);
 }
 
-std::vector<Json> BreakpointBook::open(const Program& program, const std::vector<Spot>& spots) {
+std::vector<Json> BreakpointBook::open(const Program& program, const std::vector<StopPoint>& stop_points) {
     program_ = &program;
-    spots_ = &spots;
+    stop_points_ = &stop_points;
     std::vector<Json> settled;
     settled.reserve(all_.in_code.size());
     for (Breakpoint& breakpoint : all_.in_code) {
@@ -41,12 +41,13 @@ std::vector<Json> BreakpointBook::open(const Program& program, const std::vector
 
 Json BreakpointBook::settle(Breakpoint& breakpoint) const {
     const std::string remark =
-        program_ != nullptr ? place(breakpoint, *program_, *spots_) : "the firmware is not built yet";
-    Json reply{{"id", breakpoint.id}, {"verified", !breakpoint.spots.empty()}};
+        program_ != nullptr ? place(breakpoint, *program_, *stop_points_) : "the firmware is not built yet";
+    Json reply{{"id", breakpoint.id}, {"verified", !breakpoint.stop_points.empty()}};
     if (!remark.empty()) {
         reply["message"] = remark;
     }
-    if (const Spot first = breakpoint.spots.empty() ? Spot() : (*spots_)[breakpoint.spots.front()];
+    if (const StopPoint first =
+            breakpoint.stop_points.empty() ? StopPoint() : (*stop_points_)[breakpoint.stop_points.front()];
         first.place.line != 0) {
         reply.update(
             {{"line", first.place.line - 1 + conventions_.first_line},

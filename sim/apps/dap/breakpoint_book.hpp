@@ -12,7 +12,7 @@ public:
     const Breakpoints& all() const { return all_; }
     void carry_in(History& history);
     /// Places the breakpoints that have waited, and gives them as the protocol does.
-    std::vector<Json> open(const Program& program, const std::vector<Spot>& spots);
+    std::vector<Json> open(const Program& program, const std::vector<StopPoint>& stop_points);
 
     Json set_lines(const Json& arguments);
     Json set_functions(const Json& arguments);
@@ -27,7 +27,7 @@ private:
 
     const Conventions& conventions_;
     const Program* program_ = nullptr;
-    const std::vector<Spot>* spots_ = nullptr;
+    const std::vector<StopPoint>* stop_points_ = nullptr;
     Breakpoints all_;
     int last_id_ = 0;
 };

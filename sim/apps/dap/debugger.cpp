@@ -8,16 +8,16 @@
 namespace boardless {
 
 BOARDLESS_MEMBERS(Depth, interrupts, frame, inlined)
-BOARDLESS_MEMBERS(Moment, cycle, time, spot, depth, diagnostic)
+BOARDLESS_MEMBERS(Moment, cycle, time, point, depth, diagnostic)
 BOARDLESS_MEMBERS(Stop, cause, moment, text, breakpoints, writer)
-BOARDLESS_MEMBERS(Stride, kind, by_instruction)
+BOARDLESS_MEMBERS(StepRequest, kind, by_instruction)
 
 }  // namespace boardless
 
 namespace boardless::dap {
 
-BOARDLESS_MEMBERS(Debugger::State, is_held, seeks_entry, moment, earlier_cycle, stride, errand, search_end,
-                  search_length, found)
+BOARDLESS_MEMBERS(Debugger::State, is_held, seeks_entry, moment, earlier_cycle, step, errand, search_end, search_length,
+                  found)
 
 Debugger::Debugger(Run& run, History& history, const Breakpoints& breakpoints, std::function<void(const Stop&)> stopped)
     : run_(run),
@@ -29,11 +29,11 @@ Debugger::Debugger(Run& run, History& history, const Breakpoints& breakpoints, s
     history.carry(state_);
 }
 
-void Debugger::go(std::optional<Stride> stride) {
+void Debugger::go(std::optional<StepRequest> step) {
     state_.is_held = false;
-    state_.stride = stride;
-    if (stride && !values_.program().why_nameless.empty()) {
-        state_.stride->by_instruction = true;
+    state_.step = step;
+    if (step && !values_.program().missing_symbols.empty()) {
+        state_.step->by_instruction = true;
     }
     follow_breakpoints();
 }
@@ -41,11 +41,11 @@ void Debugger::go(std::optional<Stride> stride) {
 void Debugger::go_to_entry() {
     state_.moment = {.depth = {0, INT_MAX}};
     state_.seeks_entry = true;
-    go(Stride{Stride::Kind::Into});
+    go(StepRequest{StepRequest::Kind::Into});
 }
 
 void Debugger::follow_breakpoints() {
-    finder_.begin({.breakpoints = breakpoints_, .stride = state_.stride, .origin = state_.moment});
+    finder_.begin({.breakpoints = breakpoints_, .step = state_.step, .origin = state_.moment});
 }
 
 void Debugger::pause(Stop::Cause cause, const std::string& text) {
@@ -55,7 +55,7 @@ void Debugger::pause(Stop::Cause cause, const std::string& text) {
 void Debugger::hold(const Stop& stop) {
     state_.is_held = true;
     state_.earlier_cycle = std::exchange(state_.moment, stop.moment).cycle;
-    state_.stride.reset();
+    state_.step.reset();
     state_.errand = Errand::None;
     state_.seeks_entry = false;
     stopped_(stop);
@@ -76,11 +76,11 @@ void Debugger::examine() {
 }
 
 // A step back is most often short, and looking at every line is slow. So the search begins with a short stretch.
-void Debugger::go_back(std::optional<Stride> stride) {
+void Debugger::go_back(std::optional<StepRequest> step) {
     constexpr Cycle kFirstStretch = 200'000;
-    go(stride);
+    go(step);
     state_.search_end = state_.moment;
-    state_.search_length = stride ? kFirstStretch : kNever;
+    state_.search_length = step ? kFirstStretch : kNever;
     send_for(Errand::Search, state_.moment.cycle);
 }
 
@@ -113,7 +113,7 @@ bool Debugger::arrive() {
 std::optional<Stop> Debugger::replay_to(const Moment& end) {
     Board& board = run_.board();
     std::optional<Stop> last;
-    // A stretch that ends before the stop goes on to the next spot, which sees what its last line has changed.
+    // A stretch that ends before the stop goes on to the next stop point, which sees what its last line has changed.
     const Cycle last_cycle = state_.errand == Errand::Search ? state_.moment.cycle : end.cycle;
     for (Time before = kNever;
          !finder_.has_reached_end() && board.cpu().cycle() <= last_cycle && (board.now() != before || !run_.ended());) {
@@ -134,11 +134,11 @@ void Debugger::search() {
     constexpr Cycle kGrowth = 32;
     const Moment end = state_.search_end;
     const Cycle from = std::max(run_.board().cpu().cycle(), end.cycle - std::min(end.cycle, state_.search_length));
-    finder_.begin({.breakpoints = state_.stride ? Breakpoints() : breakpoints_,
-                   .stride = state_.stride,
+    finder_.begin({.breakpoints = state_.step ? Breakpoints() : breakpoints_,
+                   .step = state_.step,
                    .origin = state_.moment,
                    .end = end,
-                   .steps_back_from = state_.stride ? std::optional(from) : std::nullopt});
+                   .steps_back_from = state_.step ? std::optional(from) : std::nullopt});
     const Moment start = finder_.now();
     std::optional<Stop> found = replay_to(end);
     if (finder_.step_back()) {

@@ -22,16 +22,16 @@ public:
         return static_cast<std::int64_t>(state_.moment.cycle - state_.earlier_cycle);
     }
 
-    /// With no stride, it goes on to a breakpoint.
-    void go(std::optional<Stride> stride);
+    /// With no step, it goes on to a breakpoint.
+    void go(std::optional<StepRequest> step);
     void go_to_entry();
     void pause(Stop::Cause cause = Stop::Cause::Pause, const std::string& text = "");
     void follow_breakpoints();
     /// Call it whenever the board has run.
     void examine();
 
-    /// Ends this process. A checkpoint goes on, with arrive(). With no stride, it goes back to a breakpoint.
-    void go_back(std::optional<Stride> stride);
+    /// Ends this process. A checkpoint goes on, with arrive(). With no step, it goes back to a breakpoint.
+    void go_back(std::optional<StepRequest> step);
     /// False if the checkpoint has been woken for someone else.
     bool arrive();
     /// Stops at nothing from now on.
@@ -44,7 +44,7 @@ public:
         bool seeks_entry = false;
         Moment moment;
         Cycle earlier_cycle = 0;
-        std::optional<Stride> stride;
+        std::optional<StepRequest> step;
         Errand errand = Errand::None;
         Moment search_end;
         Cycle search_length = 0;

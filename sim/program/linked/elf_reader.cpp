@@ -96,7 +96,7 @@ LinkedFile read_elf(std::string bytes, const std::filesystem::path& path, const 
         file.program.warnings =
             fmt::format("{}: note: {}, so variables and source lines may be missing; build it again with -g\n",
                         display_path(path), problem);
-        file.program.why_nameless = file.program.variables.empty() ? problem + ", so build it again with -g" : "";
+        file.program.missing_symbols = file.program.variables.empty() ? problem + ", so build it again with -g" : "";
     }
     add_functions_of_symbols(elf, file);
     return file;

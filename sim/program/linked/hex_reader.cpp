@@ -105,7 +105,7 @@ private:
 
 LinkedFile read_hex(std::string_view text, const std::filesystem::path& path) {
     return {.words = HexReader(path).read(text),
-            .program = {.files = {path}, .why_nameless = "a .hex has no names, so use the .elf of the same build"}};
+            .program = {.files = {path}, .missing_symbols = "a .hex has no names, so use the .elf of the same build"}};
 }
 
 }  // namespace boardless

@@ -25,30 +25,30 @@ std::vector<bool> files_meant_by(const std::filesystem::path& path, const Progra
 }
 
 template <typename Test>
-std::vector<SpotId> spots_where(const std::vector<Spot>& spots, Test holds) {
-    std::vector<SpotId> found;
-    for (SpotId id = 0; id < spots.size(); ++id) {
-        if (holds(spots[id])) {
+std::vector<StopPointId> stop_points_where(const std::vector<StopPoint>& stop_points, Test holds) {
+    std::vector<StopPointId> found;
+    for (StopPointId id = 0; id < stop_points.size(); ++id) {
+        if (holds(stop_points[id])) {
             found.push_back(id);
         }
     }
     return found;
 }
 
-std::string place_at_line(Breakpoint& breakpoint, const Program& program, const std::vector<Spot>& spots) {
+std::string place_at_line(Breakpoint& breakpoint, const Program& program, const std::vector<StopPoint>& stop_points) {
     const std::vector<bool> is_meant = files_meant_by(breakpoint.file, program);
-    const auto is_candidate = [&](const Spot& spot) {
-        return spot.takes_breakpoint && is_meant[spot.place.file] && spot.place.line >= breakpoint.line;
+    const auto is_candidate = [&](const StopPoint& point) {
+        return point.takes_breakpoint && is_meant[point.place.file] && point.place.line >= breakpoint.line;
     };
     int line = INT_MAX;
-    for (const Spot& spot : spots) {
-        line = is_candidate(spot) ? std::min(line, spot.place.line) : line;
+    for (const StopPoint& point : stop_points) {
+        line = is_candidate(point) ? std::min(line, point.place.line) : line;
     }
-    breakpoint.spots =
-        spots_where(spots, [&](const Spot& spot) { return is_candidate(spot) && spot.place.line == line; });
-    if (breakpoint.spots.empty()) {
-        return program.why_nameless.empty() ? "the firmware has no code on this line or after it"
-                                            : "the firmware has no source lines: " + program.why_nameless;
+    breakpoint.stop_points = stop_points_where(
+        stop_points, [&](const StopPoint& point) { return is_candidate(point) && point.place.line == line; });
+    if (breakpoint.stop_points.empty()) {
+        return program.missing_symbols.empty() ? "the firmware has no code on this line or after it"
+                                               : "the firmware has no source lines: " + program.missing_symbols;
     }
     const int asked = std::exchange(breakpoint.line, line);
     return asked == line ? "" : fmt::format("line {} has no code, so the breakpoint has moved to line {}", asked, line);
@@ -56,8 +56,8 @@ std::string place_at_line(Breakpoint& breakpoint, const Program& program, const 
 
 }  // namespace
 
-std::string place(Breakpoint& breakpoint, const Program& program, const std::vector<Spot>& spots) {
-    breakpoint.spots.clear();
+std::string place(Breakpoint& breakpoint, const Program& program, const std::vector<StopPoint>& stop_points) {
+    breakpoint.stop_points.clear();
     try {
         if (!breakpoint.condition.empty()) {
             parse_expression(breakpoint.condition);
@@ -66,21 +66,22 @@ std::string place(Breakpoint& breakpoint, const Program& program, const std::vec
         return fmt::format("its condition is wrong {}", error.what());
     }
     if (breakpoint.address) {
-        if (program.model || *breakpoint.address / 2 >= spots.size()) {
+        if (program.model || *breakpoint.address / 2 >= stop_points.size()) {
             return "there is no instruction at that address";
         }
-        breakpoint.spots = {*breakpoint.address / 2};
+        breakpoint.stop_points = {*breakpoint.address / 2};
         return "";
     }
     if (!breakpoint.file.empty()) {
-        return place_at_line(breakpoint, program, spots);
+        return place_at_line(breakpoint, program, stop_points);
     }
-    breakpoint.spots = spots_where(spots, [&](const Spot& spot) {
-        return spot.is_entry && program.functions[spot.place.function].name == breakpoint.function;
+    breakpoint.stop_points = stop_points_where(stop_points, [&](const StopPoint& point) {
+        return point.is_entry && program.functions[point.place.function].name == breakpoint.function;
     });
-    return !breakpoint.spots.empty() ? ""
-                                     : fmt::format("the firmware has no code of a function '{}'{}", breakpoint.function,
-                                                   suggest_name(breakpoint.function, program.function_names()));
+    return !breakpoint.stop_points.empty()
+               ? ""
+               : fmt::format("the firmware has no code of a function '{}'{}", breakpoint.function,
+                             suggest_name(breakpoint.function, program.function_names()));
 }
 
 }  // namespace boardless

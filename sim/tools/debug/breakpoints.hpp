@@ -14,7 +14,7 @@ struct Breakpoint {
     std::string function;
     std::optional<std::uint32_t> address;
     std::string condition;
-    std::vector<SpotId> spots;  ///< Filled in by place().
+    std::vector<StopPointId> stop_points;  ///< Filled in by place().
 };
 
 /// Stops where some bits of data space change.
@@ -33,7 +33,8 @@ struct Breakpoints {
     bool on_notes = false;
 };
 
-/// Finds a breakpoint's spots, and moves it on to the next line that has code. Gives a remark for the user, if any.
-std::string place(Breakpoint& breakpoint, const Program& program, const std::vector<Spot>& spots);
+/// Finds a breakpoint's stop points, and moves it on to the next line that has code. Gives a remark for the user, if
+/// any.
+std::string place(Breakpoint& breakpoint, const Program& program, const std::vector<StopPoint>& stop_points);
 
 }  // namespace boardless

@@ -8,9 +8,9 @@
 namespace boardless {
 namespace {
 
-std::uint64_t bits_in(std::span<const std::uint8_t> bytes, const Watchpoint& point) {
+std::uint64_t bits_in(std::span<const std::uint8_t> bytes, const Watchpoint& watchpoint) {
     std::uint64_t value = 0;
-    for (std::uint32_t bit = 0, at = point.bit_address % 8; bit < point.bits; ++bit, ++at) {
+    for (std::uint32_t bit = 0, at = watchpoint.bit_address % 8; bit < watchpoint.bits; ++bit, ++at) {
         value |= std::uint64_t{bytes[at / 8] >> at % 8 & 1U} << bit;
     }
     return value;
@@ -38,23 +38,23 @@ StopFinder::~StopFinder() {
 
 void StopFinder::begin(Search search) {
     search_ = std::move(search);
-    std::vector<SpotId> armed;
-    is_armed_.assign(debuggee_.spots().size(), false);
+    std::vector<StopPointId> armed;
+    is_armed_.assign(debuggee_.stop_points().size(), false);
     for (const Breakpoint& breakpoint : search_.breakpoints.in_code) {
-        for (const SpotId spot : breakpoint.spots) {
-            is_armed_[armed.emplace_back(spot)] = true;
+        for (const StopPointId point : breakpoint.stop_points) {
+            is_armed_[armed.emplace_back(point)] = true;
         }
     }
     debuggee_.arm(armed);
     watched_.clear();
-    for (const Watchpoint& point : search_.breakpoints.in_data) {
-        const std::span<const std::uint8_t> bytes = bytes_of(point);
-        watched_.push_back({point, bytes, {bytes.begin(), bytes.end()}});
-        if (point.bit_address / 8 < values_.board().device().memory.ram_start) {
-            cpu_.watch_register(*this, point.bit_address / 16 * 2);
+    for (const Watchpoint& watchpoint : search_.breakpoints.in_data) {
+        const std::span<const std::uint8_t> bytes = bytes_of(watchpoint);
+        watched_.push_back({watchpoint, bytes, {bytes.begin(), bytes.end()}});
+        if (watchpoint.bit_address / 8 < values_.board().device().memory.ram_start) {
+            cpu_.watch_register(*this, watchpoint.bit_address / 16 * 2);
         }
     }
-    const bool traces_all = !watched_.empty() || (search_.stride && !search_.steps_back_from);
+    const bool traces_all = !watched_.empty() || (search_.step && !search_.steps_back_from);
     debuggee_.trace_from(
         traces_all ? 0 : std::min(search_.steps_back_from.value_or(kNever), search_.end ? search_.end->cycle : kNever));
     // A search with an end starts at a checkpoint, which may lie in the middle of a line.
@@ -71,14 +71,14 @@ Moment StopFinder::now() const {
             .depth = {static_cast<int>(interrupted_.size()), debuggee_.frame_address(), INT_MAX}};
 }
 
-void StopFinder::reached(SpotId spot, Cycle cycle) {
-    const Spot& info = debuggee_.spots()[spot];
+void StopFinder::reached(StopPointId point, Cycle cycle) {
+    const StopPoint& info = debuggee_.stop_points()[point];
     const Moment here{cycle,
                       values_.board().clock().time_of(cycle),
-                      spot,
+                      point,
                       {static_cast<int>(interrupted_.size()), debuggee_.frame_address(), info.inline_depth}};
     // A change inside a library's function is put down to the line that called it.
-    if (!watched_.empty() && (info.place.line != 0 || !values_.program().why_nameless.empty())) {
+    if (!watched_.empty() && (info.place.line != 0 || !values_.program().missing_symbols.empty())) {
         look_for_changes(false);
         previous_ = here;
     }
@@ -86,10 +86,11 @@ void StopFinder::reached(SpotId spot, Cycle cycle) {
         stop.moment = stop.writer ? here : stop.moment;
     }
     const std::optional<Moment>& end = search_.end;
-    has_reached_end_ |= end && (cycle > end->cycle || (cycle == end->cycle && spot == end->spot));
+    has_reached_end_ |= end && (cycle > end->cycle || (cycle == end->cycle && point == end->point));
     if (!has_reached_end_) {
-        for (std::size_t i = 0; is_armed_[spot] && i < search_.breakpoints.in_code.size(); ++i) {
-            if (const Breakpoint& each = search_.breakpoints.in_code[i]; std::ranges::count(each.spots, spot) != 0) {
+        for (std::size_t i = 0; is_armed_[point] && i < search_.breakpoints.in_code.size(); ++i) {
+            if (const Breakpoint& each = search_.breakpoints.in_code[i];
+                std::ranges::count(each.stop_points, point) != 0) {
                 candidates_.emplace_back(
                     Stop{each.function.empty() ? Stop::Cause::Breakpoint : Stop::Cause::FunctionBreakpoint,
                          here,
@@ -102,7 +103,7 @@ void StopFinder::reached(SpotId spot, Cycle cycle) {
             step_back_ = counts_as_line(info) && here.depth <= search_.origin.depth && !is_origins_line(here)
                              ? here
                              : step_back_;
-        } else if (search_.stride && ends_stride(here)) {
+        } else if (search_.step && ends_step(here)) {
             candidates_.emplace_back(Stop{Stop::Cause::Step, here}, "");
         }
     }
@@ -111,63 +112,67 @@ void StopFinder::reached(SpotId spot, Cycle cycle) {
     }
 }
 
-bool StopFinder::counts_as_line(const Spot& spot) const {
-    return spot.begins_line || search_.stride->by_instruction;
+bool StopFinder::counts_as_line(const StopPoint& point) const {
+    return point.begins_line || search_.step->by_instruction;
 }
 
 bool StopFinder::is_origins_line(const Moment& moment) const {
     const Moment& origin = search_.origin;
-    if (origin.spot == Moment::kBetweenSpots || search_.stride->by_instruction || moment.depth != origin.depth) {
+    if (origin.point == Moment::kBetweenStopPoints || search_.step->by_instruction || moment.depth != origin.depth) {
         return false;
     }
-    const Spot& spot = debuggee_.spots()[moment.spot];
-    const Spot& start = debuggee_.spots()[origin.spot];
-    return spot.place.line == start.place.line && spot.place.file == start.place.file;
+    const StopPoint& point = debuggee_.stop_points()[moment.point];
+    const StopPoint& start = debuggee_.stop_points()[origin.point];
+    return point.place.line == start.place.line && point.place.file == start.place.file;
 }
 
 // A step enters no handler. Once its function has returned, it goes on as a step of the caller's line.
-bool StopFinder::ends_stride(const Moment& here) {
-    const Spot& spot = debuggee_.spots()[here.spot];
+bool StopFinder::ends_step(const Moment& here) {
+    const StopPoint& point = debuggee_.stop_points()[here.point];
     Moment& origin = search_.origin;
-    const Stride::Kind kind = search_.stride->kind;
-    if (here.depth.interrupts > origin.depth.interrupts || (spot.place.line == 0 && !search_.stride->by_instruction)) {
+    const StepRequest::Kind kind = search_.step->kind;
+    if (here.depth.interrupts > origin.depth.interrupts || (point.place.line == 0 && !search_.step->by_instruction)) {
         return false;
     }
-    const bool knows_inlining = origin.spot != Moment::kBetweenSpots;
+    const bool knows_inlining = origin.point != Moment::kBetweenStopPoints;
     const bool has_returned =
         here.depth < Depth{origin.depth.interrupts, origin.depth.frame, knows_inlining ? origin.depth.inlined : 0};
-    if (kind == Stride::Kind::Out || (has_returned && counts_as_line(spot))) {
+    if (kind == StepRequest::Kind::Out || (has_returned && counts_as_line(point))) {
         return has_returned;
     }
     origin = has_returned ? here : origin;
-    return counts_as_line(spot) && !is_origins_line(here) && (kind == Stride::Kind::Into || here.depth <= origin.depth);
+    return counts_as_line(point) && !is_origins_line(here) &&
+           (kind == StepRequest::Kind::Into || here.depth <= origin.depth);
 }
 
-std::span<const std::uint8_t> StopFinder::bytes_of(const Watchpoint& point) const {
-    const std::uint32_t address = point.bit_address / 8;
-    const std::uint32_t count = (point.bit_address % 8 + point.bits + 7) / 8;
+std::span<const std::uint8_t> StopFinder::bytes_of(const Watchpoint& watchpoint) const {
+    const std::uint32_t address = watchpoint.bit_address / 8;
+    const std::uint32_t count = (watchpoint.bit_address % 8 + watchpoint.bits + 7) / 8;
     return values_.board().memory_at(address, count).subspan(address, count);
 }
 
 void StopFinder::look_for_changes(bool refreshes) {
-    for (auto& [point, bytes, before] : watched_) {
-        const std::span<const std::uint8_t> after = refreshes ? bytes_of(point) : bytes;
+    for (auto& [watchpoint, bytes, before] : watched_) {
+        const std::span<const std::uint8_t> after = refreshes ? bytes_of(watchpoint) : bytes;
         if (std::ranges::equal(before, after)) {
             continue;
         }
-        const bool is_number = point.bits <= 32;
-        if (previous_ && (!is_number || bits_in(before, point) != bits_in(after, point))) {
-            const std::string change =
-                is_number ? fmt::format(" from 0x{:X} to 0x{:X}", bits_in(before, point), bits_in(after, point)) : "";
-            const Spot writer = previous_->spot != Moment::kBetweenSpots ? debuggee_.spots()[previous_->spot] : Spot();
+        const bool is_number = watchpoint.bits <= 32;
+        if (previous_ && (!is_number || bits_in(before, watchpoint) != bits_in(after, watchpoint))) {
+            const std::string change = is_number ? fmt::format(" from 0x{:X} to 0x{:X}", bits_in(before, watchpoint),
+                                                               bits_in(after, watchpoint))
+                                                 : "";
+            const StopPoint writer = previous_->point != Moment::kBetweenStopPoints
+                                         ? debuggee_.stop_points()[previous_->point]
+                                         : StopPoint();
             const std::string place =
                 writer.place.line != 0 ? " at " + format_place(values_.program().place(writer.place)) : "";
             candidates_.emplace_back(Stop{Stop::Cause::DataBreakpoint,
                                           now(),
-                                          point.name + " changes" + change + place,
-                                          {point.id},
+                                          watchpoint.name + " changes" + change + place,
+                                          {watchpoint.id},
                                           previous_},
-                                     point.condition);
+                                     watchpoint.condition);
         }
         std::ranges::copy(after, before.begin());
     }
@@ -240,8 +245,8 @@ std::optional<Stop> StopFinder::take() {
         }
         if (!found) {
             found = stop;
-        } else if (search_.end && stop.moment.spot != Moment::kBetweenSpots && !stop.writer) {
-            found = stop;  // Looking back, the spot comes after the change that it has seen.
+        } else if (search_.end && stop.moment.point != Moment::kBetweenStopPoints && !stop.writer) {
+            found = stop;  // Looking back, the stop point comes after the change that it has seen.
         } else {
             std::ranges::copy(stop.breakpoints, std::back_inserter(found->breakpoints));
         }

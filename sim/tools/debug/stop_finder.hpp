@@ -20,11 +20,11 @@ struct Depth {
 
 /// A moment of a run, which a second run of it passes too.
 struct Moment {
-    static constexpr SpotId kBetweenSpots = UINT32_MAX;
+    static constexpr StopPointId kBetweenStopPoints = UINT32_MAX;
 
     Cycle cycle = 0;
     Time time = 0;
-    SpotId spot = kBetweenSpots;
+    StopPointId point = kBetweenStopPoints;
     Depth depth;
     int diagnostic = -1;  ///< The index of one that is raised there.
 };
@@ -39,7 +39,7 @@ struct Stop {
     std::optional<Moment> writer;  ///< For a data breakpoint: before the code that made the change.
 };
 
-struct Stride {
+struct StepRequest {
     enum class Kind { Over, Into, Out };
     Kind kind = Kind::Over;
     bool by_instruction = false;
@@ -47,7 +47,7 @@ struct Stride {
 
 /// Watches a running CPU for what a debugger wants to stop at. Its owner runs the board, and calls take() whenever that
 /// has stopped. Needs Probes::Steps, and must not outlive the board.
-class StopFinder final : private SpotListener, private CpuObserver {
+class StopFinder final : private StopPointListener, private CpuObserver {
 public:
     /// `interrupt` must make the board stop at once.
     StopFinder(Values& values, std::function<void()> interrupt);
@@ -56,7 +56,7 @@ public:
     /// What to look for from here on. All of it may be left out.
     struct Search {
         Breakpoints breakpoints;
-        std::optional<Stride> stride;  ///< From `origin`.
+        std::optional<StepRequest> step;  ///< From `origin`.
         Moment origin;
         std::optional<Moment> end;
         /// From that cycle on, remember the last place to which a step back from `origin` would lead.
@@ -66,32 +66,32 @@ public:
 
     /// Nothing if the board has stopped for another reason, or if a condition does not hold.
     std::optional<Stop> take();
-    /// The same for a change of data that no spot has followed yet.
+    /// The same for a change of data that no stop point has followed yet.
     std::optional<Stop> take_last_change();
     bool has_reached_end() const { return has_reached_end_; }
     const std::optional<Moment>& step_back() const { return step_back_; }
-    /// Between two spots.
+    /// Between two stop points.
     Moment now() const;
 
 private:
     struct Watched {
-        Watchpoint point;
+        Watchpoint watchpoint;
         std::span<const std::uint8_t> bytes;
         std::vector<std::uint8_t> before;
     };
 
-    void reached(SpotId spot, Cycle cycle) override;
+    void reached(StopPointId point, Cycle cycle) override;
     void interrupt_entered(int irq, Cycle cycle) override;
     void interrupt_left(int irq, Cycle cycle) override;
     void restarted(Cycle cycle) override;
     void register_accessed(RegisterAccess& access) override;
     void note_diagnostic(const Diagnostic& diagnostic);
 
-    std::span<const std::uint8_t> bytes_of(const Watchpoint& point) const;
+    std::span<const std::uint8_t> bytes_of(const Watchpoint& watchpoint) const;
     void look_for_changes(bool refreshes);
-    bool counts_as_line(const Spot& spot) const;
+    bool counts_as_line(const StopPoint& point) const;
     bool is_origins_line(const Moment& moment) const;
-    bool ends_stride(const Moment& here);
+    bool ends_step(const Moment& here);
     bool holds(const std::string& condition, Stop& stop);
 
     Values& values_;

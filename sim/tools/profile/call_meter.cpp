@@ -12,9 +12,9 @@ std::vector<FunctionId> functions_named(const Program& program, const PlacedName
     if (functions.empty()) {
         const std::string message =
             "the firmware has no function '" + name.name +
-            (program.why_nameless.empty()
+            (program.missing_symbols.empty()
                  ? "', or nothing refers to it" + suggest_name(name.name, program.function_names())
-                 : "': " + program.why_nameless);
+                 : "': " + program.missing_symbols);
         throw InputError(name.place, message);
     }
     const auto is_library = [&](FunctionId function) { return program.functions[function].is_library; };

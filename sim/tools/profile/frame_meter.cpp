@@ -8,7 +8,7 @@ namespace boardless {
 
 ProfileSetup usable_profile_setup(const Board& board) {
     const ProfileSetup& setup = board.project().profile;
-    return board.engine().program().why_nameless.empty() ? setup : ProfileSetup{.rate = setup.rate};
+    return board.engine().program().missing_symbols.empty() ? setup : ProfileSetup{.rate = setup.rate};
 }
 
 FrameMeter::FrameMeter(Board& board, const ProfileSetup& setup)

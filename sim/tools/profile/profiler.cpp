@@ -22,7 +22,7 @@ std::string relative_name(const fs::path& path, const Project& project) {
 
 std::vector<FunctionId> watched_functions(const Program& program, const Project& project) {
     std::vector<FunctionId> watched;
-    for (const PlacedName& name : program.why_nameless.empty() ? project.profile.watch : std::vector<PlacedName>()) {
+    for (const PlacedName& name : program.missing_symbols.empty() ? project.profile.watch : std::vector<PlacedName>()) {
         std::ranges::copy(functions_named(program, name), std::back_inserter(watched));
     }
     return watched;

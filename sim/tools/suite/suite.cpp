@@ -211,7 +211,7 @@ void Suite::play(const Case& test, bool updates_references, TestResult& result) 
     });
     std::optional<CoverageMeter> coverage;
     if (options_.measures_coverage) {
-        if (const std::string& why = board.cpu().program().why_nameless; !why.empty()) {
+        if (const std::string& why = board.cpu().program().missing_symbols; !why.empty()) {
             throw InputError("--coverage needs source lines, but " + why);
         }
         coverage.emplace(board.cpu());

@@ -160,8 +160,8 @@ void Inspector::list_variables() {
         }
     }
     if (names.empty()) {
-        add({.name = values_.program().why_nameless.empty() ? "The firmware has no globals."
-                                                            : "The firmware has no names; run its .elf."});
+        add({.name = values_.program().missing_symbols.empty() ? "The firmware has no globals."
+                                                               : "The firmware has no names; run its .elf."});
     }
 }
 

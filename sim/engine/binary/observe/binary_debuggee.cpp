@@ -4,31 +4,31 @@
 
 namespace boardless::binary {
 
-void BinaryDebuggee::listen(SpotListener* listener) {
+void BinaryDebuggee::listen(StopPointListener* listener) {
     listener_ = listener;
-    if (spots_.empty()) {
-        find_spots();
-        is_armed_.resize(spots_.size());
+    if (stop_points_.empty()) {
+        find_stop_points();
+        is_armed_.resize(stop_points_.size());
     }
 }
 
-void BinaryDebuggee::find_spots() {
+void BinaryDebuggee::find_stop_points() {
     const CodeMap& map = file_.code;
-    spots_.resize(core_.op_count);
+    stop_points_.resize(core_.op_count);
     std::set<std::pair<CodeMap::ScopeId, int>> begun_since_jump;
-    for (std::uint32_t address = 2; address / 2 < spots_.size(); address += 2) {
+    for (std::uint32_t address = 2; address / 2 < stop_points_.size(); address += 2) {
         const CodeMap::Word& word = map.at(address);
         if (word.scope == CodeMap::kNoScope || file_.program.functions[map.scopes()[word.scope].function].is_library) {
             continue;
         }
         const CodeMap::Word& before = map.at(address - 2);
-        Spot& spot = spots_[address / 2] = {{word.file, word.line, map.scopes()[word.scope].function}};
+        StopPoint& point = stop_points_[address / 2] = {{word.file, word.line, map.scopes()[word.scope].function}};
         for (CodeMap::ScopeId scope = word.scope; scope != map.outermost(scope); scope = map.scopes()[scope].caller) {
-            ++spot.inline_depth;
+            ++point.inline_depth;
         }
-        spot.begins_line = word.line != 0 && word.starts_line;
-        const bool is_new = spot.begins_line && (before.line != word.line || before.scope != word.scope);
-        spot.takes_breakpoint = is_new && begun_since_jump.emplace(word.scope, word.line).second;
+        point.begins_line = word.line != 0 && word.starts_line;
+        const bool is_new = point.begins_line && (before.line != word.line || before.scope != word.scope);
+        point.takes_breakpoint = is_new && begun_since_jump.emplace(word.scope, word.line).second;
         if (const isa::Operation operation = code_.decode(address).operation;
             operation == isa::Operation::Jump || operation == isa::Operation::Return) {
             begun_since_jump.clear();
@@ -46,30 +46,32 @@ bool BinaryDebuggee::starts_with_link(CodeMap::ScopeId scope) const {
 
 // Without optimisation, a function's first line makes its frame and stores its parameters there.
 void BinaryDebuggee::mark_entry(const CodeMap::Scope& scope) {
-    const SpotId first = scope.start / 2;
-    if (first >= spots_.size()) {
+    const StopPointId first = scope.start / 2;
+    if (first >= stop_points_.size()) {
         return;
     }
-    SpotId entry = first;
+    StopPointId entry = first;
     if (const CodeMap::ScopeId own = file_.code.starting_at(scope.start);
-        starts_with_link(own) && spots_[first].place.line != 0) {
+        starts_with_link(own) && stop_points_[first].place.line != 0) {
         do {
             ++entry;
-        } while (entry + 1 < spots_.size() && file_.code.at(2 * entry).scope == own && !spots_[entry].begins_line);
-        entry = entry < spots_.size() && file_.code.at(2 * entry).scope == own ? entry : first;
-        spots_[first].begins_line = spots_[first].takes_breakpoint = entry == first;
-        spots_[entry].takes_breakpoint = true;
+        } while (entry + 1 < stop_points_.size() && file_.code.at(2 * entry).scope == own &&
+                 !stop_points_[entry].begins_line);
+        entry = entry < stop_points_.size() && file_.code.at(2 * entry).scope == own ? entry : first;
+        stop_points_[first].begins_line = stop_points_[first].takes_breakpoint = entry == first;
+        stop_points_[entry].takes_breakpoint = true;
     }
-    spots_[entry].is_entry = true;
-    spots_[entry].place.function = spots_[entry].place.line == 0 ? scope.function : spots_[entry].place.function;
+    stop_points_[entry].is_entry = true;
+    stop_points_[entry].place.function =
+        stop_points_[entry].place.line == 0 ? scope.function : stop_points_[entry].place.function;
 }
 
-void BinaryDebuggee::arm(const std::vector<SpotId>& spots) {
+void BinaryDebuggee::arm(const std::vector<StopPointId>& stop_points) {
     is_armed_.assign(is_armed_.size(), false);
-    for (const SpotId spot : spots) {
-        if (code_.can_run(2 * spot)) {
-            is_armed_[spot] = true;
-            code_.keep_slow(2 * spot);
+    for (const StopPointId point : stop_points) {
+        if (code_.can_run(2 * point)) {
+            is_armed_[point] = true;
+            code_.keep_slow(2 * point);
         }
     }
 }

@@ -20,9 +20,9 @@ public:
     }
     bool traces_at(Cycle cycle) const { return cycle >= trace_from_; }
 
-    const std::vector<Spot>& spots() const override { return spots_; }
-    void listen(SpotListener* listener) override;
-    void arm(const std::vector<SpotId>& spots) override;
+    const std::vector<StopPoint>& stop_points() const override { return stop_points_; }
+    void listen(StopPointListener* listener) override;
+    void arm(const std::vector<StopPointId>& stop_points) override;
     void trace_from(Cycle cycle) override { trace_from_ = cycle; }
     std::uint16_t frame_address() const override { return core_.frame; }
     std::vector<StackFrame> stack() override;
@@ -36,7 +36,7 @@ private:
         std::uint16_t w15 = 0;
     };
 
-    void find_spots();
+    void find_stop_points();
     void mark_entry(const CodeMap::Scope& scope);
     bool starts_with_link(CodeMap::ScopeId scope) const;
     std::vector<Local> locals_at(std::uint32_t address, CodeMap::ScopeId scope, const FramePointers& pointers) const;
@@ -46,9 +46,9 @@ private:
     const Places& places_;
     const LinkedFile& file_;
     const CoreInfo& info_;
-    SpotListener* listener_ = nullptr;
+    StopPointListener* listener_ = nullptr;
     Cycle trace_from_ = kNever;
-    std::vector<Spot> spots_;
+    std::vector<StopPoint> stop_points_;
     std::vector<bool> is_armed_;
 };
 

@@ -52,7 +52,7 @@ enum class Request : std::uint8_t {
     Left,     ///< function
     CallLogFull,
     Check,    ///< index into Manifest::checks
-    Reached,  ///< spot
+    Reached,  ///< stop point
     Count
 };
 
@@ -103,7 +103,8 @@ inline constexpr const char* kCallersSymbol = "boardless_callers";    ///< The c
 inline constexpr const char* kEntriesSymbol = "boardless_entries";    ///< An Entry for each of Manifest::entries
 inline constexpr const char* kWatchedSymbol = "boardless_watched";    ///< A byte for each function
 inline constexpr const char* kCountersSymbol = "boardless_counters";  ///< 64 bits for each profile counter
-inline constexpr const char* kSpotsSymbol = "boardless_spots";        ///< A byte for each spot: whether it is armed
+inline constexpr const char* kStopPointsSymbol =
+    "boardless_stop_points";  ///< A byte for each stop point: whether it is armed
 inline constexpr const char* kCellsSymbol =
     "boardless_cells";  ///< The address of a call's LocalCells, by frame base / 2
 

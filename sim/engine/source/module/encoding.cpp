@@ -37,13 +37,13 @@ BOARDLESS_MEMBERS(PolledVariable, name, is_read_once, writers)
 BOARDLESS_MEMBERS(PollingLoopInfo, variables, reads_through_pointer, has_exit, has_calls, clears_watchdog, uses_disi,
                   guards, counter, first_counter, counter_count)
 BOARDLESS_MEMBERS(CheckInfo, kind, hertz, name, address, bytes, is_torn, is_update)
-BOARDLESS_MEMBERS(Spot, place, inline_depth, begins_line, takes_breakpoint, is_entry)
+BOARDLESS_MEMBERS(StopPoint, place, inline_depth, begins_line, takes_breakpoint, is_entry)
 BOARDLESS_MEMBERS(LocalInfo, name, type, function, inlined_at, first_line, last_line, is_writable)
 BOARDLESS_MEMBERS(CostModel, level, mean_error_percent, worst_error_percent)
 BOARDLESS_MEMBERS(Program, device, config, model, files, functions, unlinked, types, variables, registers, stack_start,
-                  stack_limit, static_ram_bytes, constant_bytes, flash_bytes, warnings, inputs, why_nameless)
+                  stack_limit, static_ram_bytes, constant_bytes, flash_bytes, warnings, inputs, missing_symbols)
 BOARDLESS_MEMBERS(Manifest, program, sites, entries, polling_loops, checks, line_shares, counter_count, services,
-                  segments, program_data, spots, cell_blocks)
+                  segments, program_data, stop_points, cell_blocks)
 
 template <typename Value>
 std::string encode(const Value& value) {

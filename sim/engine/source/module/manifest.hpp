@@ -104,7 +104,7 @@ struct Manifest {
     std::vector<std::string> services;  ///< The `__bl_` functions that the code calls, less that prefix.
     std::vector<Segment> segments;
     std::vector<std::uint8_t> program_data;  ///< Objects in `space(prog)`: table page 1, low words only.
-    std::vector<Spot> spots;
+    std::vector<StopPoint> stop_points;
     std::vector<std::vector<LocalInfo>> cell_blocks;
 };
 

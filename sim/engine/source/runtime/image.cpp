@@ -23,11 +23,11 @@ Image::Image(const CompiledModule& module, ProgramMemory& its_program_memory, st
       entries(table<const abi::Entry>(module, abi::kEntriesSymbol, manifest.entries.size())),
       watched(table<std::uint8_t>(module, abi::kWatchedSymbol, manifest.program.functions.size())),
       counters(table<std::uint64_t>(module, abi::kCountersSymbol, manifest.counter_count)),
-      armed_spots(table<std::uint8_t>(module, abi::kSpotsSymbol, manifest.spots.size())),
+      armed_stop_points(table<std::uint8_t>(module, abi::kStopPointsSymbol, manifest.stop_points.size())),
       cell_blocks(table<abi::LocalCell*>(module, abi::kCellsSymbol, abi::kCallerSlots)),
       service_cycles(manifest.sites.size()) {
     state.trace_from = kNever;
-    std::ranges::fill(armed_spots, 0);
+    std::ranges::fill(armed_stop_points, 0);
     state.call_log.count = 0;
     std::ranges::fill(watched, 0);
     std::ranges::fill(counters, 0);

@@ -42,7 +42,7 @@ struct Image {
     std::span<const abi::Entry> entries;
     std::span<std::uint8_t> watched;
     std::span<std::uint64_t> counters;
-    std::span<std::uint8_t> armed_spots;
+    std::span<std::uint8_t> armed_stop_points;
     std::span<abi::LocalCell*> cell_blocks;
 
     /// Cycles that the CPU spent on a site's behalf, and that no counter stands for.

@@ -5,17 +5,17 @@
 
 namespace boardless {
 
-void SourceDebuggee::reach(SpotId spot) {
+void SourceDebuggee::reach(StopPointId point) {
     if (listener_ != nullptr) {
-        listener_->reached(spot, sequencer_.cycle);
+        listener_->reached(point, sequencer_.cycle);
     }
     sequencer_.pause_if_requested();
 }
 
-void SourceDebuggee::arm(const std::vector<SpotId>& spots) {
-    std::ranges::fill(image_.armed_spots, 0);
-    for (const SpotId spot : spots) {
-        image_.armed_spots[spot] = 1;
+void SourceDebuggee::arm(const std::vector<StopPointId>& stop_points) {
+    std::ranges::fill(image_.armed_stop_points, 0);
+    for (const StopPointId point : stop_points) {
+        image_.armed_stop_points[point] = 1;
     }
 }
 

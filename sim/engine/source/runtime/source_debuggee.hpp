@@ -10,12 +10,12 @@ class SourceDebuggee final : public Debuggee {
 public:
     SourceDebuggee(Image& image, Sequencer& sequencer) : image_(image), sequencer_(sequencer) {}
 
-    /// Compiled code has come to a spot that is armed or traced.
-    void reach(SpotId spot);
+    /// Compiled code has come to a stop point that is armed or traced.
+    void reach(StopPointId point);
 
-    const std::vector<Spot>& spots() const override { return image_.manifest.spots; }
-    void listen(SpotListener* listener) override { listener_ = listener; }
-    void arm(const std::vector<SpotId>& spots) override;
+    const std::vector<StopPoint>& stop_points() const override { return image_.manifest.stop_points; }
+    void listen(StopPointListener* listener) override { listener_ = listener; }
+    void arm(const std::vector<StopPointId>& stop_points) override;
     void trace_from(Cycle cycle) override { image_.state.trace_from = cycle; }
     std::uint16_t frame_address() const override { return abi::base_of(sequencer_.place); }
     std::vector<StackFrame> stack() override;
@@ -25,7 +25,7 @@ private:
 
     Image& image_;
     Sequencer& sequencer_;
-    SpotListener* listener_ = nullptr;
+    StopPointListener* listener_ = nullptr;
 };
 
 }  // namespace boardless

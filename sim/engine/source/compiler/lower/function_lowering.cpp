@@ -13,7 +13,7 @@
 #include "sim/engine/source/compiler/lower/local_cells.hpp"
 #include "sim/engine/source/compiler/lower/polling_loops.hpp"
 #include "sim/engine/source/compiler/lower/prepare.hpp"
-#include "sim/engine/source/compiler/lower/spot_probes.hpp"
+#include "sim/engine/source/compiler/lower/stop_point_probes.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -132,12 +132,12 @@ private:
             }
         }
         counters_.begin_block(block, is_loop_head);
-        spots_.begin_block(block);
+        stop_points_.begin_block(block);
         for (llvm::Instruction& instruction : block) {
             debugger_.describe_locals(instruction);
             cells_.follow_records(instruction);
             body_.locate(instruction);
-            spots_.probe(instruction);
+            stop_points_.probe(instruction);
             counters_.count(instruction);
             body_.spend(cycles_of(instruction));
             if (instruction.isTerminator()) {
@@ -304,7 +304,7 @@ private:
     LineCounters counters_{body_};
     DebuggerView debugger_{body_};
     LocalCells cells_{body_};
-    SpotProbes spots_{body_};
+    StopPointProbes stop_points_{body_};
     std::map<const llvm::BasicBlock*, llvm::BasicBlock*> blocks_;
     std::set<const llvm::BasicBlock*> loop_heads_;
     std::vector<Poll> polls_;

@@ -16,7 +16,7 @@ HostRuntime::HostRuntime(llvm::Module& host) : host_(host) {
     callers_ = add_symbol(abi::kCallersSymbol, types.getInt64Ty(), abi::kCallerSlots);
     watched_ = add_symbol(abi::kWatchedSymbol, types.getInt8Ty(), 0);
     counters_ = add_symbol(abi::kCountersSymbol, types.getInt64Ty(), 0);
-    spots_ = add_symbol(abi::kSpotsSymbol, types.getInt8Ty(), 0);
+    stop_points_ = add_symbol(abi::kStopPointsSymbol, types.getInt8Ty(), 0);
     cells_ = add_symbol(abi::kCellsSymbol, types.getPtrTy(), abi::kCallerSlots);
 }
 
@@ -41,7 +41,7 @@ void HostRuntime::resize(llvm::GlobalVariable*& symbol, std::size_t count) {
 void HostRuntime::finish(const Manifest& manifest, llvm::ArrayRef<llvm::Constant*> entries) {
     resize(watched_, manifest.program.functions.size());
     resize(counters_, manifest.counter_count);
-    resize(spots_, manifest.spots.size());
+    resize(stop_points_, manifest.stop_points.size());
     llvm::GlobalVariable* table = add_symbol(abi::kEntriesSymbol, state_->getType(), entries.size());
     table->setInitializer(llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(table->getValueType()), entries));
 }

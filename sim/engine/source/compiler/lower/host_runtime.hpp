@@ -18,7 +18,7 @@ public:
     llvm::GlobalVariable* callers() const { return callers_; }
     llvm::GlobalVariable* watched() const { return watched_; }
     llvm::GlobalVariable* counters() const { return counters_; }
-    llvm::GlobalVariable* spots() const { return spots_; }
+    llvm::GlobalVariable* stop_points() const { return stop_points_; }
     llvm::GlobalVariable* cells() const { return cells_; }
     /// The address of a member of abi::State.
     llvm::Value* state(llvm::IRBuilder<>& builder, std::size_t offset) const;
@@ -47,7 +47,7 @@ private:
     llvm::GlobalVariable* callers_;
     llvm::GlobalVariable* watched_;
     llvm::GlobalVariable* counters_;
-    llvm::GlobalVariable* spots_;
+    llvm::GlobalVariable* stop_points_;
     llvm::GlobalVariable* cells_;
     std::map<abi::Request, llvm::Function*> rare_calls_;
     std::map<const llvm::Value*, llvm::MDNode*> tags_;

@@ -6,10 +6,10 @@
 
 namespace boardless::compiler {
 
-/// For Probes::Steps: puts a Spot where each line begins, and after each call. At other levels it does nothing.
-class SpotProbes {
+/// For Probes::Steps: puts a StopPoint where each line begins, and after each call. At other levels it does nothing.
+class StopPointProbes {
 public:
-    explicit SpotProbes(Body& body);
+    explicit StopPointProbes(Body& body);
 
     void begin_block(const llvm::BasicBlock& block);
     /// Before the instruction is lowered, and after Body::locate().
@@ -23,7 +23,7 @@ private:
     /// None if the instruction does not count as being on its line.
     Line line_of(const llvm::Instruction& instruction) const;
     Line last_line_of(const llvm::BasicBlock& block) const;
-    void add_spot(const Line& line, bool begins_line);
+    void add_stop_point(const Line& line, bool begins_line);
 
     Body& body_;
     bool is_on_;

@@ -1,4 +1,4 @@
-#include "sim/engine/source/compiler/lower/spot_probes.hpp"
+#include "sim/engine/source/compiler/lower/stop_point_probes.hpp"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,7 +14,8 @@ bool only_jumps(const llvm::Instruction& instruction) {
 
 }  // namespace
 
-SpotProbes::SpotProbes(Body& body) : body_(body), is_on_(body.program().local_accesses.contains(&body.source())) {
+StopPointProbes::StopPointProbes(Body& body)
+    : body_(body), is_on_(body.program().local_accesses.contains(&body.source())) {
     if (!is_on_) {
         return;
     }
@@ -25,7 +26,7 @@ SpotProbes::SpotProbes(Body& body) : body_(body), is_on_(body.program().local_ac
     }
 }
 
-SpotProbes::Line SpotProbes::line_at(const llvm::Instruction& instruction) {
+StopPointProbes::Line StopPointProbes::line_at(const llvm::Instruction& instruction) {
     const llvm::DILocation* at = instruction.getDebugLoc();
     return at == nullptr || at->getLine() == 0
                ? Line()
@@ -33,7 +34,7 @@ SpotProbes::Line SpotProbes::line_at(const llvm::Instruction& instruction) {
 }
 
 // The jump back to a loop's head has the head's line, but a `break` has a line of its own.
-SpotProbes::Line SpotProbes::line_of(const llvm::Instruction& instruction) const {
+StopPointProbes::Line StopPointProbes::line_of(const llvm::Instruction& instruction) const {
     const Line line = line_at(instruction);
     return llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction) ||
                    (only_jumps(instruction) && lines_with_work_.contains(line))
@@ -41,7 +42,7 @@ SpotProbes::Line SpotProbes::line_of(const llvm::Instruction& instruction) const
                : line;
 }
 
-SpotProbes::Line SpotProbes::last_line_of(const llvm::BasicBlock& block) const {
+StopPointProbes::Line StopPointProbes::last_line_of(const llvm::BasicBlock& block) const {
     for (const llvm::Instruction& instruction : llvm::reverse(block)) {
         if (const Line line = line_of(instruction); line != Line()) {
             return line;
@@ -51,7 +52,7 @@ SpotProbes::Line SpotProbes::last_line_of(const llvm::BasicBlock& block) const {
 }
 
 // A block that only carries on a line, such as the right side of `&&`, does not begin it again.
-void SpotProbes::begin_block(const llvm::BasicBlock& block) {
+void StopPointProbes::begin_block(const llvm::BasicBlock& block) {
     begun_in_block_.clear();
     line_ = {};
     follows_call_ = false;
@@ -62,7 +63,7 @@ void SpotProbes::begin_block(const llvm::BasicBlock& block) {
     }
 }
 
-void SpotProbes::probe(const llvm::Instruction& instruction) {
+void StopPointProbes::probe(const llvm::Instruction& instruction) {
     if (!is_on_) {
         return;
     }
@@ -71,27 +72,27 @@ void SpotProbes::probe(const llvm::Instruction& instruction) {
     const bool begins_line = line != Line() && line != line_;
     line_ = begins_line ? line : line_;
     if (begins_line || (follows_call_ && line_ != Line())) {
-        add_spot(line_, begins_line);
+        add_stop_point(line_, begins_line);
     }
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     follows_call_ =
         call != nullptr && (call->getCalledFunction() == nullptr || !call->getCalledFunction()->isDeclaration());
 }
 
-void SpotProbes::add_spot(const Line& line, bool begins_line) {
+void StopPointProbes::add_stop_point(const Line& line, bool begins_line) {
     LinkedProgram& program = body_.program();
     const Site site = program.manifest.sites[body_.site()];
-    Spot spot{.place = site.place,
-              .begins_line = begins_line,
-              .takes_breakpoint = begins_line && begun_in_block_.insert(line).second,
-              .is_entry = entered_.emplace(0, std::get<1>(line), std::get<2>(line)).second};
+    StopPoint point{.place = site.place,
+                    .begins_line = begins_line,
+                    .takes_breakpoint = begins_line && begun_in_block_.insert(line).second,
+                    .is_entry = entered_.emplace(0, std::get<1>(line), std::get<2>(line)).second};
     for (int caller = site.inlined_at; caller >= 0; caller = program.manifest.sites[caller].inlined_at) {
-        ++spot.inline_depth;
+        ++point.inline_depth;
     }
-    const std::size_t id = program.manifest.spots.size();
-    program.manifest.spots.push_back(spot);
-    llvm::Value* armed =
-        body_.CreateLoad(body_.getInt8Ty(), body_.CreateConstGEP1_64(body_.getInt8Ty(), program.runtime.spots(), id));
+    const std::size_t id = program.manifest.stop_points.size();
+    program.manifest.stop_points.push_back(point);
+    llvm::Value* armed = body_.CreateLoad(
+        body_.getInt8Ty(), body_.CreateConstGEP1_64(body_.getInt8Ty(), program.runtime.stop_points(), id));
     llvm::Value* from =
         body_.CreateLoad(body_.getInt64Ty(), program.runtime.state(body_, offsetof(abi::State, trace_from)));
     body_.rarely(body_.CreateOr(body_.CreateIsNotNull(armed), body_.CreateICmpUGE(body_.clock(), from)),
