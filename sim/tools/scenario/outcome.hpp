@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "peripherals/core/diagnostic_log.hpp"
 #include "peripherals/core/picture.hpp"
 #include "peripherals/core/time.hpp"
 
@@ -23,18 +24,10 @@ struct Failure {
     std::vector<StepStart> steps;  ///< The last few, up to this one.
 };
 
-/// A remark on a step that passed.
-struct StepNote {
-    std::string code;  ///< What a scenario's `allow` calls it.
-    int line = 0;
-    Time time = 0;
-    std::string message;  ///< With no place.
-};
-
 /// What playing steps has brought so far.
 struct Outcome {
     std::vector<Failure> failures;
-    std::vector<StepNote> notes;
+    std::vector<Diagnostic> notes;     ///< Remarks on steps that passed, each at its line of the scenario.
     std::vector<std::string> updated;  ///< The references that were written.
 };
 
