@@ -4,9 +4,11 @@
 
 #include <charconv>
 #include <numeric>
+#include <unordered_map>
 
 #include "sim/program/linked/linked_file.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/names.hpp"
 
 namespace boardless {
 namespace {
@@ -16,19 +18,12 @@ public:
     explicit HexReader(const std::filesystem::path& path) : path_(path) {}
 
     FlashImage read(std::string_view text) {
-        constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-        constexpr std::string_view kBlank = " \t\r";
-        text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-        while (!text.empty() && !has_ended_) {
-            std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        while (!text.empty()) {
+            const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
             text.remove_prefix(line.size());
             text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
             ++line_;
-            line = line.substr(0, line.find_last_not_of(kBlank) + 1);
-            line.remove_prefix(std::min(line.find_first_not_of(kBlank), line.size()));
-            if (!line.empty() && !line.starts_with(';')) {  // MPLAB X may add comments.
-                take(bytes_of(line));
-            }
+            read_line(line);
         }
         if (!has_ended_) {
             fail("the file stops before its last record, :00000001FF; it is cut short, so build or copy it again");
@@ -41,6 +36,23 @@ private:
     static constexpr std::size_t kFrameBytes = 5;  // Length, address, type and checksum.
 
     [[noreturn]] void fail(const std::string& message) const { throw InputError(path_, line_, message); }
+
+    // Files that were joined go on after an end record, and on the same line if the first had no last line break.
+    void read_line(std::string_view line) {
+        constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+        constexpr std::string_view kEndRecord = ":00000001FF";
+        while (!(line = trimmed(line)).empty()) {
+            line = trimmed(line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+            // MPLAB X may add comments, and other tools an end-of-file character or a signature.
+            if (line.empty() || line.starts_with(';') || (has_ended_ && line.find(':') == line.npos)) {
+                return;
+            }
+            const bool is_end = to_upper(line.substr(0, kEndRecord.size())) == kEndRecord;
+            const std::string_view record = is_end ? line.substr(0, kEndRecord.size()) : line;
+            take(bytes_of(record));
+            line.remove_prefix(record.size());
+        }
+    }
 
     std::vector<std::uint8_t> bytes_of(std::string_view line) const {
         if (!line.starts_with(':')) {
@@ -68,6 +80,7 @@ private:
     void take(const std::vector<std::uint8_t>& record) {
         const unsigned length = record[0];
         const int type = record[3];
+        has_ended_ = type == kEnd;
         if (type == kData) {
             for (unsigned i = 0; i < length; ++i) {
                 put(base_ + (record[1] << 8U | record[2]) + i, record[4 + i]);
@@ -75,7 +88,7 @@ private:
         } else if ((type == kSegment || type == kUpperAddress) && length == 2) {
             base_ = static_cast<std::uint32_t>(record[4] << 8U | record[5]) << (type == kSegment ? 4 : 16);
         } else if (type == kEnd) {
-            has_ended_ = true;
+            base_ = 0;
         } else if (type != kSegmentStart && type != kLinearStart) {
             fail(fmt::format("Intel HEX has no record of type {} with {} bytes; build or copy the file again", type,
                              length));
@@ -86,6 +99,13 @@ private:
         const unsigned shift = address % 4 * 8;
         if (shift < 24) {
             std::uint32_t& word = words_.try_emplace(address / 4 * 2, 0xFFFFFF).first->second;
+            const auto [first, is_new] = lines_.try_emplace(address, line_);
+            if (const unsigned old = word >> shift & 0xFFU; !is_new && old != byte) {
+                fail(fmt::format(
+                    "this record and that of line {} disagree about the word at 0x{:06X}, with the bytes {:02X} and "
+                    "{:02X}; link the programs so that they do not overlap, and give them the same configuration",
+                    first->second, address / 4 * 2, byte, old));
+            }
             word = (word & ~(0xFFU << shift)) | byte << shift;
         } else if (byte != 0 && byte != 0xFF) {
             fail(
@@ -96,6 +116,7 @@ private:
 
     const std::filesystem::path& path_;
     FlashImage words_;
+    std::unordered_map<std::uint32_t, int> lines_;  // The line that first gave each byte.
     std::uint32_t base_ = 0;
     int line_ = 0;
     bool has_ended_ = false;

@@ -33,6 +33,18 @@ TEST(Loading, HexReadsAlikeHoweverItIsSaved) {
     EXPECT_EQ(read_hex(clean, "a.hex").words, read_linked_file(linked("firmware/tetris.O1.elf"), ".").words);
 }
 
+TEST(Loading, JoinedHexFilesLoadWhole) {
+    const std::string boot = intel_hex({{0, 0x040200}, {0xF80006, 3}});
+    // With no address record of its own, this one starts at 0 again.
+    const std::string application = ":0820000040232100FFFF37001F\n:00000001FF\n";
+    const FlashImage both{{0, 0x040200}, {0x1000, 0x212340}, {0x1002, 0x37FFFF}, {0xF80006, 3}};
+    for (const std::string& joined :
+         {boot + application, boot.substr(0, boot.size() - 1) + application, boot + "\xEF\xBB\xBF" + application,
+          application + boot + boot, boot + "; a comment: text\n" + application + "\x1A"}) {
+        EXPECT_EQ(read_hex(joined, "a.hex").words, both) << joined;
+    }
+}
+
 TEST(Loading, ABadFileIsRefusedWithTheCause) {
     const std::string elf = read_file(linked("firmware/tetris.O1.elf"));
     const std::string hex = small_hex();
@@ -42,6 +54,8 @@ TEST(Loading, ABadFileIsRefusedWithTheCause) {
         {"a.hex", wrong_sum, "a.hex:2: error"},
         {"a.hex", wrong_sum, "checksum"},
         {"a.hex", hex.substr(0, hex.rfind(':')), "cut"},
+        {"a.hex", hex + hex.substr(0, hex.rfind(':')), "cut"},
+        {"a.hex", intel_hex({{0, 1}}) + intel_hex({{0, 2}}), "a.hex:5: error: this record and that of line 2 disagree"},
         {"a.hex", "int main(void) {}\n", "a.hex:1: error"},
         {"a.hex", small_hex("halt; .org 0x2AC00; nop"), "too large"},
         {"a.hex", intel_hex({{0x400, 0}}), "address 0"},
