@@ -155,8 +155,12 @@ void Importer::add_options(std::string_view options) {
             set_level(word == "-O" ? "1" : word.substr(2));
         } else if (word == "-fno-short-double" || word == "-fshort-double") {
             build_.wide_double = word == "-fno-short-double";
-        } else if (const std::size_t heap = word.find("--heap="); heap != std::string::npos) {
-            const std::string rest = word.substr(word.find('=', heap) + 1);
+        } else if (const std::size_t heap = word.find("--heap"); heap != std::string::npos) {
+            // As in --heap=512, --heap 512 and -Wl,--heap,512,--gc-sections.
+            const std::size_t separator = word.find_first_of("=,", heap);
+            const std::string rest = separator != word.npos ? word.substr(separator + 1)
+                                     : i + 1 < words.size() ? words[++i]
+                                                            : "";
             set_heap(rest.substr(0, rest.find(',')));
         } else if (word == "-funsigned-char" || word == "-fpack-struct" || word == "-fshort-enums") {
             note(fmt::format("the project's option {} is not modelled, so the firmware may behave differently", word));

@@ -80,6 +80,7 @@ std::optional<MplabProject> read_mplab_project(const fs::path& path, const std::
         }
         throw InputError(project.file, 0, message);
     }
+    project.build.heap_bytes = std::max(project.build.heap_bytes, 0);  // The linker makes no heap unless it is told to.
     return project;
 }
 

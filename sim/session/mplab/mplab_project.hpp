@@ -14,6 +14,7 @@ struct MplabProject {
     int device_line = 0;
     BuildRequest build;  ///< Its device is as the project names it, supported or not.
     std::vector<std::string> notes;
+    std::vector<std::filesystem::path> other_files;  ///< The rest that decide the build. Not all need exist.
 };
 
 /// Nothing if `path` is neither an MPLAB X folder, an MPLAB 8 .mcp file, nor a folder with one of those in it.

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <pugixml.hpp>
 #include <set>
+#include <sstream>
 #include <utility>
 
 #include "peripherals/device/device.hpp"
@@ -46,17 +48,41 @@ public:
         return names;
     }
 
-    /// With no name: the first for the wanted chip, else for the default chip, else for any that is built in.
+    fs::path makefile() const { return file_.parent_path() / "Makefile-impl.mk"; }
+
+    /// The one that `make` builds. Without the generated makefile, the one that is active in the IDE. Empty if neither
+    /// is known.
+    std::string default_configuration() const {
+        std::error_code ignored;
+        std::istringstream lines(fs::is_regular_file(makefile(), ignored) ? read_file(makefile()) : "");
+        for (std::string line; std::getline(lines, line);) {
+            const std::size_t equals = line.find('=');
+            if (equals != line.npos && trimmed(line.substr(0, line.find_first_of(":?="))) == "DEFAULTCONF") {
+                return std::string(trimmed(std::string_view(line).substr(equals + 1)));
+            }
+        }
+        pugi::xml_document settings;
+        settings.load_file((file_.parent_path() / "private/configurations.xml").c_str());
+        const unsigned active = settings.document_element().child("defaultConf").text().as_uint(UINT_MAX);
+        const std::vector<std::string> names = configuration_names();
+        return active < names.size() ? names[active] : "";
+    }
+
+    /// With no name, and among those for the wanted chip if there are any: the default one, else the first for the
+    /// default chip, else for any that is built in.
     pugi::xml_node configuration(const std::optional<std::string>& name, const std::string& wanted_device) const {
         const pugi::xml_node all = root().child("confs");
         if (!all.child("conf")) {
             throw InputError(file_, 0, "this MPLAB X project has no configuration; name its C files instead");
         }
         if (!name) {
+            const std::string usual = default_configuration();
             const auto distance = [&](pugi::xml_node conf) {
                 const std::string part = part_number(trimmed(conf.child("toolsSet").child_value("targetDevice")));
                 const Device* known = find_device(part);
-                return std::tuple(part != part_number(wanted_device), !part.starts_with(part_number(kDefaultDevice)),
+                return std::tuple(!wanted_device.empty() && part != part_number(wanted_device),
+                                  usual != conf.attribute("name").value(),
+                                  !part.starts_with(part_number(kDefaultDevice)),
                                   known == nullptr || known->is_imported);
             };
             const auto confs = all.children("conf");
@@ -123,6 +149,7 @@ void import_settings(pugi::xml_node conf, Importer& importer) {
     for (const char* tool : {"C30Global", "C30", "C30-LD"}) {
         importer.add_options(conf.child(tool).child("appendMe").attribute("value").value());
     }
+    importer.add_options(property(conf, "C30-LD", "oXC16ld-extra-opts"));
 }
 
 /// Reads a program, and the library projects that it or its libraries link, each once.
@@ -145,6 +172,8 @@ public:
         return build;
     }
 
+    const std::vector<fs::path>& library_files() const { return library_files_; }
+
 private:
     void add_library(pugi::xml_node artifact, Importer& importer, std::vector<BuildRequest>& libraries) {
         const std::string folder = artifact.attribute("PL").value();
@@ -152,7 +181,7 @@ private:
         if (!path) {
             importer.note(fmt::format("the library project {} is missing; it is left out", folder));
         } else if (!seen_.contains(fs::canonical(*path))) {
-            const ProjectFile file(*path);
+            const ProjectFile file(library_files_.emplace_back(*path));
             const std::string name = artifact.attribute("CN").value();
             BuildRequest library = read(file, file.configuration(name.empty() ? std::nullopt : std::optional(name), ""),
                                         artifact.attribute("BC").value());
@@ -164,6 +193,7 @@ private:
 
     std::vector<std::string>& notes_;
     std::set<fs::path> seen_;
+    std::vector<fs::path> library_files_;
 };
 
 }  // namespace
@@ -175,11 +205,20 @@ MplabProject read_mplab_x(const fs::path& path, const std::optional<std::string>
     const pugi::xml_node device = conf.child("toolsSet").child("targetDevice");
 
     MplabProject project{.file = path, .device_line = device ? file.line_at(device.offset_debug()) : 0};
-    if (!configuration && file.configuration_names().size() > 1) {
+    const std::vector<std::string> names = file.configuration_names();
+    if (!configuration && names.size() > 1) {
         project.notes.push_back(
             fmt::format("using the configuration '{}'; --conf picks another", conf.attribute("name").value()));
     }
-    project.build = ProjectReader(project.notes).read(file, conf);
+    if (const std::string usual = file.default_configuration();
+        !configuration && !usual.empty() && std::ranges::find(names, usual) == names.end()) {
+        project.notes.push_back(fmt::format("{} names the configuration '{}', which the project no longer has",
+                                            display_path(file.makefile()), usual));
+    }
+    ProjectReader reader(project.notes);
+    project.build = reader.read(file, conf);
+    project.other_files = reader.library_files();
+    project.other_files.push_back(file.makefile());
     project.build.device = trimmed(device.child_value());
     return project;
 }

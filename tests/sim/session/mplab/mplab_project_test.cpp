@@ -96,12 +96,40 @@ TEST_F(Mplab, XTakesTheFirstConfigurationForASupportedChip) {
     EXPECT_THAT(project.notes, ElementsAre(HasSubstr("'board'; --conf picks another")));
 }
 
+TEST_F(Mplab, XTakesTheConfigurationThatMakeWouldBuild) {
+    write("Game.X/nbproject/private/configurations.xml",
+          "<configurationDescriptor><defaultConf>0</defaultConf></configurationDescriptor>");
+    EXPECT_EQ(open("Game.X").build.device, "PIC24FJ64GA002");
+    write("Game.X/nbproject/Makefile-impl.mk", "# DEFAULTCONF=small\r\nDEFAULTCONF=board\r\nCONF=${DEFAULTCONF}\r\n");
+    EXPECT_EQ(open("Game.X").build.device, "dsPIC33FJ256GP710A");
+
+    write("Game.X/nbproject/Makefile-impl.mk", "DEFAULTCONF = small\n");
+    EXPECT_THAT(open("Game.X").build.defines, testing::Contains("XPRJ_small=small"));
+    EXPECT_EQ(open("Game.X", "board").build.device, "dsPIC33FJ256GP710A");
+    EXPECT_EQ(read_mplab_project(path("Game.X"), {}, "33FJ256GP710A")->build.device, "dsPIC33FJ256GP710A");
+
+    write("Game.X/nbproject/Makefile-impl.mk", "DEFAULTCONF=renamed\n");
+    EXPECT_THAT(open("Game.X").notes, testing::Contains(HasSubstr("'renamed', which the project no longer has")));
+}
+
+TEST_F(Mplab, MallocHasOnlyTheHeapThatTheProjectGivesIt) {
+    write("App.X/main.c", "#include <stdlib.h>\nint got; int main(void) { while (malloc(100)) ++got; return 0; }");
+    for (const auto& [settings, printed] : std::vector<std::pair<std::string, std::string>>{
+             {"<property key='heap-size' value=''/>", "got = 0\n"},
+             {"<property key='heap-size' value='250'/>", "got = 2\n"},
+             {"<appendMe value='--heap 350'/>", "got = 3\n"},
+             {"<property key='oXC16ld-extra-opts' value='-Wl,--heap,450,--gc-sections'/>", "got = 4\n"}}) {
+        write_small_project("App.X", "main.c", "<C30-LD>" + settings + "</C30-LD>");
+        EXPECT_EQ(boardless({"run", "App.X", "--headless", "--print", "got"}).output, printed) << settings;
+    }
+}
+
 TEST_F(Mplab, XTakesTheNamedConfigurationAndSaysWhatItCannotFollow) {
     const MplabProject project = open("Game.X/", "small");
     EXPECT_EQ(project.build.device, "PIC24FJ64GA002");
     EXPECT_EQ(project.build.sources.back(), path("Game.X/bench.c"));
     EXPECT_EQ(project.build.level, kSizeLevel);
-    EXPECT_EQ(project.build.heap_bytes, -1);
+    EXPECT_EQ(project.build.heap_bytes, 0);
     EXPECT_THAT(project.build.include_folders, ElementsAre(path("common")));
     EXPECT_THAT(project.notes, ElementsAre(HasSubstr("D:\\gone is missing"), HasSubstr("FCY=$(FCY)")));
 }
