@@ -9,6 +9,7 @@
 #include "peripherals/core/wiring.hpp"
 #include "peripherals/mcu/chip.hpp"
 #include "peripherals/rtl/twins.hpp"
+#include "sim/support/input_error.hpp"
 
 namespace boardless {
 namespace {
@@ -74,8 +75,20 @@ struct Board::Models {
     std::vector<std::uint8_t> register_view;  // An engine may use its own bytes at those addresses.
 };
 
-Board::Board(Project project, std::shared_ptr<const Engine> engine, const BoardOptions& options)
-    : models_(std::make_unique<Models>(std::move(project), std::move(engine), options)) {}
+Board::Board(Project project, std::shared_ptr<const Engine> engine, const BoardOptions& options) {
+    const std::vector<std::filesystem::path> pack = project.pack_files;
+    try {
+        models_ = std::make_unique<Models>(std::move(project), std::move(engine), options);
+    } catch (const std::logic_error& error) {
+        // What a model misses in a built-in chip's tables is our mistake, and in an imported chip's the pack's.
+        if (pack.empty()) {
+            throw;
+        }
+        throw InputError(pack.back(), 0,
+                         std::string(error.what()) + ", by this file and " + pack.front().filename().string() +
+                             ", and a model needs it; take the two unchanged from one pack");
+    }
+}
 
 Board::~Board() = default;
 

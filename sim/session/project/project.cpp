@@ -170,6 +170,7 @@ private:
             project_.build = mplab->build;
             project_.notes = mplab->notes;
             project_.files.push_back(mplab->file);
+            std::ranges::copy(mplab->other_files, std::back_inserter(project_.files));
             if (!mplab->build.device.empty()) {
                 named_devices_.push_back({mplab->build.device, {mplab->file, mplab->device_line}});
             }
@@ -237,6 +238,8 @@ private:
         project_.build.device = device.name;
         if (device.is_imported) {
             project_.build.imported_chip = write_device(device);
+            const pack::ChipFiles& files = packs_.chips().at(part_number(device.name));
+            project_.pack_files = {files.header, files.script};
             const std::vector<std::string> missing = unmodelled_peripherals(device);
             project_.notes.push_back(
                 fmt::format("boardless: note: the {} is imported from a pack: {}{}", device.name, device.assumed,

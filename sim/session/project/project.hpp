@@ -33,7 +33,8 @@ struct Project {
     std::uint64_t crystal_hertz = 0;
     std::vector<PartSetup> parts;  ///< In the order of the file.
     ProfileSetup profile;
-    std::vector<std::string> notes;  ///< Lines to show the user, such as a warning about the device.
+    std::vector<std::filesystem::path> pack_files;  ///< The header and linker script of an imported chip.
+    std::vector<std::string> notes;                 ///< Lines to show the user, such as a warning about the device.
 };
 
 /// What the command line says of a project.

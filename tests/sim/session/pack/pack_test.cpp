@@ -92,6 +92,25 @@ TEST_F(Pack, FilesThatLackWhatAModelNeedsAreRefusedOrRun) {
     }
 }
 
+TEST_F(Pack, AFileThatLacksARegisterOfAUnitIsNamed) {
+    const std::string script = read(kScript);
+    write(kScript, std::string(script).replace(script.find("_SPI1CON2 ="), 1, "_X"));
+    const ProcessResult result = run();
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("p24FJ48GA002.gld: error"), HasSubstr("no register SPI1CON2")));
+}
+
+TEST_F(Pack, TablesReplaceOnlyTables) {
+    const auto write_tables = [&] { return boardless({"devices", "24FJ48GA002", "--pack", "pack", "--tables", "."}); };
+    write("pins.tsv", "my own notes");
+    EXPECT_EQ(write_tables().exit_code, 2);
+    EXPECT_EQ(read("pins.tsv"), "my own notes");
+    EXPECT_FALSE(std::filesystem::exists(path("chip.tsv")));
+    std::filesystem::remove(path("pins.tsv"));
+    EXPECT_EQ(write_tables().exit_code, 0);
+    EXPECT_EQ(write_tables().exit_code, 0);
+}
+
 TEST_F(Pack, WithoutOneTheNearestBuiltInChipIsOffered) {
     const ProcessResult result = boardless({"run", "main.c", "--headless", "--device", "PIC24FJ48GA002"});
     EXPECT_EQ(result.exit_code, 2);
