@@ -113,8 +113,7 @@ std::string encode_png(const Picture& picture) {
     if (png_image_write_to_memory(&image, bytes.data(), &size, 0, samples.data(), 0, nullptr) == 0) {
         throw std::runtime_error(std::string("cannot encode a picture: ") + image.message);
     }
-    bytes.resize(size);
-    return bytes;
+    return bytes.substr(0, size);  // A copy, since resize() would keep the room for an uncompressed picture.
 }
 
 void write_png(const std::filesystem::path& path, const Picture& picture) {

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "peripherals/core/diagnostic_log.hpp"
-#include "peripherals/core/picture.hpp"
 #include "peripherals/core/time.hpp"
 
 namespace boardless {
@@ -20,7 +19,7 @@ struct Failure {
     Time time = 0;
     std::string message;           ///< With no place. Further lines are indented.
     std::string diff_png;          ///< For a picture: the bytes of the side-by-side.
-    Picture picture;               ///< The first display at that moment; empty if there is none.
+    std::string picture_png;       ///< The first display at that moment; empty if there is none.
     std::vector<StepStart> steps;  ///< The last few, up to this one.
 };
 

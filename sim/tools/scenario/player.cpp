@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/support/files.hpp"
+#include "sim/support/picture/png.hpp"
 #include "sim/tools/scenario/steps/action.hpp"
 #include "sim/tools/scenario/steps/stage.hpp"
 
@@ -81,7 +82,8 @@ bool ScenarioPlayer::advance_front() {
         failures.back().step = front.step.kind;
         failures.back().line = front.step.arguments.line;
         failures.back().time = board.now();
-        failures.back().picture = board.first_display() != nullptr ? board.first_display()->picture() : Picture();
+        failures.back().picture_png =
+            board.first_display() != nullptr ? encode_png(board.first_display()->picture()) : "";
         failures.back().steps = {recent_.begin(), recent_.end()};
     }
     next_time_ = next.value_or(kNever);

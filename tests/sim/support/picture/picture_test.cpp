@@ -38,6 +38,11 @@ std::string editors_png(int color_type, int depth, std::vector<png_byte> row, in
     return bytes;
 }
 
+// A scenario keeps one for each step that fails.
+TEST(Png, TakesNoMoreMemoryThanItsSize) {
+    EXPECT_LT(encode_png(Picture(1024, 512)).capacity(), 20'000U);
+}
+
 TEST(Png, EveryColourTypeReadsTheSame) {
     for (const std::string& bytes : {
              editors_png(PNG_COLOR_TYPE_GRAY, 1, {0b0100'0000}),
