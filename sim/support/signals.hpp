@@ -2,7 +2,8 @@
 
 namespace boardless {
 
-/// From now on Ctrl-C and SIGTERM set stop_requested(). If the program does not stop, the third of them ends it.
+/// From now on Ctrl-C, SIGTERM and SIGHUP set stop_requested(). If the program does not stop, the third Ctrl-C or
+/// SIGTERM ends it.
 void catch_signals();
 
 /// Long loops check this, and then finish as usual.
