@@ -48,7 +48,6 @@ std::vector<std::string> set_up_editor(const Project& project) {
     const std::filesystem::path folder =
         std::filesystem::absolute(project.folder / "").lexically_normal().parent_path();
     std::filesystem::create_directories(folder / kOwnFolder / "include");
-    write_file(folder / kOwnFolder / ".gitignore", "*\n");
     nlohmann::ordered_json commands = nlohmann::ordered_json::array();
     add_commands(commands, project.build, folder);
     for (BuildRequest library : project.build.libraries) {
@@ -76,10 +75,10 @@ std::vector<std::string> set_up_editor(const Project& project) {
         write_file(database, text);
         lines.push_back("Wrote " + display_path(database));
     }
-    for (const auto& [path, settings] :
-         {std::pair(folder / ".clangd", kClangdSettings), {folder / ".vscode/launch.json", kLaunchSettings}}) {
+    for (const auto& [path, settings] : {std::pair(folder / ".clangd", kClangdSettings),
+                                         {folder / ".vscode/launch.json", kLaunchSettings},
+                                         {folder / kOwnFolder / ".gitignore", "*\n"}}) {
         if (!is_taken(path)) {
-            std::filesystem::create_directories(path.parent_path());
             write_file(path, settings);
             lines.push_back("Wrote " + display_path(path));
         }

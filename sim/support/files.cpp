@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "sim/support/input_error.hpp"
 
@@ -14,15 +15,32 @@ namespace boardless {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-/// Such as /dev/stdout, which may lead to a file that others are writing too.
-bool names_a_stream(const fs::path& path) {
-    const std::string& text = path.native();
-    return text.starts_with("/dev/std") || text.starts_with("/dev/fd/") || text.starts_with("/proc/self/fd/");
+fs::path real_path(const fs::path& path) {
+    constexpr int kMostLinks = 40;
+    std::error_code error;
+    fs::path real = fs::absolute(path, error);
+    // weakly_canonical() stops at a link to nothing, and at a missing folder that ".." leaves again.
+    for (int links = 0; links < kMostLinks; ++links) {
+        fs::path next = fs::weakly_canonical(real, error);
+        if (error) {
+            break;
+        }
+        if (fs::is_symlink(next, error)) {
+            next = next.parent_path() / fs::read_symlink(next, error);
+        }
+        if (std::exchange(real, next) == next) {
+            break;
+        }
+    }
+    return real;
 }
 
-}  // namespace
+bool is_stream(const fs::path& path) {
+    const std::string text = path.lexically_normal();
+    std::error_code ignored;
+    return text.starts_with("/dev/std") || text.starts_with("/dev/fd/") || text.starts_with("/proc/self/fd/") ||
+           fs::is_other(real_path(path), ignored);
+}
 
 std::string read_file(const fs::path& path, std::uintmax_t size_limit) {
     std::ifstream stream(path, std::ios::binary);
@@ -42,10 +60,8 @@ std::string read_file(const fs::path& path, std::uintmax_t size_limit) {
 
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
     std::error_code ignored;
-    if (!names_a_stream(path) && (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored))) {
-        if (fs::is_regular_file(path, ignored) && fs::is_symlink(path, ignored)) {
-            path_ = fs::canonical(path);
-        }
+    if (!is_stream(path) && path.has_filename() && !fs::is_directory(real_path(path), ignored)) {
+        path_ = real_path(path);
         fs::create_directories(path_.parent_path(), ignored);
         draft_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid());
     }

@@ -8,10 +8,16 @@
 
 namespace boardless {
 
+/// The absolute path that writing to `path` would reach, with no link or ".." left in it. The file need not exist.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// Whether it is a device, a pipe or an open descriptor such as /dev/stdout. Those are appended to, never replaced.
+bool is_stream(const std::filesystem::path& path);
+
 /// The whole file as bytes. Throws InputError if it cannot be read or is larger than `size_limit`.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t size_limit = 256U << 20U);
 
-/// A file that appears whole, on commit(), or not at all. A device or pipe is written directly.
+/// A file that appears whole, on commit(), or not at all. A stream is written directly.
 /// Failures throw InputError.
 class AtomicFile {
 public:

@@ -7,6 +7,7 @@
 
 #include "sim/apps/run/flags.hpp"
 #include "sim/session/session.hpp"
+#include "sim/support/outputs.hpp"
 
 namespace boardless {
 
@@ -21,8 +22,10 @@ public:
     virtual void declare(Flags& /*flags*/) {}
     /// Before anything is built. Throws InputError for options that do not go together.
     virtual void check_options() const {}
-    /// The files that it will write. An empty path is no file.
-    virtual std::vector<std::filesystem::path> outputs() const { return {}; }
+    /// The files that it will write.
+    virtual std::vector<OutputFile> outputs() const { return {}; }
+    /// Names the files that it reads, so that no output replaces one.
+    virtual void protect_inputs(OutputGuard& /*guard*/, const Project& /*project*/) const {}
     /// What the feature needs of the CPU, given its options.
     virtual Probes probes() const { return Probes::None; }
     /// The option that keeps the run from going back in time, because what it has sent out cannot be taken back.

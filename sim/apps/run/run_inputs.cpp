@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "sim/apps/run/run_files.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless {
@@ -69,6 +70,7 @@ RunInputs RunInputs::load(const RunOptions& options, FileWatch* watch) {
     if (watch != nullptr) {
         std::ranges::for_each(program.inputs, [&](const std::string& file) { watch->add(file); });
     }
+    check_run_files(options, inputs.project, &program, inputs.scenario);
     inputs.printed = find_printed(options.print, program);
     return inputs;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "sim/apps/run/output_paths.hpp"
+#include "sim/apps/run/run_files.hpp"
 #include "sim/program/optimisation_level.hpp"
 #include "sim/support/input_error.hpp"
 
@@ -103,6 +103,7 @@ void RunOptions::declare(Flags& flags) {
         "Stop after this much simulated time, such as 1.5s (headless with no scenario: 10s)");
     flags.path("--scenario", "FILE.yaml", scenario, "Play inputs and checks");
     flags.path("--record", "FILE.yaml", record, "Record the inputs as a scenario");
+    flags.toggle("--force", force, "Let --record replace a scenario");
     flags.path("--screenshot", "FILE.png", screenshot, "Save the first display at the end");
     flags.values("--print", "NAME", print, "Print a variable at the end");
     flags.path("--report", "FILE.json", report, "Write a report");
@@ -115,13 +116,10 @@ void RunOptions::declare(Flags& flags) {
 }
 
 void RunOptions::check() const {
-    std::vector<std::filesystem::path> outputs{screenshot, report};
     for (const auto& feature : features) {
         feature->check_options();
-        std::ranges::copy(feature->outputs(), std::back_inserter(outputs));
     }
-    check_screenshot_name(screenshot);
-    check_outputs(outputs, record);
+    check_run_files(*this);
 }
 
 }  // namespace boardless

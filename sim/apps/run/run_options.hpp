@@ -34,6 +34,7 @@ struct RunOptions : BoardChoice {
     std::filesystem::path report;
     std::vector<std::string> print;
     bool strict = false;
+    bool force = false;
     bool watch = false;  ///< Only `run` declares these two.
     std::optional<Time> pause_at;
     /// declare() adds those that every run has, such as --vcd and --gif. A command may add its own.

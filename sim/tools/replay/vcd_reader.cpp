@@ -65,6 +65,10 @@ std::string VcdReader::first_keyword() {
     if (word.starts_with("PK\x03\x04")) {
         words_.fail("this looks like a sigrok session; export it with sigrok-cli -i FILE.sr -O vcd -o FILE.vcd");
     }
+    if (word.starts_with("\xFF\xFE") || word.starts_with("\xFE\xFF")) {
+        words_.fail(
+            "this file is saved as UTF-16, as PowerShell's > does; save it as UTF-8, or export it with -o FILE");
+    }
     if (word.starts_with("\xEF\xBB\xBF")) {
         word = word.size() > 3 ? word.substr(3) : words_.next();
     }

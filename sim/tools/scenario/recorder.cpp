@@ -8,6 +8,7 @@
 #include "sim/support/files.hpp"
 #include "sim/support/picture/png.hpp"
 #include "sim/support/quantities.hpp"
+#include "sim/tools/scenario/scenario_files.hpp"
 #include "sim/tools/scenario/yaml.hpp"
 
 namespace boardless {
@@ -81,6 +82,11 @@ Step step_of(const VariableInput& input) {
     return Step::of("set-variable", {{"name", input.name}}).with("value", input.value);
 }
 
+/// A recording that replaces a scenario may take over the references that are that scenario's alone.
+bool is_free_for(const fs::path& recording, const fs::path& picture) {
+    return !fs::exists(fs::symlink_status(picture)) || scenarios_using(picture) == std::set{real_path(recording)};
+}
+
 }  // namespace
 
 void Recorder::add(const JournalEntry& entry) {
@@ -121,7 +127,10 @@ bool Recorder::fold_into_press(const Step& release) {
 fs::path Recorder::add_picture(Part& display, Time start, Time end) {
     fs::path stem = scenario_.file.stem();
     stem = stem.extension() == ".test" ? stem.stem() : stem;
-    const std::string name = fmt::format("{}-{}.png", stem.string(), references_.size() + 1);
+    std::string name;
+    do {
+        name = fmt::format("{}-{}.png", stem.string(), ++last_picture_number_);
+    } while (!is_free_for(scenario_.file, scenario_.file.parent_path() / name));
     Step step = Step::of("take-screenshot", {{"part-id", display.id()}, {"compare-with", name}});
     if (start == end) {
         step.with("settle", Literal::scalar("0s"));

@@ -36,6 +36,7 @@ private:
 
     Scenario scenario_;
     std::vector<std::pair<std::filesystem::path, std::string>> references_;
+    int last_picture_number_ = 0;
     Time recorded_until_ = 0;
 };
 

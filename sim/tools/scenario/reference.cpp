@@ -4,7 +4,9 @@
 
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/outputs.hpp"
 #include "sim/support/picture/png.hpp"
+#include "sim/support/windows_paths.hpp"
 #include "sim/tools/scenario/fields.hpp"
 
 namespace boardless {
@@ -21,12 +23,20 @@ fs::path diff_file(fs::path reference) {
     return reference.replace_extension(".diff.png");
 }
 
+void leave_picture(const fs::path& file, std::string_view png) {
+    check_replaceable({"the picture of a failure", file, OutputKind::Picture});
+    write_file(file, png);
+}
+
 }  // namespace
 
 Reference::Reference(fs::path file, PictureMask mask) : file_(std::move(file)), mask_(std::move(mask)) {
     std::error_code ignored;
     if (!fs::exists(file_, ignored)) {
         problem_ = "the reference is missing";
+        if (const auto other = find_ignoring_case(file_.root_path(), file_.relative_path().string())) {
+            problem_ += fmt::format(", but {} differs only in letter case; correct the name", display_path(*other));
+        }
     } else if (!fs::is_regular_file(file_, ignored)) {
         problem_ = "the reference is not a file";
     } else {
@@ -52,9 +62,9 @@ Failure Reference::report(const Picture& actual) const {
     Failure failure{.message = describe(actual)};
     failure.diff_png = encode_png(draw_difference(picture_.value_or(Picture()), actual, mask_));
     try {
-        write_png(actual_file(file_), actual);
+        leave_picture(actual_file(file_), encode_png(actual));
         if (picture_) {
-            write_file(diff_file(file_), failure.diff_png);
+            leave_picture(diff_file(file_), failure.diff_png);
         }
         failure.message += "\n    see " + display_path(picture_ ? diff_file(file_) : actual_file(file_));
     } catch (const InputError& error) {
@@ -63,10 +73,16 @@ Failure Reference::report(const Picture& actual) const {
     return failure;
 }
 
+bool is_leftover_name(const fs::path& file) {
+    return file == actual_file(file.parent_path() / file.stem()) || file == diff_file(file.parent_path() / file.stem());
+}
+
 void remove_leftovers(const fs::path& reference) {
-    std::error_code ignored;
-    fs::remove(actual_file(reference), ignored);
-    fs::remove(diff_file(reference), ignored);
+    for (const fs::path& file : {actual_file(reference), diff_file(reference)}) {
+        if (std::error_code ignored; holds_output(file, OutputKind::Picture)) {
+            fs::remove(file, ignored);
+        }
+    }
 }
 
 void remove_leftovers(const Scenario& scenario) {

@@ -29,6 +29,8 @@ private:
     std::string problem_;
 };
 
+/// Whether Reference::report() could leave a file of that name.
+bool is_leftover_name(const std::filesystem::path& file);
 /// Removes what Reference::report() left in an earlier run.
 void remove_leftovers(const std::filesystem::path& reference);
 void remove_leftovers(const Scenario& scenario);

@@ -1,6 +1,11 @@
 #include "sim/tools/storage/storage.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include "peripherals/mcu/memory/program_memory.hpp"
@@ -12,11 +17,14 @@ namespace boardless {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using FlashWord = std::array<std::uint32_t, 3>;  // Its address, what the programmer wrote, and what the firmware did.
 
 constexpr int kStoreFormat = 1;
 /// No part's name has a dot.
 constexpr const char* kChipFile = "chip.flash.json";
+
+std::filesystem::path part_file(const std::filesystem::path& folder, const std::string& id) {
+    return folder / (id + ".json");
+}
 
 [[noreturn]] void refuse(const std::filesystem::path& file, const std::string& problem) {
     throw InputError(file, 0, problem + "; it is left as it is. Restore it, or remove it to start erased");
@@ -64,15 +72,52 @@ std::string owner_of(const Board& board) {
     return "a " + board.device().name;
 }
 
+/// The processes of a run that was killed take a moment to go.
+bool take_lock(int descriptor) {
+    constexpr int kTries = 100;
+    constexpr useconds_t kPauseMicroseconds = 10'000;
+    for (int tries = 0; flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
+        if (tries == kTries) {
+            return false;
+        }
+        usleep(kPauseMicroseconds);
+    }
+    return true;
+}
+
 }  // namespace
 
-Storage::Storage(std::filesystem::path folder, Board& board) : folder_(std::move(folder)), board_(board) {
+StorageLock::StorageLock(const std::filesystem::path& folder) {
     std::error_code error;
-    std::filesystem::create_directories(folder_, error);
+    std::filesystem::create_directories(folder, error);
     if (error) {
-        throw InputError(folder_, 0,
+        throw InputError(folder, 0,
                          fmt::format("--storage needs a folder, and cannot make this one: {}", error.message()));
     }
+    const AtomicFile trial(folder / kChipFile);
+    descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor_ < 0) {
+        throw InputError(folder, 0, fmt::format("--storage cannot open this folder: {}", std::strerror(errno)));
+    }
+    if (!take_lock(descriptor_)) {
+        close(descriptor_);
+        throw InputError(folder, 0, "another run is using this store; end that run, or give --storage another folder");
+    }
+}
+
+StorageLock::~StorageLock() {
+    close(descriptor_);
+}
+
+std::vector<std::filesystem::path> Storage::files(const std::filesystem::path& folder, const Project& project) {
+    std::vector<std::filesystem::path> files{folder / kChipFile};
+    for (const PartSetup& part : project.parts) {
+        files.push_back(part_file(folder, part.id));
+    }
+    return files;
+}
+
+Storage::Storage(std::filesystem::path folder, Board& board) : folder_(std::move(folder)), board_(board) {
     for (const auto& part : board.parts()) {
         load_part(*part);
     }
@@ -80,7 +125,7 @@ Storage::Storage(std::filesystem::path folder, Board& board) : folder_(std::move
 }
 
 void Storage::load_part(Part& part) {
-    const std::filesystem::path file = folder_ / (part.id() + ".json");
+    const std::filesystem::path file = part_file(folder_, part.id());
     const auto bytes =
         part.storage().empty() ? std::nullopt : read_store<std::vector<std::uint8_t>>(file, owner_of(part));
     if (bytes && bytes->size() != part.storage().size()) {
@@ -93,12 +138,12 @@ void Storage::load_part(Part& part) {
 
 void Storage::load_chip() {
     ProgramMemory& memory = board_.program_memory();
-    const auto words =
+    loaded_words_ =
         read_store<std::vector<FlashWord>>(folder_ / kChipFile, owner_of(board_)).value_or(std::vector<FlashWord>());
     const auto is_flash = [&](const FlashWord& word) { return word[0] < board_.device().memory.flash().end; };
     has_dropped_flash_ = std::ranges::any_of(
-        words, [&](const FlashWord& word) { return is_flash(word) && memory.read(word[0]) != word[1]; });
-    for (const FlashWord& word : words) {
+        loaded_words_, [&](const FlashWord& word) { return is_flash(word) && memory.read(word[0]) != word[1]; });
+    for (const FlashWord& word : loaded_words_) {
         if (!has_dropped_flash_ || !is_flash(word)) {
             memory.change(word[0], word[2]);
         }
@@ -106,25 +151,36 @@ void Storage::load_chip() {
 }
 
 void Storage::save() {
-    const auto keep = [&](const std::filesystem::path& file, std::string text) {
-        if (saved_[file] != text) {
-            write_file(file, text);
-            saved_[file] = std::move(text);
-        }
-    };
+    // A snapshot that is woken does not know what the run has written since it was forked.
+    if (std::exchange(saver_, getpid()) != getpid()) {
+        saved_bytes_.clear();
+        saved_words_.reset();
+    }
     for (const auto& part : board_.parts()) {
-        if (const std::span<std::uint8_t> bytes = part->storage(); !bytes.empty()) {
-            keep(folder_ / (part->id() + ".json"),
-                 store_text(owner_of(*part), std::vector(bytes.begin(), bytes.end())));
+        std::vector<std::uint8_t>& saved = saved_bytes_[part.get()];
+        if (!std::ranges::equal(part->storage(), saved)) {
+            std::vector bytes(part->storage().begin(), part->storage().end());
+            write_file(part_file(folder_, part->id()), store_text(owner_of(*part), bytes));
+            saved = std::move(bytes);
         }
     }
+    save_chip();
+}
+
+void Storage::save_chip() {
     std::vector<FlashWord> words;
     for (const auto& [address, original] : board_.program_memory().originals()) {
         words.push_back({address, original, board_.program_memory().read(address).value_or(0)});
     }
-    if (!words.empty()) {
-        keep(folder_ / kChipFile, store_text(owner_of(board_), words));
+    // Flash that was dropped stays in the store, for the program that it belongs to, until this one writes some.
+    if (words.empty()) {
+        words = loaded_words_;
     }
+    std::error_code ignored;
+    if (words != saved_words_ && (!words.empty() || std::filesystem::exists(folder_ / kChipFile, ignored))) {
+        write_file(folder_ / kChipFile, store_text(owner_of(board_), words));
+    }
+    saved_words_ = std::move(words);
 }
 
 }  // namespace boardless

@@ -4,7 +4,8 @@ find_package(ZLIB REQUIRED)
 file(GLOB fst_sources "${VERILATOR_ROOT}/include/gtkwave/*.c")
 add_library(gtkwave_fst STATIC ${fst_sources})
 target_include_directories(gtkwave_fst SYSTEM PUBLIC "${VERILATOR_ROOT}/include")
-target_compile_definitions(gtkwave_fst PRIVATE [[FST_CONFIG_INCLUDE="fst_config.h"]] _GNU_SOURCE)
+target_compile_definitions(gtkwave_fst PRIVATE [[FST_CONFIG_INCLUDE="fst_config.h"]] _GNU_SOURCE
+    tmpfile=fst_scratch_file)
 target_compile_options(gtkwave_fst PRIVATE -O2 -w -fno-sanitize=all)
 target_link_libraries(gtkwave_fst PRIVATE ZLIB::ZLIB)
 

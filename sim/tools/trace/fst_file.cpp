@@ -1,11 +1,17 @@
 #include "sim/tools/trace/fst_file.hpp"
 #include <gtkwave/fstapi.h>
+#include <sys/mman.h>
 #include <memory>
 #include <sstream>
 #include <unordered_map>
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
+
+// The library's tmpfile(), by a macro in CMakeLists.txt. It maps these files unchecked, so a full /tmp would crash it.
+extern "C" std::FILE* fst_scratch_file() {
+    return fdopen(memfd_create("fst", MFD_CLOEXEC), "w+b");
+}
 
 namespace boardless {
 
@@ -61,14 +67,33 @@ private:
     std::unordered_map<std::string, fstHandle> handles_;
 };
 
+/// The library reports no failed write. A block is a type and a length, and a whole file ends with the hierarchy.
+bool is_whole(std::string_view file) {
+    constexpr std::size_t kLengthBytes = 8;
+    char type = 0;
+    while (file.size() > kLengthBytes) {
+        std::uint64_t length = 0;
+        for (const unsigned char byte : file.substr(1, kLengthBytes)) {
+            length = length << 8U | byte;
+        }
+        if (length < kLengthBytes || length >= file.size()) {
+            return false;
+        }
+        type = file.front();
+        file.remove_prefix(1 + length);
+    }
+    return file.empty() && type == FST_BL_HIER;
+}
+
 }  // namespace
 
 bool is_fst_name(const std::filesystem::path& path) {
     return to_lower(path.extension().string()) == ".fst";
 }
 
-void write_fst(const std::filesystem::path& path, const std::string& vcd_header, std::istream& vcd_changes) {
-    const TemporaryFolder folder;
+void write_fst(const std::filesystem::path& path, const std::filesystem::path& scratch_parent,
+               const std::string& vcd_header, std::istream& vcd_changes) {
+    const TemporaryFolder folder(scratch_parent);
     const std::filesystem::path draft = folder.path() / "draft.fst";
     {
         Converter converter(draft);
@@ -76,7 +101,11 @@ void write_fst(const std::filesystem::path& path, const std::string& vcd_header,
         converter.read(header);
         converter.read(vcd_changes);
     }
-    write_file(path, read_file(draft));
+    const std::string bytes = read_file(draft);
+    if (!is_whole(bytes)) {
+        throw InputError(path, 0, "cannot write the waveforms; free some disk space, or narrow them with --vcd-to");
+    }
+    write_file(path, bytes);
 }
 
 }  // namespace boardless

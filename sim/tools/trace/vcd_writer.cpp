@@ -21,11 +21,12 @@ constexpr std::size_t kLongestLine = 96;
 
 /// Beside the file, since the temporary folder may be in RAM.
 fs::path scratch_parent(const fs::path& path) {
+    if (is_stream(path)) {
+        return folder_for_temporaries();
+    }
     std::error_code ignored;
-    const bool is_stream =
-        fs::exists(path, ignored) && (!fs::is_regular_file(path, ignored) || fs::is_symlink(path, ignored));
-    fs::create_directories(fs::absolute(path).parent_path(), ignored);
-    return is_stream ? folder_for_temporaries() : fs::absolute(path).parent_path();
+    fs::create_directories(real_path(path).parent_path(), ignored);
+    return real_path(path).parent_path();
 }
 
 /// Its name is gone at once, so that even a run that is killed leaves nothing behind.
@@ -158,7 +159,7 @@ void VcdWriter::finish(Time end) {
         throw InputError(path_, 0, "cannot write the waveforms; free some disk space, or narrow them with --vcd-to");
     }
     if (is_fst_name(path_)) {
-        write_fst(path_, header(), body_);
+        write_fst(path_, scratch_parent(path_), header(), body_);
         return;
     }
     AtomicFile file(path_);

@@ -8,6 +8,7 @@
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
+#include "sim/support/outputs.hpp"
 
 namespace boardless {
 namespace {
@@ -73,10 +74,13 @@ private:
                 fmt::format("no pack has the chip '{}'; name one whole, and give its pack to --pack", text_));
         }
         const DeviceTables tables = write_device(pack::import_chip(files->second));
-        std::error_code ignored;
-        std::filesystem::create_directories(tables_, ignored);
+        const auto path_of = [&](std::size_t table) { return tables_ / fmt::format("{}.tsv", kTableNames.at(table)); };
+        OutputGuard guard;
         for (std::size_t i = 0; i < tables.size(); ++i) {
-            write_file(tables_ / fmt::format("{}.tsv", kTableNames.at(i)), tables.at(i));
+            guard.claim({"--tables", path_of(i), OutputKind::ChipTable});
+        }
+        for (std::size_t i = 0; i < tables.size(); ++i) {
+            write_file(path_of(i), tables.at(i));
         }
     }
 

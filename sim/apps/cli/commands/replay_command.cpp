@@ -7,7 +7,6 @@
 #include <fstream>
 
 #include "sim/apps/cli/command.hpp"
-#include "sim/apps/run/output_paths.hpp"
 #include "sim/apps/window/play/playback.hpp"
 #include "sim/session/board/board.hpp"
 #include "sim/support/diagnostic_text.hpp"
@@ -16,6 +15,7 @@
 #include "sim/support/picture/png.hpp"
 #include "sim/support/signals.hpp"
 #include "sim/tools/replay/replay.hpp"
+#include "sim/tools/scenario/scenario_files.hpp"
 #include "sim/tools/trace/bus_log.hpp"
 
 namespace boardless {
@@ -92,8 +92,9 @@ public:
 
     int execute() override {
         std::ifstream stream = open_capture();
-        check_screenshot_name(screenshot_);
-        check_outputs({screenshot_});
+        OutputGuard guard;
+        guard.protect(request_.capture, "the capture");
+        claim_output(guard, {"--screenshot", screenshot_, OutputKind::Picture});
         Replay replay(stream, request_, part_types());
         fmt::print(stderr, "boardless: note: {} with {}\n", replay.part().type(), replay.mapping());
         play(replay);

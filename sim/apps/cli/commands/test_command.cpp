@@ -10,10 +10,10 @@
 
 #include "sim/apps/cli/command.hpp"
 #include "sim/apps/run/file_watch.hpp"
-#include "sim/apps/run/output_paths.hpp"
 #include "sim/apps/run/run_options.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/outputs.hpp"
 #include "sim/support/picture/compare.hpp"
 #include "sim/support/picture/png.hpp"
 #include "sim/support/signals.hpp"
@@ -155,7 +155,10 @@ public:
     }
 
     int execute() override {
-        check_outputs({junit_, page_, coverage_});
+        OutputGuard guard;
+        guard.claim({"--junit", junit_, OutputKind::JUnit});
+        guard.claim({"--html", page_, OutputKind::FailurePage});
+        guard.claim({"--coverage", coverage_, OutputKind::Coverage});
         if (options_.paths.empty()) {
             options_.paths = {"."};
         }
@@ -266,12 +269,13 @@ private:
         const fs::path& page = page_.empty() ? usual : page_;
         std::error_code ignored;
         if (std::ranges::all_of(results, [](const TestResult& result) { return result.problems.empty(); })) {
-            if (fs::is_regular_file(page, ignored)) {
-                fs::remove(page, ignored);
+            if (holds_output(page, OutputKind::FailurePage)) {
+                fs::remove(real_path(page), ignored);
             }
             return;
         }
         try {
+            check_replaceable({"the page of failures", page, OutputKind::FailurePage});
             write_file(page, format_failure_page(results));
             std::cout << "All failures: " << display_path(page) << '\n';
         } catch (const InputError& error) {

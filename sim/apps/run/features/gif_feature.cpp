@@ -18,7 +18,7 @@ public:
         flags.path("--gif", "FILE.gif", path_, "Save the first display as an animation");
     }
 
-    std::vector<std::filesystem::path> outputs() const override { return {path_}; }
+    std::vector<OutputFile> outputs() const override { return {{"--gif", path_, OutputKind::Animation}}; }
 
     std::string_view bars_rewinding() const override { return path_.empty() ? "" : "--gif"; }
 

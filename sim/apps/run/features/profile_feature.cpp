@@ -19,8 +19,6 @@
 namespace boardless {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view kStandardOutput = "-";
 constexpr std::size_t kChangesShown = 10;
 
@@ -29,6 +27,7 @@ struct Output {
     const char* placeholder;
     const char* help;
     std::string (*format)(const Profile&);
+    OutputKind kind;
     std::string path;
 };
 
@@ -87,19 +86,18 @@ public:
         if (trace_from_ && trace_path_.empty()) {
             throw InputError("--trace-from has no trace to start; add --trace FILE.json");
         }
-        for (const fs::path& path : outputs()) {
-            if (std::error_code ignored; fs::equivalent(path, baseline_path_, ignored)) {
-                throw InputError(path, 0, "the output would replace the baseline; choose another path");
-            }
-        }
     }
 
-    std::vector<fs::path> outputs() const override {
-        std::vector<fs::path> paths{trace_path_};
+    std::vector<OutputFile> outputs() const override {
+        std::vector<OutputFile> files{{"--trace", trace_path_, OutputKind::Trace}};
         for (const Output& output : outputs_) {
-            paths.emplace_back(output.path == kStandardOutput ? "" : output.path);
+            files.push_back({output.option, output.path == kStandardOutput ? "" : output.path, output.kind});
         }
-        return paths;
+        return files;
+    }
+
+    void protect_inputs(OutputGuard& guard, const Project& /*project*/) const override {
+        guard.protect(baseline_path_, "the baseline");
     }
 
     Probes probes() const override { return Probes::Lines; }
@@ -116,7 +114,6 @@ public:
     }
 
     void attach(Board& board) override {
-        // Now, since --report may name the same file.
         if (!baseline_path_.empty()) {
             baseline_ = read_baseline(baseline_path_);
         }
@@ -180,11 +177,14 @@ private:
     }
 
     std::array<Output, 4> outputs_{{
-        {"--html", "FILE.html", "Write a page with frames, flame graph, histograms and source", format_html_page},
-        {"--callgrind", "FILE", "Write the profile for callgrind_annotate or KCachegrind", format_callgrind},
-        {"--annotate", "FILE", "Write the source with cycles and hits ('-': standard output)", format_annotated_source},
+        {"--html", "FILE.html", "Write a page with frames, flame graph, histograms and source", format_html_page,
+         OutputKind::ProfilePage},
+        {"--callgrind", "FILE", "Write the profile for callgrind_annotate or KCachegrind", format_callgrind,
+         OutputKind::Callgrind},
+        {"--annotate", "FILE", "Write the source with cycles and hits ('-': standard output)", format_annotated_source,
+         OutputKind::Annotation},
         {"--disassembly", "FILE", "Write a binary's instructions with their cycles ('-': standard output)",
-         format_disassembly},
+         format_disassembly, OutputKind::Disassembly},
     }};
     std::string trace_path_;
     std::optional<Time> trace_from_;

@@ -54,7 +54,7 @@ public:
         }
     }
 
-    std::vector<std::filesystem::path> outputs() const override { return {request_.path}; }
+    std::vector<OutputFile> outputs() const override { return {{"--vcd", request_.path, OutputKind::Waveforms}}; }
     Probes probes() const override { return request_.path.empty() ? Probes::None : Probes::Calls; }
 
     std::string_view bars_rewinding() const override {

@@ -11,7 +11,7 @@ namespace {
 class WavFeature : public RunFeature {
 public:
     void declare(Flags& flags) override { flags.path("--wav", "FILE.wav", path_, "Save the buzzers' sound"); }
-    std::vector<std::filesystem::path> outputs() const override { return {path_}; }
+    std::vector<OutputFile> outputs() const override { return {{"--wav", path_, OutputKind::Sound}}; }
 
     std::string_view bars_rewinding() const override { return path_.empty() ? "" : "--wav"; }
 

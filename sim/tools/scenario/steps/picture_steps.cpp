@@ -57,6 +57,9 @@ fs::path png_path(const Fields& fields, std::string_view key) {
     if (to_lower(path.extension().string()) != ".png") {
         fields.reject(key, fmt::format("'{}' takes a PNG file; end its name with .png", key));
     }
+    if (key == "compare-with" && is_leftover_name(path)) {
+        fields.reject(key, "each run removes the .actual.png and .diff.png of earlier failures; rename the reference");
+    }
     return path;
 }
 

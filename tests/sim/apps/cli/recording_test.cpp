@@ -37,6 +37,20 @@ TEST_F(Recording, PlayAtOddTimesReplaysToTheSamePictures) {
     EXPECT_EQ(read("replay.png"), read("live.png"));
 }
 
+TEST_F(Recording, ItsPicturesReplaceNoneButThoseOfTheScenarioThatItReplaces) {
+    ASSERT_THAT(boardless({"init", "."}), Ends(0, ""));
+    write("play-1.png", "my own");
+    for (int take = 0; take < 2; ++take) {
+        RunOptions options;
+        options.project = {.paths = {path()}};
+        options.record = path("play.test.yaml");
+        boardless::Run run(options, RunInputs::load(options));
+        EXPECT_EQ(run.check_picture(), path("play-2.png"));
+        ASSERT_EQ(run.finish(), 0);
+    }
+    EXPECT_EQ(read("play-1.png"), "my own");
+}
+
 TEST_F(Recording, KeepsTheInputsOfAScenario) {
     write_scenario("first.yaml", R"(
 - wait-frames: 2

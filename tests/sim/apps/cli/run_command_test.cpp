@@ -117,23 +117,6 @@ TEST_F(RunCommand, SaysWhyADisplayIsBlank) {
     EXPECT_THAT(boardless({"test"}), Ends(1, "the display shows nothing, because it is switched off"));
 }
 
-TEST_F(RunCommand, NoOutputReplacesTheUsersWork) {
-    ASSERT_THAT(boardless({"init", "."}), Ends(0, ""));
-    const std::string before = read("main.c") + read("lcd.h") + read("boardless.toml") + read("move.test.yaml");
-    for (const Words& words : std::vector<Words>{{"run", "--headless", "--report", "main.c"},
-                                                 {"run", "--headless", "--record", "main.c"},
-                                                 {"run", "--headless", "--watch", "--vcd", "lcd.h"},
-                                                 {"run", "--headless", "--gif", "boardless.toml"},
-                                                 {"run", "--headless", "--screenshot", "move.test.yaml"},
-                                                 {"run", "--headless", "--screenshot", "a", "--report", "./a"},
-                                                 {"test", "--junit", "move.test.yaml"},
-                                                 {"test", "--html", "main.c"}}) {
-        EXPECT_THAT(boardless(words), Ends(2, "choose another path")) << words.back();
-    }
-    EXPECT_EQ(read("main.c") + read("lcd.h") + read("boardless.toml") + read("move.test.yaml"), before);
-    EXPECT_THAT(run({"--scenario", "move.test.yaml", "--record", "move.test.yaml"}), Ends(0, ""));
-}
-
 TEST_F(RunCommand, CtrlCStillWritesTheReport) {
     const std::string start = "\"$0\" run --headless --for 8000000s --report report.json '" + probe_project() + "'";
     EXPECT_THAT(shell("coproc { exec " + start + "; }; id=$!; read -r <&\"${COPROC[0]}\"; kill -INT $id; wait $id"),
