@@ -53,9 +53,7 @@ std::size_t DiagnosticLog::find_or_add(const Finding& finding) {
     subjects_.emplace_back(finding.subject);
     diagnostics_.push_back({std::string(finding.code), finding.severity, 1, finding.time, place, finding.describe(),
                             finding.measured, finding.required, std::move(chain)});
-    for (const auto& watcher : watchers_) {
-        watcher(diagnostics_.back());
-    }
+    watchers_.notify(diagnostics_.back());
     return diagnostics_.size() - 1;
 }
 

@@ -11,6 +11,7 @@
 
 #include "peripherals/core/finding.hpp"
 #include "peripherals/core/source_place.hpp"
+#include "peripherals/core/subscription.hpp"
 
 namespace boardless {
 
@@ -42,7 +43,7 @@ class DiagnosticLog : public FindingSink {
 public:
     void set_locator(const Locator* locator) { locator_ = locator; }
     /// `watcher` gets each diagnostic when it first comes up.
-    void watch(std::function<void(const Diagnostic&)> watcher) { watchers_.push_back(std::move(watcher)); }
+    Subscription watch(std::function<void(const Diagnostic&)> watcher) { return watchers_.add(std::move(watcher)); }
 
     void report(const Finding& finding) override;
     const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
@@ -67,7 +68,7 @@ private:
     std::unordered_map<std::uint64_t, std::vector<std::size_t>> known_;  // The diagnostics of each place number.
     std::uint64_t last_place_ = 0;
     std::vector<std::size_t>* at_last_place_ = &known_[0];
-    std::vector<std::function<void(const Diagnostic&)>> watchers_;
+    Watchers<const Diagnostic&> watchers_;
 };
 
 }  // namespace boardless

@@ -7,6 +7,7 @@
 
 #include <array>
 #include "peripherals/core/picture.hpp"
+#include "peripherals/core/subscription.hpp"
 #include "peripherals/core/time.hpp"
 
 namespace boardless {
@@ -55,21 +56,19 @@ public:
     using Cells = std::array<Cell, 3>;
     virtual Cells cells_written(const BusTransfer& transfer) const = 0;
 
-    void watch_bus(std::function<void(const BusTransfer&)> watcher) { watchers_.push_back(std::move(watcher)); }
+    Subscription watch_bus(std::function<void(const BusTransfer&)> watcher) {
+        return watchers_.add(std::move(watcher));
+    }
 
     /// The reason for a display that is on but has had no data.
     static constexpr const char* kOnlyNoise = "its RAM still holds what it woke up with: no data has reached it";
 
 protected:
     bool is_bus_watched() const { return !watchers_.empty(); }
-    void announce(const BusTransfer& transfer) const {
-        for (const auto& watcher : watchers_) {
-            watcher(transfer);
-        }
-    }
+    void announce(const BusTransfer& transfer) const { watchers_.notify(transfer); }
 
 private:
-    std::vector<std::function<void(const BusTransfer&)>> watchers_;
+    Watchers<const BusTransfer&> watchers_;
 };
 
 }  // namespace boardless

@@ -36,11 +36,8 @@ void Chip::settle(Time time) {
     units_->chip.events.make_urgent();  // The caller may go on to add a listener.
 }
 
-void Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> watcher) {
-    const auto shared = std::make_shared<Uart::Watcher>(std::move(watcher));
-    for (const auto& [unit, uart] : units_->uarts) {
-        uart->watch([shared](int from, std::uint8_t byte, Time time) { (*shared)(from, byte, time); });
-    }
+Subscription Chip::watch_serial(std::function<void(int, std::uint8_t, Time)> watcher) {
+    return units_->serial_watchers.add(std::move(watcher));
 }
 
 void Chip::flush_serial(Time time) {

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include "peripherals/core/part.hpp"
+#include "peripherals/core/subscription.hpp"
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
 #include "peripherals/mcu/memory/program_memory.hpp"
@@ -63,7 +64,7 @@ public:
     std::string describe_clock() const;
 
     /// `watcher` gets each character once its stop bit has left UART number `uart` (from 1).
-    void watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
+    Subscription watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
     /// Gives the watchers the characters that are still on their way out, for a program that has ended.
     void flush_serial(Time time);
     /// Queues bytes for a UART to receive at its own baud rate, from `time` or when it is next enabled.

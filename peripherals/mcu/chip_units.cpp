@@ -91,7 +91,7 @@ void ChipUnits::add(const UnitInfo& unit) {
     } else if (kind == "pps") {
         make<PinRemapping>(unit, unit, pins);
     } else if (kind == "uart") {
-        uarts[unit.number] = &make<Uart>(unit, unit.number, pins, interrupts);
+        uarts[unit.number] = &make<Uart>(unit, unit.number, pins, interrupts, serial_watchers);
     } else if (kind == "spi") {
         models_.push_back((is("prescaled") ? make_prescaled_spi : make_baud_generator_spi)(name.c_str(), unit.number,
                                                                                            pins, interrupts));

@@ -26,6 +26,7 @@ public:
     Supervisor supervisor{"supervisor", chip, interrupts, *oscillator};
     PinMux pins{"pins", chip};
     std::map<int, Uart*> uarts;
+    Uart::Listeners serial_watchers;
 
 private:
     void add(const UnitInfo& unit);

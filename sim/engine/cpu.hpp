@@ -44,6 +44,8 @@ public:
     virtual std::string activity() const = 0;
     /// All 64 KiB of data space. Registers are not in it.
     virtual std::span<std::uint8_t> memory() = 0;
+    /// Fills RAM with the noise that it holds when the power comes on.
+    virtual void power_on(std::uint64_t seed) = 0;
     /// The value of a register that the CPU keeps itself, given what the chip has at that even address.
     virtual std::uint16_t complete_register(std::uint16_t address, std::uint16_t of_chip) const = 0;
 
@@ -54,11 +56,10 @@ public:
     std::vector<SourcePlace> call_chain() const final { return describe(trace()); }
     virtual Debuggee& debuggee() = 0;
 
-    virtual void add_observer(CpuObserver& observer) = 0;
-    virtual void remove_observer(CpuObserver& observer) = 0;
+    virtual Subscription add_observer(CpuObserver& observer) = 0;
     /// Needs Probes::Calls. `observer` hears of the functions and registers that it watches, and of no others.
-    virtual void watch_function(CpuObserver& observer, FunctionId function) = 0;
-    virtual void watch_register(CpuObserver& observer, std::uint16_t address) = 0;
+    virtual Subscription watch_function(CpuObserver& observer, FunctionId function) = 0;
+    virtual Subscription watch_register(CpuObserver& observer, std::uint16_t address) = 0;
 
     /// For observers: ends the present run at this cycle, before the firmware does anything more.
     virtual void pause() = 0;

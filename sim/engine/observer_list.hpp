@@ -1,35 +1,16 @@
 #pragma once
 
-#include <algorithm>
-#include <vector>
-
+#include "peripherals/core/subscription.hpp"
 #include "sim/engine/cpu_observer.hpp"
 
 namespace boardless {
 
-/// An observer may join or leave while they are being told something.
-class ObserverList {
+class ObserverList : public Subscribers<CpuObserver*> {
 public:
-    bool empty() const { return observers_.empty(); }
-
-    void add(CpuObserver& observer) {
-        if (std::ranges::find(observers_, &observer) == observers_.end()) {
-            observers_.push_back(&observer);
-        }
-    }
-    void remove(CpuObserver& observer) { std::erase(observers_, &observer); }
-
     template <typename Event, typename... Arguments>
-    void tell(Event event, Arguments&&... arguments) {
-        for (std::size_t i = 0; i < observers_.size();) {
-            CpuObserver* observer = observers_[i];
-            (observer->*event)(arguments...);
-            i += i < observers_.size() && observers_[i] == observer ? 1 : 0;
-        }
+    void tell(Event event, Arguments&&... arguments) const {
+        for_each([&](CpuObserver* observer) { (observer->*event)(arguments...); });
     }
-
-private:
-    std::vector<CpuObserver*> observers_;
 };
 
 }  // namespace boardless

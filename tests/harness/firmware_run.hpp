@@ -64,6 +64,7 @@ private:
     Board* board_;
     std::vector<Tally> tallies_;
     std::string serial_output_;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless::test

@@ -39,7 +39,7 @@ void ProgramMemory::change(std::uint32_t address, std::uint32_t word) {
     if (const std::optional<std::uint32_t> before = read(address)) {
         originals_.emplace(address, *before);
         load(address, word);
-        watcher_(address, word & map_.region_at(address)->erased());
+        watchers_.notify(address, word & map_.region_at(address)->erased());
     }
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "peripherals/core/subscription.hpp"
 #include "peripherals/device/device.hpp"
 
 namespace boardless {
@@ -24,8 +25,8 @@ public:
     /// As a programmer does. Does nothing where the chip has no memory.
     void load(std::uint32_t address, std::uint32_t word);
     /// `watcher` hears of each word that the firmware erases or writes.
-    void watch(std::function<void(std::uint32_t address, std::uint32_t word)> watcher) {
-        watcher_ = std::move(watcher);
+    Subscription watch(std::function<void(std::uint32_t address, std::uint32_t word)> watcher) {
+        return watchers_.add(std::move(watcher));
     }
 
     /// For each word that the firmware has erased or written, what the programmer had put there.
@@ -56,7 +57,7 @@ private:
     std::vector<std::vector<std::uint32_t>> words_;   // By region.
     std::map<std::uint32_t, std::uint32_t> latches_;  // By word number modulo kMostLatches.
     std::map<std::uint32_t, std::uint32_t> originals_;
-    std::function<void(std::uint32_t, std::uint32_t)> watcher_ = [](std::uint32_t, std::uint32_t) {};
+    Watchers<std::uint32_t, std::uint32_t> watchers_;
     std::function<void(std::uint32_t)> latch_watcher_ = [](std::uint32_t) {};
 };
 

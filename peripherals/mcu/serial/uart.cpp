@@ -8,7 +8,8 @@
 
 namespace boardless {
 
-Uart::Uart(const sc_core::sc_module_name& name, int unit, PinMux& pins, InterruptController& interrupts)
+Uart::Uart(const sc_core::sc_module_name& name, int unit, PinMux& pins, InterruptController& interrupts,
+           const Listeners& watchers)
     : Peripheral(name, pins.chip(), "UART#", unit),
       transmit_interrupt_(interrupts.connect("U#TXIF", *this)),
       receive_interrupt_(interrupts.connect("U#RXIF", *this)),
@@ -17,7 +18,8 @@ Uart::Uart(const sc_core::sc_module_name& name, int unit, PinMux& pins, Interrup
       receive_pin_(
           pins, numbered("U#RX"),
           [this](bool level, Cycle cycle) { take_edge(level != static_cast<bool>(receive_inverted_), cycle); }),
-      terminal_(chip(), receive_pin_.signal(), [this](std::uint8_t byte) { return frame_for_input(byte); }) {
+      terminal_(chip(), receive_pin_.signal(), [this](std::uint8_t byte) { return frame_for_input(byte); }),
+      watchers_(watchers) {
     declare_power("U#MD", mode_.field("USIDL"));
     for (Event* event : {&sender_.next_change(), &sender_.end(), &receiver_.event(), &terminal_.sender().next_change(),
                          &terminal_.sender().end()}) {
@@ -245,9 +247,7 @@ bool Uart::put(bool level, Cycle cycle) {
 
 void Uart::finish_sending(Cycle cycle) {
     if (in_flight_) {
-        for (const Watcher& watcher : watchers_) {
-            watcher(unit(), *in_flight_, chip().clock.time_of(cycle));
-        }
+        watchers_.notify(unit(), *in_flight_, chip().clock.time_of(cycle));
     } else {
         sends_break_.set(0);
     }
@@ -263,9 +263,7 @@ void Uart::flush(Time time) {
         to_send_.push_front(*std::exchange(in_flight_, std::nullopt));
     }
     for (const std::uint16_t data : std::exchange(to_send_, {})) {
-        for (const Watcher& watcher : watchers_) {
-            watcher(unit(), static_cast<std::uint8_t>(data), time);
-        }
+        watchers_.notify(unit(), static_cast<std::uint8_t>(data), time);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "peripherals/core/subscription.hpp"
 #include "peripherals/mcu/ports/pin_input.hpp"
 #include "peripherals/mcu/serial/serial_terminal.hpp"
 #include "peripherals/mcu/serial_status.hpp"
@@ -15,11 +16,12 @@ namespace boardless {
 /// Not modelled: RTS and CTS, IrDA, automatic baud rate and address detection.
 class Uart : public Peripheral {
 public:
-    using Watcher = std::function<void(int uart, std::uint8_t byte, Time time)>;
+    /// They get the UART's number and each character that it has sent.
+    using Listeners = Watchers<int, std::uint8_t, Time>;
 
-    Uart(const sc_core::sc_module_name& name, int unit, PinMux& pins, InterruptController& interrupts);
+    Uart(const sc_core::sc_module_name& name, int unit, PinMux& pins, InterruptController& interrupts,
+         const Listeners& watchers);
 
-    void watch(Watcher watcher) { watchers_.push_back(std::move(watcher)); }
     void queue_input(std::string_view bytes, Time time) { terminal_.queue(bytes, time); }
     /// Gives the watchers what has not left yet, and forgets it.
     void flush(Time time);
@@ -104,7 +106,7 @@ private:
     FrameReceiver receiver_{chip().events, [this](const UartCharacter& c, Cycle cycle) { take_character(c, cycle); }};
     SerialTerminal terminal_;
     Event first_flag_{chip().events, [this](Cycle cycle) { transmit_interrupt_.raise(cycle); }};
-    std::vector<Watcher> watchers_;
+    const Listeners& watchers_;
 };
 
 }  // namespace boardless

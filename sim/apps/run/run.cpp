@@ -51,6 +51,7 @@ struct Run::State {
     RunInputs inputs;
     std::unique_ptr<Session> session;
     Board* board = nullptr;
+    Subscription serial_watch;
     std::unique_ptr<ScenarioPlayer> player;
     std::optional<Recorder> recorder;
     std::vector<RunFeature*> attached;
@@ -70,7 +71,7 @@ void Run::State::power_on() {
     if (!options.screenshot.empty() && board->first_display() == nullptr) {
         throw InputError("--screenshot needs a display, and the board has none");
     }
-    board->watch_serial([this](int /*uart*/, std::uint8_t byte, Time /*time*/) {
+    serial_watch = board->watch_serial([this](int /*uart*/, std::uint8_t byte, Time /*time*/) {
         if (!is_quiet) {
             std::putchar(byte);
             output_line_is_open = byte != '\n';

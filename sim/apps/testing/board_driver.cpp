@@ -70,7 +70,7 @@ void place(Literal& value, int line) {
 struct BoardDriver::State {
     State(const DriverSetup& setup, const fs::path& its_folder)
         : folder(fs::absolute(its_folder)), allow(setup.allow), session(make_session(setup, folder)) {
-        board.watch_serial(
+        serial_watch = board.watch_serial(
             [this](int /*uart*/, std::uint8_t byte, Time /*time*/) { output += static_cast<char>(byte); });
         for (const PlacedName& name : board.project().profile.watch) {
             if (!board.cpu().program().find_functions(name.name).empty()) {
@@ -123,6 +123,7 @@ struct BoardDriver::State {
     fs::path folder;
     std::vector<std::string> allow;
     std::string output;
+    Subscription serial_watch;
     Session session;
     Board& board = session.board();
     CallMeter calls{board.cpu()};

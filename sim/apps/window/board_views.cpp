@@ -32,7 +32,7 @@ void BoardViews::attach(Board& board) {
     costs.emplace(board, [this] { frame_ended(); });
     console_ = {};
     uarts_.clear();
-    board.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) {
+    serial_watch_ = board.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) {
         uarts_.insert(uart);
         console_.put(byte);
     });

@@ -31,6 +31,7 @@ public:
 private:
     Console console_;
     std::set<int> uarts_;
+    Subscription serial_watch_;
 };
 
 }  // namespace boardless::gui

@@ -15,10 +15,7 @@ public:
           device_(device),
           log_(setup.log),
           processor_("cpu", storage_, file, device, setup, probes) {
-        Noise noise(setup.seed, "ram");
-        for (std::uint32_t address = device.memory.ram_start; address < device.memory.ram_end; address += 2) {
-            storage_.core.set_word(address, noise.next());
-        }
+        BinaryCpu::power_on(setup.seed);
         log_.set_locator(this);
     }
     ~BinaryCpu() override { log_.set_locator(nullptr); }
@@ -58,17 +55,18 @@ public:
                                              : std::vector<InstructionCost>();
     }
 
-    void add_observer(CpuObserver& observer) override { processor_.observers.add(observer); }
-    void watch_function(CpuObserver& observer, FunctionId function) override {
-        processor_.calls.watch(observer, function);
+    void power_on(std::uint64_t seed) override {
+        Noise noise(seed, "ram");
+        for (std::uint32_t address = device_.memory.ram_start; address < device_.memory.ram_end; address += 2) {
+            storage_.core.set_word(address, noise.next());
+        }
     }
-    void watch_register(CpuObserver& observer, std::uint16_t address) override {
-        processor_.bus.watch(observer, address);
+    Subscription add_observer(CpuObserver& observer) override { return processor_.observers.add(&observer); }
+    Subscription watch_function(CpuObserver& observer, FunctionId function) override {
+        return processor_.calls.watch(observer, function);
     }
-    void remove_observer(CpuObserver& observer) override {
-        processor_.observers.remove(observer);
-        processor_.calls.unwatch(observer);
-        processor_.bus.unwatch(observer);
+    Subscription watch_register(CpuObserver& observer, std::uint16_t address) override {
+        return processor_.bus.watch(observer, address);
     }
 
 private:

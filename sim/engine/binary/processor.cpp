@@ -37,7 +37,7 @@ Processor::Processor(const sc_core::sc_module_name& name, Storage& storage, cons
             code.keep_slow(scope.start);
         }
     }
-    setup.chip.program_memory().watch([this](std::uint32_t address, std::uint32_t word) {
+    flash_watch_ = setup.chip.program_memory().watch([this](std::uint32_t address, std::uint32_t word) {
         code.forget(address);
         bus.window.flash_changed(address, word);
     });

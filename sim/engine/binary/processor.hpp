@@ -54,6 +54,7 @@ private:
 
     const Device& device_;
     Interpreter interpreter_;
+    Subscription flash_watch_;
     bool may_run_fast_;
     std::optional<std::uint32_t> main_;
     bool is_before_main_ = false;

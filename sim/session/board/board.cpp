@@ -5,7 +5,6 @@
 
 #include <cstring>
 #include "peripherals/core/kernel.hpp"
-#include "peripherals/core/noise.hpp"
 #include "peripherals/core/wiring.hpp"
 #include "peripherals/mcu/chip.hpp"
 #include "peripherals/rtl/twins.hpp"
@@ -123,10 +122,7 @@ void Board::power_cycle() {
     for (const auto& part : parts()) {
         part->power_cycle(time);
     }
-    Noise noise(models_->bench.seed + time, "ram");
-    const MemoryMap& map = device().memory;
-    std::ranges::generate(cpu().memory().subspan(map.ram_start, map.ram_end - map.ram_start),
-                          [&] { return noise.next(); });
+    cpu().power_on(models_->bench.seed + time);
 }
 
 std::span<std::uint8_t> Board::memory_at(std::uint32_t address, std::uint32_t bytes) {
@@ -206,8 +202,8 @@ Display* Board::first_display() const {
     return found == parts().end() ? nullptr : (*found)->display();
 }
 
-void Board::watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher) {
-    models_->chip.watch_serial(std::move(watcher));
+Subscription Board::watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher) {
+    return models_->chip.watch_serial(std::move(watcher));
 }
 
 void Board::send_serial(int uart, std::string_view bytes) {

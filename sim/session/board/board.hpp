@@ -64,7 +64,7 @@ public:
     Display* first_display() const;
 
     /// UARTs are numbered from 1.
-    void watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
+    Subscription watch_serial(std::function<void(int uart, std::uint8_t byte, Time time)> watcher);
     SerialStatus serial_status(int uart) const;
 
 private:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <set>
 #include <vector>
@@ -17,6 +16,8 @@ public:
     };
 
     DotHistory(Cpu& cpu, Display& display);
+    DotHistory(const DotHistory&) = delete;
+    DotHistory& operator=(const DotHistory&) = delete;
 
     /// Nothing if the dot still shows what the display woke up with.
     std::optional<Write> last_write(int x, int y) const;
@@ -26,15 +27,13 @@ private:
         Time time = 0;
         const Cpu::Trace* trace = nullptr;
     };
-    struct Record {
-        std::set<Cpu::Trace> traces;
-        std::vector<Stamp> cells;
-        Stamp cleared;
-    };
 
     Cpu& cpu_;
     Display& display_;
-    std::shared_ptr<Record> record_ = std::make_shared<Record>();  // The display keeps its watchers for good.
+    std::set<Cpu::Trace> traces_;
+    std::vector<Stamp> cells_;
+    Stamp cleared_;
+    Subscription subscription_;
 };
 
 }  // namespace boardless

@@ -21,19 +21,14 @@ std::uint64_t bits_in(std::span<const std::uint8_t> bytes, const Watchpoint& wat
 StopFinder::StopFinder(Values& values, std::function<void()> interrupt)
     : values_(values), cpu_(values.board().cpu()), debuggee_(cpu_.debuggee()), interrupt_(std::move(interrupt)) {
     debuggee_.listen(this);
-    cpu_.add_observer(*this);
-    values.board().log().watch([this, alive = alive_](const Diagnostic& diagnostic) {
-        if (*alive) {
-            note_diagnostic(diagnostic);
-        }
-    });
+    subscriptions_.push_back(cpu_.add_observer(*this));
+    subscriptions_.push_back(
+        values.board().log().watch([this](const Diagnostic& diagnostic) { note_diagnostic(diagnostic); }));
     begin({});
 }
 
 StopFinder::~StopFinder() {
-    *alive_ = false;
     debuggee_.listen(nullptr);
-    cpu_.remove_observer(*this);
 }
 
 void StopFinder::begin(Search search) {
@@ -47,11 +42,12 @@ void StopFinder::begin(Search search) {
     }
     debuggee_.arm(armed);
     watched_.clear();
+    register_watches_.clear();
     for (const Watchpoint& watchpoint : search_.breakpoints.in_data) {
         const std::span<const std::uint8_t> bytes = bytes_of(watchpoint);
         watched_.push_back({watchpoint, bytes, {bytes.begin(), bytes.end()}});
         if (watchpoint.bit_address / 8 < values_.board().device().memory.ram_start) {
-            cpu_.watch_register(*this, watchpoint.bit_address / 16 * 2);
+            register_watches_.push_back(cpu_.watch_register(*this, watchpoint.bit_address / 16 * 2));
         }
     }
     const bool traces_all = !watched_.empty() || (search_.step && !search_.steps_back_from);

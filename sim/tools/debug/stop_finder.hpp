@@ -108,7 +108,8 @@ private:
     std::vector<std::optional<Moment>> interrupted_;
     std::optional<Moment> step_back_;
     bool has_reached_end_ = false;
-    std::shared_ptr<bool> alive_ = std::make_shared<bool>(true);  // The log keeps its watchers for good.
+    Subscriptions subscriptions_;
+    Subscriptions register_watches_;  ///< Of the present search.
 };
 
 }  // namespace boardless

@@ -25,11 +25,7 @@ std::vector<FunctionId> functions_named(const Program& program, const PlacedName
 }
 
 CallMeter::CallMeter(Cpu& cpu) : cpu_(cpu), index_of_(cpu.program().functions.size()) {
-    cpu_.add_observer(*this);
-}
-
-CallMeter::~CallMeter() {
-    cpu_.remove_observer(*this);
+    subscriptions_.push_back(cpu_.add_observer(*this));
 }
 
 std::size_t CallMeter::watch(const PlacedName& name) {
@@ -40,7 +36,7 @@ std::size_t CallMeter::watch(const PlacedName& name) {
     }
     for (const FunctionId function : functions_named(cpu_.program(), name)) {
         index_of_[function] = stats_.size();
-        cpu_.watch_function(*this, function);
+        subscriptions_.push_back(cpu_.watch_function(*this, function));
     }
     stats_.push_back({.name = name.name});
     tallies_.emplace_back();

@@ -24,7 +24,6 @@ struct CallStats {
 class CallMeter final : private CpuObserver {
 public:
     explicit CallMeter(Cpu& cpu);
-    ~CallMeter() override;
     CallMeter(const CallMeter&) = delete;
     CallMeter& operator=(const CallMeter&) = delete;
 
@@ -69,6 +68,7 @@ private:
     Cycle interrupted_ = 0;
     Cycle charged_until_ = 0;
     int level_ = 0;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless

@@ -17,14 +17,14 @@ FrameMeter::FrameMeter(Board& board, const ProfileSetup& setup)
       rate_(setup.rate),
       is_automatic_(!setup.frame),
       calls_(cpu_),
-      display_wait_(std::make_shared<DisplayWait>(clock_)) {
+      display_wait_(clock_) {
     const auto functions = setup.frame ? functions_named(cpu_.program(), *setup.frame) : std::vector<FunctionId>{};
     for (const PlacedName& name : setup.watch) {
         calls_.watch(name);
     }
-    cpu_.add_observer(*this);
+    subscriptions_.push_back(cpu_.add_observer(*this));
     for (const FunctionId function : functions) {
-        cpu_.watch_function(*this, function);
+        subscriptions_.push_back(cpu_.watch_function(*this, function));
     }
     if (setup.frame) {
         candidates_.push_back({.name = setup.frame->name});
@@ -34,13 +34,10 @@ FrameMeter::FrameMeter(Board& board, const ProfileSetup& setup)
     }
     for (const auto& part : board.parts()) {
         if (Display* display = part->display()) {
-            display->watch_bus([wait = display_wait_](const BusTransfer& transfer) { wait->transferred(transfer); });
+            subscriptions_.push_back(
+                display->watch_bus([this](const BusTransfer& transfer) { display_wait_.transferred(transfer); }));
         }
     }
-}
-
-FrameMeter::~FrameMeter() {
-    cpu_.remove_observer(*this);
 }
 
 void FrameMeter::add_timers(const Device& device) {
@@ -60,7 +57,7 @@ void FrameMeter::add_timers(const Device& device) {
         }
     }
     for (const std::uint16_t address : registers) {
-        cpu_.watch_register(*this, address);
+        subscriptions_.push_back(cpu_.watch_register(*this, address));
     }
 }
 
@@ -115,7 +112,7 @@ void FrameMeter::function_entered(FunctionId /*function*/, Cycle cycle) {
 }
 
 void FrameMeter::interrupt_entered(int irq, Cycle cycle) {
-    display_wait_->interrupt_entered(cycle);
+    display_wait_.interrupt_entered(cycle);
     for (std::size_t index = 0; is_automatic_ && index < candidates_.size(); ++index) {
         if (candidates_[index].irq == irq) {
             cross_boundary(index, cycle);
@@ -124,17 +121,17 @@ void FrameMeter::interrupt_entered(int irq, Cycle cycle) {
 }
 
 void FrameMeter::interrupt_left(int /*irq*/, Cycle cycle) {
-    display_wait_->interrupt_left(cycle);
+    display_wait_.interrupt_left(cycle);
 }
 
 void FrameMeter::waited(WaitKind kind, Cycle cycles, Cycle end) {
     if (kind == WaitKind::Halted || kind == WaitKind::Event) {
         idle_ += cycles;
-        display_wait_->idled(cycles);
+        display_wait_.idled(cycles);
     } else if (kind == WaitKind::Delay) {
-        display_wait_->delayed(cycles);
+        display_wait_.delayed(cycles);
     } else {
-        display_wait_->polled(cycles, end);
+        display_wait_.polled(cycles, end);
     }
 }
 
@@ -147,7 +144,7 @@ void FrameMeter::register_accessed(RegisterAccess& access) {
 }
 
 void FrameMeter::restarted(Cycle /*cycle*/) {
-    display_wait_->restarted();
+    display_wait_.restarted();
     for (Candidate& candidate : candidates_) {
         candidate.is_open = false;
     }
@@ -159,7 +156,7 @@ void FrameMeter::cross_boundary(std::size_t index, Cycle cycle) {
     now_.clock_changes = clock_.changes();
     now_.asleep = clock_.time_stopped(now_.time);
     now_.idle = idle_;
-    now_.display_wait = display_wait_->total();
+    now_.display_wait = display_wait_.total();
     now_.watched.resize(calls_.stats().size());
     for (std::size_t function = 0; function < now_.watched.size(); ++function) {
         now_.watched[function] = calls_.busy_cycles(function, cycle);

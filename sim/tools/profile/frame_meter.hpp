@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,7 +58,6 @@ public:
 
     /// Throws InputError for a name in `setup` that the firmware lacks.
     FrameMeter(Board& board, const ProfileSetup& setup);
-    ~FrameMeter() override;
     FrameMeter(const FrameMeter&) = delete;
     FrameMeter& operator=(const FrameMeter&) = delete;
 
@@ -133,7 +131,7 @@ private:
     std::optional<double> rate_;
     bool is_automatic_;
     CallMeter calls_;
-    std::shared_ptr<DisplayWait> display_wait_;  // Shared with the displays, which keep their watchers for good.
+    DisplayWait display_wait_;
     std::vector<Candidate> candidates_;
     std::optional<std::size_t> source_;
     Cycle idle_ = 0;
@@ -141,6 +139,7 @@ private:
     Frame frame_;
     std::vector<FrameWatcher> frame_watchers_;
     std::vector<BoundaryWatcher> boundary_watchers_;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless

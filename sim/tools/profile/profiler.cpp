@@ -148,7 +148,7 @@ Profiler::Profiler(Board& board, bool details_frames)
       frames_(board, usable_profile_setup(board)),
       folding_(board.cpu().program().functions, watched_functions(board.cpu().program(), board.project())),
       tree_(board.cpu().program().functions.size(), board.cpu().cycle(), folding_) {
-    board.cpu().add_observer(tree_);
+    subscription_ = board.cpu().add_observer(tree_);
     frames_.on_boundary([this, details_frames](std::size_t source, Cycle cycle, const Frame* ended) {
         frame_logs_.resize(std::max(frame_logs_.size(), source + 1));
         tree_.charge_until(cycle);
@@ -160,10 +160,6 @@ Profiler::Profiler(Board& board, bool details_frames)
         }
         frame_logs_[source].cross_boundary(ended, std::move(totals));
     });
-}
-
-Profiler::~Profiler() {
-    board_.cpu().remove_observer(tree_);
 }
 
 FrameProfile Profiler::describe_frames(const Profile& profile, const std::vector<Row>& rows) const {

@@ -17,7 +17,6 @@ public:
     /// Throws InputError for a name in the project's `[profile]` that the firmware lacks.
     /// With `details_frames`, it also keeps the picture and the lines of each frame.
     explicit Profiler(Board& board, bool details_frames = false);
-    ~Profiler();
     Profiler(const Profiler&) = delete;
     Profiler& operator=(const Profiler&) = delete;
 
@@ -34,6 +33,7 @@ private:
     LibraryFolding folding_;
     CallTree tree_;
     std::vector<FrameLog> frame_logs_;  // One for each of the meter's candidates.
+    Subscription subscription_;
 };
 
 }  // namespace boardless

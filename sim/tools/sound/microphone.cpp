@@ -10,10 +10,10 @@ Microphone::Microphone(Board& board) {
     for (const auto& part : board.parts()) {
         if (Speaker* speaker = part->speaker()) {
             ++speakers_;
-            speaker->watch_sound([this](bool is_out, Time time) {
+            subscriptions_.push_back(speaker->watch_sound([this](bool is_out, Time time) {
                 advance_to(time);
                 speakers_out_ += is_out ? 1 : -1;
-            });
+            }));
         }
     }
 }

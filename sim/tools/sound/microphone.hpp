@@ -6,7 +6,7 @@
 
 namespace boardless {
 
-/// Turns the moves of a board's buzzers into samples of sound. It must outlive the board's last run.
+/// Turns the moves of a board's buzzers into samples of sound.
 class Microphone {
 public:
     static constexpr unsigned kSampleRate = 44'100;
@@ -30,6 +30,7 @@ private:
     double sum_ = 0;   // Over the sample under way, which evens out what is too high to hear.
     double rest_ = 0;  // Where the membranes have been of late. Only a move away from it is heard.
     std::vector<std::int16_t> samples_;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless

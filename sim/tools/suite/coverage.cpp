@@ -48,13 +48,8 @@ std::size_t whole_percent(std::size_t part, std::size_t whole) {
 
 }  // namespace
 
-CoverageMeter::CoverageMeter(Cpu& cpu) : cpu_(cpu), calls_(cpu.program().functions.size(), cpu.cycle()) {
-    cpu.add_observer(calls_);
-}
-
-CoverageMeter::~CoverageMeter() {
-    cpu_.remove_observer(calls_);
-}
+CoverageMeter::CoverageMeter(Cpu& cpu)
+    : cpu_(cpu), calls_(cpu.program().functions.size(), cpu.cycle()), subscription_(cpu.add_observer(calls_)) {}
 
 Coverage CoverageMeter::read() const {
     const Program& program = cpu_.program();

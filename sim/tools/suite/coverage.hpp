@@ -26,7 +26,6 @@ using Coverage = std::map<std::string, FileCoverage>;
 class CoverageMeter {
 public:
     explicit CoverageMeter(Cpu& cpu);
-    ~CoverageMeter();
     CoverageMeter(const CoverageMeter&) = delete;
     CoverageMeter& operator=(const CoverageMeter&) = delete;
 
@@ -35,6 +34,7 @@ public:
 private:
     Cpu& cpu_;
     CallTree calls_;
+    Subscription subscription_;
 };
 
 void merge_coverage(const Coverage& part, Coverage& whole);

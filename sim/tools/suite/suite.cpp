@@ -205,10 +205,11 @@ void Suite::play(const Case& test, bool updates_references, TestResult& result) 
     board_options.seed = options_.seed.value_or(test.scenario.seed.value_or(board_options.seed));
     Session session(test.project, test.engine, board_options);
     Board& board = session.board();
-    board.watch_serial([&output = result.output](int /*uart*/, std::uint8_t byte, Time /*time*/) {
-        output.erase(0, output.size() == 2 * kMostOutputKept ? kMostOutputKept : 0);
-        output.push_back(static_cast<char>(byte));
-    });
+    const Subscription serial =
+        board.watch_serial([&output = result.output](int /*uart*/, std::uint8_t byte, Time /*time*/) {
+            output.erase(0, output.size() == 2 * kMostOutputKept ? kMostOutputKept : 0);
+            output.push_back(static_cast<char>(byte));
+        });
     std::optional<CoverageMeter> coverage;
     if (options_.measures_coverage) {
         if (const std::string& why = board.cpu().program().missing_symbols; !why.empty()) {

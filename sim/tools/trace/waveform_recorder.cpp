@@ -55,8 +55,6 @@ WaveformRecorder::WaveformRecorder(Board& board, const WaveformRequest& request)
 }
 
 WaveformRecorder::~WaveformRecorder() {
-    *alive_ = false;
-    board_.cpu().remove_observer(*this);
     for (const auto& [net, signals] : lines_) {
         net->unlisten(*this);
     }
@@ -97,10 +95,7 @@ void WaveformRecorder::watch_display(const PartSetup& setup, Display& display) {
     }
     // A model lets go of the bus as a read's strobe ends. The chip holds it a little longer, and decoders need that.
     const Time hold = std::max(setup.settings.contains("tDHR") ? setup.duration("tDHR") : 0, timescale_);
-    display.watch_bus([this, busy, hold, alive = alive_](const BusTransfer& transfer) {
-        if (!*alive) {
-            return;
-        }
+    subscriptions_.push_back(display.watch_bus([this, busy, hold](const BusTransfer& transfer) {
         write_due(transfer.time);
         if (transfer.kind == BusTransfer::Kind::StatusRead || transfer.kind == BusTransfer::Kind::DataRead) {
             read_ended_ = transfer.time;
@@ -112,12 +107,12 @@ void WaveformRecorder::watch_display(const PartSetup& setup, Display& display) {
                 delay({transfer.busy_until, busy[chip], '0'});
             }
         }
-    });
+    }));
 }
 
 void WaveformRecorder::add_code() {
     Cpu& cpu = board_.cpu();
-    cpu.add_observer(*this);
+    subscriptions_.push_back(cpu.add_observer(*this));
     for (const VectorInfo& vector : board_.device().vectors) {
         interrupts_[vector.irq] = writer_.add_wire("irq." + vector.handler, '0');
     }
@@ -128,7 +123,7 @@ void WaveformRecorder::add_code() {
             named[function.name] = writer_.add_wire("fn." + signal_name(function.name), '0');
         }
         if (!function.is_library) {
-            cpu.watch_function(*this, static_cast<FunctionId>(functions_.size()));
+            subscriptions_.push_back(cpu.watch_function(*this, static_cast<FunctionId>(functions_.size())));
         }
         functions_.push_back(named[function.name]);
     }
@@ -146,7 +141,7 @@ void WaveformRecorder::add_variable(const Variable& variable) {
         variables_.push_back(
             {variable, writer_.add_real("var." + signal_name(variable.name())), board_.memory_for(variable)});
         if (variable.address() < board_.device().memory.ram_start) {
-            board_.cpu().watch_register(*this, variable.address() & ~1U);
+            subscriptions_.push_back(board_.cpu().watch_register(*this, variable.address() & ~1U));
         }
     }
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,7 +83,7 @@ private:
     std::vector<Signal> functions_;  // By FunctionId.
     std::vector<FunctionId> calls_;
     std::vector<Watched> variables_;
-    std::shared_ptr<bool> alive_ = std::make_shared<bool>(true);  // Displays keep their watchers for good.
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless

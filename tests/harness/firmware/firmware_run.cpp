@@ -41,10 +41,11 @@ ProjectChoice write_project(std::string_view source, const RunSetup& setup) {
 FirmwareRun::FirmwareRun(std::string_view source, const RunSetup& setup)
     : session_(std::make_unique<Session>(open_project(write_project(source, setup), setup.probes), setup.options)),
       board_(&session_->board()) {
-    board_->watch_serial([this](int, std::uint8_t byte, Time) { serial_output_ += static_cast<char>(byte); });
+    subscriptions_.push_back(
+        board_->watch_serial([this](int, std::uint8_t byte, Time) { serial_output_ += static_cast<char>(byte); }));
     tallies_.resize(session_->program().functions.size());
     for (FunctionId function = 0; function < tallies_.size() && setup.probes != Probes::None; ++function) {
-        board_->cpu().watch_function(*this, function);
+        subscriptions_.push_back(board_->cpu().watch_function(*this, function));
     }
 }
 

@@ -110,11 +110,11 @@ public:
     /// Whether what `write` sends ends in the place of RAM which that dot shows.
     bool writes_dot(int x, int y, const std::function<void()>& write) const {
         Display& display = *part->display();
-        const auto last = std::make_shared<Cell>(kNoCell);
-        display.watch_bus(
-            [&display, last](const BusTransfer& transfer) { *last = display.cells_written(transfer).front(); });
+        Cell last = kNoCell;
+        const Subscription watch =
+            display.watch_bus([&](const BusTransfer& transfer) { last = display.cells_written(transfer).front(); });
         write();
-        return *last != kNoCell && *last == display.cell_at(x, y);
+        return last != kNoCell && last == display.cell_at(x, y);
     }
     std::vector<std::string> subjects() const {
         std::vector<std::string> subjects;

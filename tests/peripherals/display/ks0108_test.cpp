@@ -130,7 +130,7 @@ TEST_F(Ks0108Test, ResetSwitchesOffAndClearsTheStartLineOfBothChipsButKeepsTheRe
 TEST_F(Ks0108Test, AnnouncesAndExplainsEachTransfer) {
     std::vector<BusTransfer> transfers;
     Display& display = *part->display();
-    display.watch_bus([&](const BusTransfer& transfer) { transfers.push_back(transfer); });
+    const Subscription watch = display.watch_bus([&](const BusTransfer& transfer) { transfers.push_back(transfer); });
     select(0b10);
     strobe(kStatus, 0xBB);
     const Time fall = now;

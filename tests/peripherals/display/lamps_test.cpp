@@ -124,7 +124,7 @@ TEST(Max7219, AnnouncesOneWordForEachChipInTheOrderSent) {
     MatrixBench matrix(2);
     Display& display = *matrix.part->display();
     std::vector<std::pair<unsigned, std::string>> log;
-    display.watch_bus(
+    const Subscription watch = display.watch_bus(
         [&](const BusTransfer& transfer) { log.emplace_back(transfer.chips, display.explain(transfer)); });
     matrix.send({0x0A04, 0x03F0});
     EXPECT_THAT(log, ElementsAre(Pair(2, "intensity 4"), Pair(1, "digit 3 = F0")));

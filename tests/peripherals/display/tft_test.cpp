@@ -285,7 +285,8 @@ TEST(Tft, RandomTrafficGivesTheSameResultsAsWordsAndAsEdges) {
         TftBench tft(seed % 4 < 2 ? ili9341_type() : st7735_type());
         Noise noise(seed, "traffic");
         std::vector<std::uint64_t> seen;
-        tft.part->display()->watch_bus([&](const BusTransfer& t) { seen.insert(seen.end(), {t.time, t.value}); });
+        const Subscription watch =
+            tft.part->display()->watch_bus([&](const BusTransfer& t) { seen.insert(seen.end(), {t.time, t.value}); });
         tft.start(0x48);
         tft.spi.whole_words = whole_words;
         tft.spi.idles_high = seed % 2 == 0;

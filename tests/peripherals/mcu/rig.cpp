@@ -136,7 +136,7 @@ RigSetup on_chip(std::string_view device, std::map<std::string, std::string> pra
 }
 
 Rig::Rig(const RigSetup& setup) : models_(std::make_unique<Models>(setup, findings)) {
-    models_->chip.watch_serial([this](int /*uart*/, std::uint8_t byte, Time time) {
+    serial_watch_ = models_->chip.watch_serial([this](int /*uart*/, std::uint8_t byte, Time time) {
         serial_output.emplace_back(time, static_cast<char>(byte));
     });
 }

@@ -102,6 +102,7 @@ private:
     std::unique_ptr<Models> models_;
     Cycle cycle_ = 0;
     Time time_ = 0;
+    Subscription serial_watch_;
 };
 
 }  // namespace boardless::test

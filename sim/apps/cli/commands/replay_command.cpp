@@ -32,7 +32,7 @@ public:
     /// With an `end`, the window closes there.
     ReplayPlayback(Window& window, Replay& replay, std::string title, std::optional<Time> end)
         : Playback(window), replay_(replay), title_(std::move(title)), end_(end) {
-        replay.part().display()->watch_bus([this](const BusTransfer& transfer) {
+        subscription_ = replay.part().display()->watch_bus([this](const BusTransfer& transfer) {
             latest_.push_back(transfer);
             if (latest_.size() > kTransfersShown) {
                 latest_.pop_front();
@@ -66,6 +66,7 @@ private:
     std::string title_;
     std::optional<Time> end_;
     std::deque<BusTransfer> latest_;
+    Subscription subscription_;
 };
 
 class ReplayCommand : public Command {
@@ -123,12 +124,13 @@ private:
     }
 
     void play(Replay& replay) {
-        replay.part().display()->watch_bus([this, &replay](const BusTransfer& transfer) {
-            ++transfers_;
-            if (bus_log_) {
-                std::puts(format_transfer(replay.part(), transfer, replay.call_chain()).c_str());
-            }
-        });
+        const Subscription subscription =
+            replay.part().display()->watch_bus([this, &replay](const BusTransfer& transfer) {
+                ++transfers_;
+                if (bus_log_) {
+                    std::puts(format_transfer(replay.part(), transfer, replay.call_chain()).c_str());
+                }
+            });
         if (!headless_ && screenshot_.empty()) {
             Window window("add --screenshot FILE.png or --headless to replay without a window");
             ReplayPlayback(window, replay, request_.capture.filename(), end_).play();

@@ -41,7 +41,7 @@ public:
             fmt::print(stderr, "boardless: serial port at {}\n", port_->path().string());
         }
         uart_ = chosen_uart_;
-        board.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) {
+        subscription_ = board.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) {
             uart_ = uart_ != 0 ? uart_ : uart;
             if (uart == uart_) {
                 output_ += static_cast<char>(byte);
@@ -123,6 +123,7 @@ private:
     std::string output_;
     Time last_tick_ = 0;
     WallClock::time_point due_;
+    Subscription subscription_;
 };
 
 }  // namespace

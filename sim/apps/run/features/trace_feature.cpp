@@ -68,11 +68,11 @@ public:
         next_sample_ = request_.variables.empty() ? kNever : std::max(request_.window.from, kSamplePeriod);
         for (const auto& part : board.parts()) {
             if (bus_log_ && part->display() != nullptr) {
-                part->display()->watch_bus([this, &board, &part](const BusTransfer& transfer) {
+                subscriptions_.push_back(part->display()->watch_bus([this, &board, &part](const BusTransfer& transfer) {
                     if (request_.window.contains(transfer.time)) {
                         std::puts(format_transfer(*part, transfer, board.cpu().call_chain()).c_str());
                     }
-                });
+                }));
             }
         }
     }
@@ -111,6 +111,7 @@ private:
     bool bus_log_ = false;
     std::optional<WaveformRecorder> recorder_;
     Time next_sample_ = kNever;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace

@@ -51,12 +51,6 @@ void DataBus::follow_registers() {
         std::clamp(core_.stack_limit + 1U, map_.ram_start, map_.ram_end) - map_.ram_start;
 }
 
-void DataBus::unwatch(CpuObserver& observer) {
-    for (ObserverList& watchers : watchers_) {
-        watchers.remove(observer);
-    }
-}
-
 unsigned DataBus::read(Location location, bool is_byte, unsigned bits) {
     const std::uint16_t address = location.address;
     if (footprint != nullptr) {

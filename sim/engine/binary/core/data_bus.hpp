@@ -42,8 +42,9 @@ public:
     /// Reads a whole register of the chip, and changes nothing.
     RegisterAccess peek(std::uint16_t address);
 
-    void watch(CpuObserver& observer, std::uint16_t address) { watchers_.at(address / 2).add(observer); }
-    void unwatch(CpuObserver& observer);
+    Subscription watch(CpuObserver& observer, std::uint16_t address) {
+        return watchers_.at(address / 2).add(&observer);
+    }
 
 private:
     std::uint16_t read_word(Location location, std::uint16_t mask);

@@ -14,13 +14,13 @@ CallTracker::CallTracker(Core& core, CpuThread& thread, CodeCache& code, const L
       watchers_(file.program.functions.size()),
       followed_(core.op_count) {}
 
-void CallTracker::watch(CpuObserver& observer, FunctionId function) {
-    watchers_.at(function).add(observer);
+Subscription CallTracker::watch(CpuObserver& observer, FunctionId function) {
     for (const CodeMap::Scope& scope : map_.scopes()) {
         if (scope.function == function) {
             follow_words_of(scope);
         }
     }
+    return watchers_.at(function).add(&observer);
 }
 
 // A function is left by a return, but an inlined one at any instruction of its host.
@@ -31,12 +31,6 @@ void CallTracker::follow_words_of(const CodeMap::Scope& scope) {
         followed_[address / 2] = true;
         code_.keep_slow(address);
         goes_on = host != CodeMap::kNoScope && map_.outermost(map_.at(address + 2).scope) == host;
-    }
-}
-
-void CallTracker::unwatch(CpuObserver& observer) {
-    for (ObserverList& watchers : watchers_) {
-        watchers.remove(observer);
     }
 }
 

@@ -15,8 +15,7 @@ public:
     /// With a `log` it follows every function; otherwise those that are watched.
     CallTracker(Core& core, CpuThread& thread, CodeCache& code, const LinkedFile& file, CallLog* log);
 
-    void watch(CpuObserver& observer, FunctionId function);
-    void unwatch(CpuObserver& observer);
+    Subscription watch(CpuObserver& observer, FunctionId function);
 
     /// Before an instruction that the interpreter runs.
     void arrive(std::uint32_t address) {

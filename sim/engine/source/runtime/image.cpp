@@ -32,10 +32,14 @@ Image::Image(const CompiledModule& module, ProgramMemory& its_program_memory, st
     std::ranges::fill(watched, 0);
     std::ranges::fill(counters, 0);
     std::ranges::fill(memory, 0);
+    power_on(seed);
+    load_program_memory();
+}
+
+void Image::power_on(std::uint64_t seed) const {
     std::mt19937_64 noise(seed);
     std::generate(&memory[device.memory.ram_start], &memory[device.memory.ram_end],
                   [&] { return static_cast<std::uint8_t>(noise()); });
-    load_program_memory();
 }
 
 // The window always shows the start of flash, and above that the data EEPROM, whatever PSVPAG says.
@@ -71,7 +75,7 @@ void Image::load_program_memory() {
     for (std::size_t at = 0; at < data.size(); at += 2) {
         program_memory.load(kProgramDataStart + at, data[at] | (at + 1 < data.size() ? data[at + 1] << 8U : 0));
     }
-    program_memory.watch(show);
+    flash_watch_ = program_memory.watch(show);
 }
 
 void Image::initialize_variables() const {

@@ -16,6 +16,7 @@ struct Image {
     /// Powers it on: RAM holds noise from `seed`, and nothing is watched or counted.
     Image(const CompiledModule& module, ProgramMemory& its_program_memory, std::uint64_t seed);
 
+    void power_on(std::uint64_t seed) const;
     /// What the C start-up code does before `main`.
     void initialize_variables() const;
 
@@ -58,6 +59,7 @@ private:
     std::optional<std::uint32_t> window_address(std::uint32_t program_address) const;
     void find_lines() const;
 
+    Subscription flash_watch_;
     // Worked out once, since a profile asks for the lines' costs in every frame.
     static constexpr std::size_t kNoLine = SIZE_MAX;
     mutable LineList lines_;

@@ -14,15 +14,9 @@ RegisterPort::RegisterPort(const Device& device, Sequencer& sequencer, StackGuar
     needs_more_[stack_limit_address_ / 2] = 1;
 }
 
-void RegisterPort::watch(CpuObserver& observer, std::uint16_t address) {
-    watchers_.at(address / 2).add(observer);
-    needs_more_[address / 2] = 1;
-}
-
-void RegisterPort::unwatch(CpuObserver& observer) {
-    for (ObserverList& watchers : watchers_) {
-        watchers.remove(observer);
-    }
+Subscription RegisterPort::watch(CpuObserver& observer, std::uint16_t address) {
+    needs_more_.at(address / 2) = 1;
+    return watchers_[address / 2].add(&observer);
 }
 
 std::optional<std::uint16_t> RegisterPort::own_value(std::uint16_t address) const {

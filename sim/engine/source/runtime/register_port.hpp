@@ -54,8 +54,7 @@ public:
     }
 
     bool is_watched(std::uint16_t address) const { return needs_more_[address / 2] != 0; }
-    void watch(CpuObserver& observer, std::uint16_t address);
-    void unwatch(CpuObserver& observer);
+    Subscription watch(CpuObserver& observer, std::uint16_t address);
 
 private:
     [[gnu::always_inline]] void transport(RegisterAccess& access) {

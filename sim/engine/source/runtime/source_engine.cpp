@@ -51,21 +51,15 @@ public:
 
     std::string activity() const override { return sequencer_.activity(polls_.describe()); }
 
-    void add_observer(CpuObserver& observer) override { sequencer_.observers.add(observer); }
-    void watch_register(CpuObserver& observer, std::uint16_t address) override { registers_.watch(observer, address); }
-
-    void watch_function(CpuObserver& observer, FunctionId function) override {
-        function_watchers_.at(function).add(observer);
-        image_.watched[function] = 1;
+    void power_on(std::uint64_t seed) override { image_.power_on(seed); }
+    Subscription add_observer(CpuObserver& observer) override { return sequencer_.observers.add(&observer); }
+    Subscription watch_register(CpuObserver& observer, std::uint16_t address) override {
+        return registers_.watch(observer, address);
     }
 
-    void remove_observer(CpuObserver& observer) override {
-        sequencer_.observers.remove(observer);
-        registers_.unwatch(observer);
-        for (FunctionId function = 0; function < function_watchers_.size(); ++function) {
-            function_watchers_[function].remove(observer);
-            image_.watched[function] = function_watchers_[function].empty() ? 0 : 1;
-        }
+    Subscription watch_function(CpuObserver& observer, FunctionId function) override {
+        image_.watched[function] = 1;
+        return function_watchers_.at(function).add(&observer);
     }
 
 private:

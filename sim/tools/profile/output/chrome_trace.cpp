@@ -38,16 +38,12 @@ ChromeTrace::ChromeTrace(const std::filesystem::path& path, Time from, Board& bo
                    << name_event("thread", kInterrupts, "Interrupts") << ",\n"
                    << name_event("thread", kFrames, "Frames");
     Cpu& cpu = board.cpu();
-    cpu.add_observer(*this);
+    subscriptions_.push_back(cpu.add_observer(*this));
     for (const FunctionInfo& function : cpu.program().functions) {
-        cpu.watch_function(*this, static_cast<FunctionId>(names_.size()));
+        subscriptions_.push_back(cpu.watch_function(*this, static_cast<FunctionId>(names_.size())));
         names_.push_back(json_string(function.name));
     }
     profiler.frames().on_frame([this](const Frame& frame) { write_frame(frame); });
-}
-
-ChromeTrace::~ChromeTrace() {
-    board_.cpu().remove_observer(*this);
 }
 
 bool ChromeTrace::is_recording_at(Cycle cycle) {

@@ -18,7 +18,6 @@ public:
 
     /// Records from `from` on. Throws InputError if the file cannot be written.
     ChromeTrace(const std::filesystem::path& path, Time from, Board& board, Profiler& profiler);
-    ~ChromeTrace() override;
 
     /// Puts the file in place. Returns the time at which the trace was full, or kNever.
     Time finish();
@@ -58,6 +57,7 @@ private:
     Time last_written_ = 0;
     Time frames_end_ = 0;  // Frames overlap when a slower timer takes over as their source.
     std::uint64_t slices_ = 0;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless

@@ -22,15 +22,9 @@ void unwind_to(std::vector<FunctionId>& calls, FunctionId entry) {
 
 }  // namespace
 
-CallWatch::~CallWatch() {
-    if (joined_) {
-        cpu_.remove_observer(*this);
-    }
-}
-
 void CallWatch::join() {
-    if (!std::exchange(joined_, true)) {
-        cpu_.add_observer(*this);
+    if (subscriptions_.empty()) {
+        subscriptions_.push_back(cpu_.add_observer(*this));
     }
 }
 
@@ -38,7 +32,7 @@ void CallWatch::watch(const Functions& functions) {
     for (const FunctionId function : functions) {
         if (watched_.insert(function).second) {
             join();
-            cpu_.watch_function(*this, function);
+            subscriptions_.push_back(cpu_.watch_function(*this, function));
         }
     }
 }
@@ -46,7 +40,7 @@ void CallWatch::watch(const Functions& functions) {
 void CallWatch::feed(Feed feed) {
     if (watched_registers_.insert(feed.address).second) {
         join();
-        cpu_.watch_register(*this, feed.address);
+        subscriptions_.push_back(cpu_.watch_register(*this, feed.address));
     }
     std::erase_if(feeds_, [&](const Feed& old) { return old.address == feed.address && old.within == feed.within; });
     if (!feed.values.empty()) {

@@ -25,7 +25,6 @@ public:
 
     /// `reached` is called when a count_down() gets to zero.
     CallWatch(Cpu& cpu, std::function<void()> reached) : cpu_(cpu), reached_(std::move(reached)) {}
-    ~CallWatch() override;
     CallWatch(const CallWatch&) = delete;
     CallWatch& operator=(const CallWatch&) = delete;
 
@@ -51,7 +50,7 @@ private:
 
     Cpu& cpu_;
     std::function<void()> reached_;
-    bool joined_ = false;
+    Subscriptions subscriptions_;
     std::set<FunctionId> watched_;
     std::set<std::uint16_t> watched_registers_;
     std::vector<FunctionId> calls_;  // Outermost first, with a mark where an interrupt came in.

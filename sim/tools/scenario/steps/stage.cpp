@@ -22,12 +22,9 @@ Stage::Stage(Session& session, bool updates)
       session_(session),
       board_(session.board()),
       calls_(board_.cpu(), [this] { wake(); }),
-      serial_(std::make_shared<SerialWatch>([this] { wake(); })) {
-    board_.watch_serial([weak = std::weak_ptr(serial_)](int uart, std::uint8_t byte, Time /*time*/) {
-        if (const auto serial = weak.lock()) {
-            serial->take(uart, byte);
-        }
-    });
+      serial_([this] { wake(); }),
+      serial_subscription_(
+          board_.watch_serial([this](int uart, std::uint8_t byte, Time /*time*/) { serial_.take(uart, byte); })) {
     for (const auto& part : board_.parts()) {
         for (const Control& control : part->controls()) {
             rest_values_[{part.get(), control.name}] = control.value;
@@ -95,7 +92,7 @@ int Stage::uart_count() const {
 }
 
 int Stage::default_uart() const {
-    int uart = serial_->last_sender();
+    int uart = serial_.last_sender();
     for (int candidate = 1; uart == SerialWatch::kAnyUart && candidate <= uart_count(); ++candidate) {
         uart = board_.serial_status(candidate).enabled ? candidate : uart;
     }

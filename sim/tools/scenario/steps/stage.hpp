@@ -26,7 +26,7 @@ public:
     Session& session() { return session_; }
     Board& board() { return board_; }
     CallWatch& calls() { return calls_; }
-    SerialWatch& serial() { return *serial_; }
+    SerialWatch& serial() { return serial_; }
     bool has_halted() const { return board_.cpu().state() != CpuState::Running; }
     int uart_count() const;
     /// The time that is `duration` from now.
@@ -73,7 +73,8 @@ private:
     Session& session_;
     Board& board_;
     CallWatch calls_;
-    std::shared_ptr<SerialWatch> serial_;
+    SerialWatch serial_;
+    Subscription serial_subscription_;
     std::map<std::pair<const Part*, std::string>, double> rest_values_;
     std::map<Part*, Time> releases_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;

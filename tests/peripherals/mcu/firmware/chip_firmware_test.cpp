@@ -76,8 +76,8 @@ TEST(ChipFirmware, AHandlerStartsFourCyclesAfterItsFlag) {
                         probed);
         const auto& functions = run.board().cpu().program().functions;
         const auto handler = std::ranges::find(functions, "_T1Interrupt", &FunctionInfo::name);
-        run.board().cpu().watch_function(entries, handler - functions.begin());
-        run.board().cpu().watch_register(entries, 0x0104);
+        const Subscription calls = run.board().cpu().watch_function(entries, handler - functions.begin());
+        const Subscription accesses = run.board().cpu().watch_register(entries, 0x0104);
         run.run();
         ASSERT_GE(entries.cycles.size(), 2);
         EXPECT_EQ(entries.cycles[0], 1004) << wait;

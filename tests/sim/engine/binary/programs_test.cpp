@@ -20,7 +20,7 @@ public:
     explicit CallTotals(Cpu& cpu) : program_(cpu.program()) {
         for (FunctionId function = 0; function < program_.functions.size(); ++function) {
             if (!program_.functions[function].is_inlined) {
-                cpu.watch_function(*this, function);
+                subscriptions_.push_back(cpu.watch_function(*this, function));
             }
         }
     }
@@ -44,6 +44,7 @@ private:
     }
 
     const Program& program_;
+    Subscriptions subscriptions_;
 };
 
 class CycleProgramsAt : public testing::TestWithParam<std::string> {};

@@ -84,7 +84,7 @@ Outcome outcome_of(const std::string& source, const RunSetup& setup, Time slice)
     FirmwareRun firmware(source, setup);
     Cpu& cpu = firmware.board().cpu();
     Waits waits;
-    cpu.add_observer(waits);
+    const Subscription subscription = cpu.add_observer(waits);
     for (Time done = 0; done < kTenMilliseconds; done += slice) {
         firmware.run(slice);
     }
