@@ -1,4 +1,5 @@
 boardless_library(device)
+boardless_embed(boardless_device cores.tsv)
 
 # Each folder of tables is a chip. The catalog gets them all as string literals.
 file(GLOB chips RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */chip.tsv)

@@ -53,6 +53,15 @@ const RegisterInfo* Device::register_at(std::uint16_t address) const {
     return first(registers, [&](const RegisterInfo& entry) { return entry.address == address; });
 }
 
+const RegisterInfo* Device::find_register(RegisterRole role, int unit) const {
+    return first(registers, [&](const RegisterInfo& entry) { return entry.role == role && entry.unit == unit; });
+}
+
+RegisterRole Device::role_at(std::uint16_t address) const {
+    const RegisterInfo* info = register_at(address & ~1U);
+    return info != nullptr ? info->role : RegisterRole::Other;
+}
+
 const VectorInfo* Device::find_vector(int irq) const {
     return first(vectors, [&](const VectorInfo& entry) { return entry.irq == irq; });
 }

@@ -17,15 +17,40 @@ struct RegisterField {
     std::uint16_t mask() const { return static_cast<std::uint16_t>(((1U << width) - 1) << lsb); }
 };
 
+/// What a register is to the unit that owns it, for those who reason about code without running it.
+enum class RegisterRole : std::uint8_t {
+    Other,
+    Core,          ///< The CPU's own state.
+    CorePriority,  ///< The CPU's, and it holds interrupts off.
+    InterruptFlags,
+    InterruptEnables,
+    Pins,  ///< A port's levels or its latch.
+    TimerControl,
+    TimerCount,
+};
+
+constexpr bool masks_interrupts(RegisterRole role) {
+    return role == RegisterRole::CorePriority || role == RegisterRole::InterruptEnables;
+}
+
+/// Whether writing it may start a peripheral or enable an interrupt.
+constexpr bool configures(RegisterRole role) {
+    return role == RegisterRole::Other || role == RegisterRole::InterruptEnables || role == RegisterRole::TimerControl;
+}
+
 struct RegisterInfo {
     std::string name;
     std::uint16_t address = 0;
     std::optional<std::uint16_t> reset;  ///< Absent where the data sheet leaves it undefined.
     std::vector<RegisterField> fields;   ///< Fields that overlap are second names.
+    RegisterRole role = RegisterRole::Other;
+    int unit = 0;  ///< The number of the timer, or of the bank of interrupts, that its role is in.
 
     /// `field` may list the names that families give it, as in "LPOSCEN|SOSCEN". So may the other lookups by name.
     const RegisterField* find_field(std::string_view field) const;
 };
+
+inline constexpr int kInterruptsPerBank = 16;
 
 struct VectorInfo {
     int irq = 0;          ///< Negative for a trap.
@@ -35,6 +60,7 @@ struct VectorInfo {
     RegisterField enable;
     RegisterField priority;
     int trap_level = 0;
+    int timer = 0;  ///< The number of the timer that raises it; 0 if none does.
 
     /// Its name in the alternate vector table, such as "_AltT1Interrupt".
     std::string alternate_handler() const { return "_Alt" + handler.substr(1); }
@@ -78,6 +104,8 @@ struct ProgramRegion {
 
 /// W0 to W15 lie below this address.
 inline constexpr std::uint16_t kWorkingRegistersEnd = 0x20;
+/// The CPU's other registers lie below this one.
+inline constexpr std::uint16_t kCoreRegistersEnd = 0x60;
 
 /// Byte addresses in data space. Registers lie below `ram_start`, and the window onto flash from `constants_start`.
 struct MemoryMap {
@@ -96,15 +124,23 @@ struct MemoryMap {
     const ProgramRegion& flash() const { return *find_region(ProgramRegion::Kind::Flash); }
 };
 
+/// A row of cores.tsv.
 struct CoreInfo {
+    std::string name;
     bool has_dsp = false;
-    bool is_enhanced = false;  ///< The E core, with its own instructions and its slower reads.
-    unsigned most_mips = 0;
-    unsigned clocks_per_cycle = 0;  ///< Fosc / Fcy.
-    unsigned jump_cycles = 0;       ///< A branch that is taken, a call or a goto.
+    bool has_extended_instructions = false;  ///< Those that the dsPIC33E and PIC24E add, and mixed-sign multiplies.
+    bool has_frame_flag = false;             ///< CORCON's SFA: between LNK and ULNK, W14 addresses the stack.
+    bool has_settable_overflow = false;      ///< The firmware may set the accumulators' flags in SR.
+    unsigned loop_count_bits = 0;            ///< Of REPEAT and DO.
+    unsigned do_shadows = 0;                 ///< How many outer DO loops it keeps by itself.
+    unsigned jump_cycles = 0;                ///< A branch that is taken, a call or a goto.
     unsigned return_cycles = 0;
     unsigned table_cycles = 0;
     unsigned interrupt_cycles = 0;  ///< From a request to its handler's first instruction.
+    // The further cycles of a read.
+    unsigned register_wait = 0;     ///< Of a peripheral's register.
+    unsigned window_move_wait = 0;  ///< Of flash through the window, by a move or a prefetch.
+    unsigned window_wait = 0;       ///< The same by any other instruction.
 };
 
 /// One peripheral of a chip.
@@ -127,6 +163,8 @@ struct Device {
     std::string
         assumed;  ///< What its tables take for granted, worded for the user. Empty if a data sheet confirms them.
     double supply_volts = 0;
+    unsigned most_mips = 0;
+    unsigned clocks_per_cycle = 0;  ///< Fosc / Fcy.
     CoreInfo core;
     MemoryMap memory;
     std::vector<UnitInfo> units;
@@ -138,6 +176,9 @@ struct Device {
     const RegisterInfo* find_register(std::string_view register_name) const;
     /// The first register of the table at that address.
     const RegisterInfo* register_at(std::uint16_t address) const;
+    const RegisterInfo* find_register(RegisterRole role, int unit) const;
+    /// Other where there is no register.
+    RegisterRole role_at(std::uint16_t address) const;
     /// For an index into `registers`.
     bool is_byte_wide(std::size_t index) const;
     const VectorInfo* find_vector(int irq) const;

@@ -1,6 +1,7 @@
 #include "peripherals/device/device_tables.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace boardless {
 namespace {
@@ -138,6 +139,33 @@ std::vector<std::string> names_in(std::string_view chip_table) {
     return split_list(read_facts(chip_table).at("names"), ' ');
 }
 
+CoreInfo read_core(std::string_view name) {
+    for (const TableRow& row : rows_of(
+#include "cores.tsv.inc"
+             )) {
+        auto column = row.begin();
+        const auto flag = [&] { return *++column == "yes"; };
+        const auto count = [&] { return static_cast<unsigned>(number(*++column)); };
+        if (*column == name) {
+            return {.name = *column,
+                    .has_dsp = flag(),
+                    .has_extended_instructions = flag(),
+                    .has_frame_flag = flag(),
+                    .has_settable_overflow = flag(),
+                    .loop_count_bits = count(),
+                    .do_shadows = count(),
+                    .jump_cycles = count(),
+                    .return_cycles = count(),
+                    .table_cycles = count(),
+                    .interrupt_cycles = count(),
+                    .register_wait = count(),
+                    .window_move_wait = count(),
+                    .window_wait = count()};
+        }
+    }
+    throw std::logic_error("cores.tsv has no core " + std::string(name));
+}
+
 Device read_device(const std::string& name, const DeviceTableViews& tables) {
     const auto& [chip, memory, units, registers, vectors, config, pins] = tables;
     const std::map<std::string, std::string> facts = read_facts(chip);
@@ -146,14 +174,9 @@ Device read_device(const std::string& name, const DeviceTableViews& tables) {
                   .family = facts.at("family"),
                   .assumed = facts.contains("assumed") ? facts.at("assumed") : "",
                   .supply_volts = count("supply_millivolts") / 1000.0,
-                  .core = {.has_dsp = facts.at("core").ends_with("dsp"),
-                           .is_enhanced = facts.at("core").starts_with("enhanced"),
-                           .most_mips = count("most_mips"),
-                           .clocks_per_cycle = count("clocks_per_cycle"),
-                           .jump_cycles = count("jump_cycles"),
-                           .return_cycles = count("return_cycles"),
-                           .table_cycles = count("table_cycles"),
-                           .interrupt_cycles = count("interrupt_cycles")},
+                  .most_mips = count("most_mips"),
+                  .clocks_per_cycle = count("clocks_per_cycle"),
+                  .core = read_core(facts.at("core")),
                   .memory = read_memory(memory)};
     for (const TableRow& row : rows_of(units)) {
         add_units(row, device.units);
@@ -162,6 +185,7 @@ Device read_device(const std::string& name, const DeviceTableViews& tables) {
     std::ranges::transform(rows_of(vectors), std::back_inserter(device.vectors), read_vector);
     std::ranges::transform(rows_of(config), std::back_inserter(device.config), read_setting);
     std::ranges::transform(rows_of(pins), std::back_inserter(device.pins), read_pin);
+    assign_register_roles(device);
     return device;
 }
 

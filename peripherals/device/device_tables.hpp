@@ -24,6 +24,9 @@ std::vector<TableRow> rows_of(std::string_view table);
 
 /// The chips that share the tables of which this is the first.
 std::vector<std::string> names_in(std::string_view chip_table);
+/// The row of cores.tsv with that name.
+CoreInfo read_core(std::string_view name);
+void assign_register_roles(Device& device);
 Device read_device(const std::string& name, const DeviceTableViews& tables);
 DeviceTables write_device(const Device& device);
 

@@ -15,13 +15,11 @@ std::string field_text(const RegisterField& field) {
 }
 
 std::string chip_table(const Device& device) {
-    const CoreInfo& core = device.core;
     return fmt::format(
-               "fact\tvalue\nnames\t{}\nfamily\t{}\nsupply_millivolts\t{:.0f}\nmost_mips\t{}\ncore\t{}{}\n"
-               "clocks_per_cycle\t{}\njump_cycles\t{}\nreturn_cycles\t{}\ntable_cycles\t{}\ninterrupt_cycles\t{}\n",
-               device.name, device.family, device.supply_volts * 1000, core.most_mips,
-               core.is_enhanced ? "enhanced-" : "", core.has_dsp ? "dsp" : "plain", core.clocks_per_cycle,
-               core.jump_cycles, core.return_cycles, core.table_cycles, core.interrupt_cycles) +
+               "fact\tvalue\nnames\t{}\nfamily\t{}\nsupply_millivolts\t{:.0f}\nmost_mips\t{}\ncore\t{}\nclocks_per_"
+               "cycle\t{}\n",
+               device.name, device.family, device.supply_volts * 1000, device.most_mips, device.core.name,
+               device.clocks_per_cycle) +
            (device.assumed.empty() ? "" : "assumed\t" + device.assumed + "\n");
 }
 

@@ -98,6 +98,8 @@ struct Program {
     int static_ram_bytes = 0;
     int constant_bytes = 0;
     int flash_bytes = 0;  ///< Three an instruction. Only a linked program knows.
+    /// Whether flash holds instructions, which can be listed, stopped at and counted.
+    bool has_instructions() const { return flash_bytes != 0; }
 
     std::string warnings;  ///< From building or loading it, ready to print.
     /// Every file that was read or looked for, and every folder that was searched.

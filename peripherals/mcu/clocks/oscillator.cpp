@@ -66,7 +66,7 @@ std::vector<std::string> Oscillator::usual_pins_taken() const {
 }
 
 void Oscillator::check_speed(ClockSource& setting, const char* remedy) const {
-    setting.check("Fcy", fcy_of(setting), 0, chip().device.core.most_mips, remedy);
+    setting.check("Fcy", fcy_of(setting), 0, chip().device.most_mips, remedy);
 }
 
 void Oscillator::reset(Cycle cycle) {

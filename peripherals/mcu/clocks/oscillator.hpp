@@ -94,7 +94,7 @@ private:
 
     ClockSource present() const { return source(source_.get()); }
     Frequency fcy_of(const ClockSource& setting) const {
-        return setting.fosc.scaled(1, chip().device.core.clocks_per_cycle);
+        return setting.fosc.scaled(1, chip().device.clocks_per_cycle);
     }
     void write_control(RegisterAccess& access);
     void begin_switch(Time time);

@@ -47,7 +47,7 @@ private:
         if (framing_.field("FRMEN")) {
             report_unmodelled("framed SPI", title() + " sends its words without a frame pulse", time);
         }
-        if (format_.cycles_per_bit == 1 && chip().device.core.clocks_per_cycle == 2) {
+        if (format_.cycles_per_bit == 1 && chip().device.clocks_per_cycle == 2) {
             const Time period = Clock(chip().clock.frequency()).time_of(1);
             const auto describe = [&] {
                 return "the data sheet forbids 1:1 for both prescalers of " + title() + "; lower " +

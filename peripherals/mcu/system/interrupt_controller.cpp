@@ -8,7 +8,6 @@
 namespace boardless {
 namespace {
 
-constexpr int kLinesPerBank = 16;
 constexpr int kLinesPerPriorityWord = 4;
 constexpr int kTopPriority = 7;
 constexpr int kFirstVectorNumber = 8;
@@ -52,7 +51,7 @@ void InterruptLine::raise(Cycle cycle) {
 
 void InterruptLine::add_cause(const Event& event) {
     if (flag_.is_present()) {
-        controller_.banks_[irq_ / kLinesPerBank].causes.emplace_back(flag_.mask(), &event);
+        controller_.banks_[irq_ / kInterruptsPerBank].causes.emplace_back(flag_.mask(), &event);
     }
 }
 
@@ -70,7 +69,7 @@ InterruptController::InterruptController(const sc_core::sc_module_name& name, Ch
 }
 
 void InterruptController::declare_line(const VectorInfo& vector) {
-    const std::size_t bank = vector.irq / kLinesPerBank;
+    const std::size_t bank = vector.irq / kInterruptsPerBank;
     while (banks_.size() <= bank) {
         const std::size_t index = banks_.size();
         const Bank& added = banks_.emplace_back(Bank{&declare_if_present("IFS" + std::to_string(index)),
@@ -82,7 +81,7 @@ void InterruptController::declare_line(const VectorInfo& vector) {
     Register& priorities = declare("IPC" + std::to_string(vector.irq / kLinesPerPriorityWord));
     priorities.on_write = [this, &priorities](RegisterAccess& access) { write_priorities(priorities, access); };
 
-    lines_.resize(banks_.size() * kLinesPerBank);
+    lines_.resize(banks_.size() * kInterruptsPerBank);
     lines_[vector.irq] = std::make_unique<InterruptLine>(*this, vector.irq, Field(*banks_[bank].flags, vector.flag),
                                                          Field(*banks_[bank].enables, vector.enable),
                                                          Field(priorities, vector.priority));
@@ -145,7 +144,7 @@ void InterruptController::reset(Cycle cycle) {
 template <typename Visit>
 void InterruptController::for_lines(std::size_t bank, unsigned bits, Visit visit) const {
     for (; bits != 0; bits &= bits - 1) {
-        if (const auto& line = lines_[bank * kLinesPerBank + std::countr_zero(bits)]) {
+        if (const auto& line = lines_[bank * kInterruptsPerBank + std::countr_zero(bits)]) {
             visit(*line);
         }
     }

@@ -10,7 +10,6 @@ namespace boardless {
 namespace {
 
 constexpr std::uint16_t kStackPointerAddress = 0x1E;  // W15 is the stack pointer, which the CPU answers for.
-constexpr std::uint16_t kCoreRegistersEnd = 0x60;
 
 }  // namespace
 

@@ -109,7 +109,7 @@ std::string board_source(const Device& device, const Wirer& wirer) {
         wanted.emplace_back("ALTI2C1 = ON");
     }
     std::string text = fmt::format("#include \"board.h\"\n\n/* The 8 MHz crystal with no PLL: {} MIPS. */\n",
-                                   kCrystalHertz / 1'000'000 / device.core.clocks_per_cycle);
+                                   kCrystalHertz / 1'000'000 / device.clocks_per_cycle);
     for (const std::string& setting : wanted) {
         const auto is_it = [&](const ConfigSetting& each) { return each.field.name + " = " + each.choice == setting; };
         text += std::ranges::any_of(device.config, is_it) ? "#pragma config " + setting + "\n" : "";
@@ -146,7 +146,7 @@ std::map<std::string, std::string> starter_project(const Device& device, const s
         // Kept without its dot, which packaging tools would drop.
         {".gitignore", read_file(starter / "gitignore")},
         {"boardless.toml", fmt::format(fmt::runtime(read_file(starter / "boardless.toml.in")),
-                                       fmt::arg("fcy", kCrystalHertz / device.core.clocks_per_cycle),
+                                       fmt::arg("fcy", kCrystalHertz / device.clocks_per_cycle),
                                        fmt::arg("device", device.name), fmt::arg("parts", wirer.parts))},
         {"board.c", board_source(device, wirer)},
         {"board.h",

@@ -264,7 +264,7 @@ Json DataView::read_memory(const Json& arguments) {
 
 Json DataView::disassemble(const Json& arguments) {
     constexpr int kMostInstructions = 10'000;
-    if (values_.program().model) {
+    if (!values_.program().has_instructions()) {
         throw Refusal("firmware that runs from source has no instructions; add --binary FILE.elf to the args");
     }
     const auto instruction_at = [&](std::int64_t address) {

@@ -27,19 +27,6 @@ TableRow family_of(const ChipFiles& files) {
         fmt::format("the {} is of no family that is known; choose a dsPIC30, dsPIC33 or PIC24", files.name));
 }
 
-/// Follows the Programmer's Reference Manual DS70000157G.
-CoreInfo core_of(const Device& device, unsigned most_mips) {
-    const bool is_enhanced = device.family.ends_with('E') || device.family.ends_with('C');
-    return {.has_dsp = device.family.starts_with("dsPIC"),
-            .is_enhanced = is_enhanced,
-            .most_mips = most_mips,
-            .clocks_per_cycle = device.family == "dsPIC30F" ? 4U : 2U,
-            .jump_cycles = is_enhanced ? 4U : 2U,
-            .return_cycles = is_enhanced ? 6U : 3U,
-            .table_cycles = is_enhanced ? 5U : 2U,
-            .interrupt_cycles = is_enhanced ? 10U : 4U};
-}
-
 /// The configuration words are the last words of flash, or lie far above it.
 void add_config_regions(MemoryMap& map, const Device& device) {
     constexpr std::uint32_t kConfigSpace = 0x800000;
@@ -190,7 +177,9 @@ Device import_chip(const ChipFiles& files) {
                   .family = family.at(1),
                   .is_imported = true,
                   .supply_volts = std::stoi(family.at(2)) / 1000.0};
-    device.core = core_of(device, std::stoi(family.at(3)));
+    device.most_mips = std::stoi(family.at(3));
+    device.core = read_core(family.at(5));
+    device.clocks_per_cycle = std::stoi(family.at(6));
     device.registers = registers_of(header, script);
     for (int slot = 0; slot < std::ssize(script.handlers); ++slot) {
         add_vector(device, slot - kTrapSlots, script.handlers[slot]);

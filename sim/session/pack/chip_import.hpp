@@ -18,6 +18,11 @@ struct ChipFiles {
 /// Makes the tables of a chip. Throws InputError.
 Device import_chip(const ChipFiles& files);
 
+/// The dsPIC33E, PIC24E and dsPIC33C, whose peripherals differ from those of the older families in the same ways.
+inline bool is_newer_family(const Device& device) {
+    return device.family.ends_with('E') || device.family.ends_with('C');
+}
+
 // Its steps. Each adds what Microchip's files do not say.
 void add_reset_values(Device& device);
 void add_configuration(Device& device, const VendorHeader& header, const VendorScript& script);

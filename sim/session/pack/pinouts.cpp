@@ -85,7 +85,7 @@ void number_remappable_pins(Device& device) {
 
 std::string add_pins(Device& device) {
     add_port_pins(device);
-    if (device.core.is_enhanced && device.family != "dsPIC33C") {
+    if (device.family.ends_with('E')) {
         number_remappable_pins(device);
     }
 

@@ -30,7 +30,7 @@ std::vector<ResetRule> reset_rules(const Device& device) {
         rule("(LAT|PORT)[A-K]|TMR.*|OSCCON[LH]?|SPLIM|RCFGCAL|RTC.*|AL(CFG|RM|M).*|(TIME|DATE)[LH]", std::nullopt),
         rule("PR[0-9]|TRIS[A-K]|ANS(EL)?[A-K]", 0xFFFF),
         rule("IPC[0-9]+", 0x4444),
-        rule("RPINR[0-9]+", device.core.is_enhanced ? 0 : 0xFFFF),
+        rule("RPINR[0-9]+", is_newer_family(device) ? 0 : 0xFFFF),
         rule("WREG15", device.memory.ram_start),
         rule("CORCON", 0x0020),
         rule("INTCON2", device.find_register("INTCON2")->find_field("GIE") != nullptr ? 0x8000 : 0),

@@ -67,7 +67,7 @@ void add_clocks(UnitFinder& units, const Device& device) {
     std::string oscillator = "variant=frc-only";
     if (has_modern_words && units.has("CLKDIV.PLLPRE CLKDIV.PLLPOST PLLFBD OSCTUN")) {
         oscillator =
-            device.core.is_enhanced ? "variant=divided-pll least_vco_mhz=120 most_vco_mhz=340" : "variant=divided-pll";
+            is_newer_family(device) ? "variant=divided-pll least_vco_mhz=120 most_vco_mhz=340" : "variant=divided-pll";
     } else if (has_modern_words && units.has("CLKDIV.RCDIV")) {
         oscillator = "variant=multiplied-pll frc_khz=8000";
     } else if (has_modern_words && units.has("CLKDIV.FRCDIV") && !units.has("PLLFBD")) {
@@ -118,7 +118,7 @@ void add_serial_units(UnitFinder& units, const Device& device) {
     units.add_all("spi", "SPI#STAT.SPIEN SPI#CON1|SPI#CON.PPRE SPI#BUF .SPI#IF", "variant=prescaled");
     units.add_all("spi", "SPI#CON1L.ENHBUF SPI#STATL.SPIRBE SPI#BUFL SPI#BRGL SPI#IMSKL .SPI#IF",
                   "variant=baud-generator");
-    units.add_all("i2c", "I2C#CON.SEN I2C#STAT I2C#BRG .MI2C#IF", device.core.is_enhanced ? "brg_offset=2" : "");
+    units.add_all("i2c", "I2C#CON.SEN I2C#STAT I2C#BRG .MI2C#IF", is_newer_family(device) ? "brg_offset=2" : "");
     if (!units.has("I2C1CON")) {
         units.add("i2c", 1, "I2CCON.SEN I2CSTAT I2CBRG .MI2CIF");
         units.add_all("i2c", "I2C#CONL.SEN I2C#STAT I2C#BRG .MI2C#IF",
@@ -153,7 +153,7 @@ void add_memory_units(UnitFinder& units, const Device& device) {
                           : device.family == "PIC24FK" ? "unknown"
                           : units.has("NVMADR")        ? "double-words"
                                                        : "pages";
-    const bool has_small_pages = device.core.is_enhanced &&
+    const bool has_small_pages = is_newer_family(device) &&
                                  (device.memory.flash().end <= 0x5800 || device.name.find("EV") != std::string::npos ||
                                   device.name.find("GS") != std::string::npos);
     units.add("nvm", 0, "NVMCON.WR NVMCON.WREN NVMCON.WRERR",

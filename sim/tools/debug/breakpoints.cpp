@@ -66,7 +66,7 @@ std::string place(Breakpoint& breakpoint, const Program& program, const std::vec
         return fmt::format("its condition is wrong {}", error.what());
     }
     if (breakpoint.address) {
-        if (program.model || *breakpoint.address / 2 >= stop_points.size()) {
+        if (!program.has_instructions() || *breakpoint.address / 2 >= stop_points.size()) {
             return "there is no instruction at that address";
         }
         breakpoint.stop_points = {*breakpoint.address / 2};

@@ -5,7 +5,6 @@
 namespace boardless {
 namespace {
 
-constexpr int kMaxTimers = 9;
 constexpr Time kJitterDivisor = 8;
 
 }  // namespace
@@ -17,27 +16,23 @@ std::optional<bool> TimerRhythm::Bit::written_by(const RegisterAccess& access) c
     return (access.value & mask) != 0;
 }
 
-TimerRhythm::Bit TimerRhythm::find_bit(const Device& device, const std::string& register_name, std::string_view field) {
-    const RegisterInfo* info = device.find_register(register_name);
+TimerRhythm::Bit TimerRhythm::find_bit(const RegisterInfo* info, std::string_view field) {
     const RegisterField* bit = info != nullptr ? info->find_field(field) : nullptr;
     return bit != nullptr ? Bit{info->address, bit->mask()} : Bit{};
 }
 
 std::optional<TimerRhythm> TimerRhythm::of(const Device& device, const VectorInfo& vector) {
-    for (int number = 1; number <= kMaxTimers; ++number) {
-        const std::string timer = "T" + std::to_string(number);
-        if (vector.flag.name != timer + "IF") {
-            continue;
-        }
-        const std::string lower_control = "T" + std::to_string(number - 1) + "CON";
-        TimerRhythm rhythm;
-        rhythm.enable_ = find_bit(device, "IEC" + vector.flag_register.substr(3), timer + "IE");
-        rhythm.on_ = find_bit(device, timer + "CON", "TON");
-        rhythm.pair_on_ = find_bit(device, lower_control, "TON");
-        rhythm.pair_mode_ = find_bit(device, lower_control, "T32");
-        return rhythm;
+    if (vector.timer == 0) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const RegisterInfo* enables = device.find_register(RegisterRole::InterruptEnables, vector.irq / kInterruptsPerBank);
+    const RegisterInfo* lower_control = device.find_register(RegisterRole::TimerControl, vector.timer - 1);
+    TimerRhythm rhythm;
+    rhythm.enable_ = find_bit(enables, vector.enable.name);
+    rhythm.on_ = find_bit(device.find_register(RegisterRole::TimerControl, vector.timer), "TON");
+    rhythm.pair_on_ = find_bit(lower_control, "TON");
+    rhythm.pair_mode_ = find_bit(lower_control, "T32|T45");
+    return rhythm;
 }
 
 std::vector<std::uint16_t> TimerRhythm::registers() const {

@@ -32,7 +32,7 @@ private:
         /// The value that `access` gives it, if any.
         std::optional<bool> written_by(const RegisterAccess& access) const;
     };
-    static Bit find_bit(const Device& device, const std::string& register_name, std::string_view field);
+    static Bit find_bit(const RegisterInfo* info, std::string_view field);
 
     Bit enable_;
     Bit on_;

@@ -31,9 +31,9 @@ public:
         fmt::print("{} for the {}\n", project.name, project.build.device);
         print_size("RAM", program.static_ram_bytes, map.ram_end - map.ram_start, "in static variables");
         const std::uint32_t flash = map.flash().end / 2 * 3;
-        program.model
-            ? print_size("Flash", program.constant_bytes, flash, "in constants; only XC16 knows the size of the code")
-            : print_size("Flash", program.flash_bytes, flash, "in code and constants");
+        program.has_instructions()
+            ? print_size("Flash", program.flash_bytes, flash, "in code and constants")
+            : print_size("Flash", program.constant_bytes, flash, "in constants; only XC16 knows the size of the code");
         return kExitFine;
     }
 

@@ -65,12 +65,13 @@ public:
 private:
     /// Builds the firmware, so that its errors show before gdb starts.
     std::string file_of_main() const {
-        const std::shared_ptr<const Engine> engine = make_engine(open_project(options_.project, Probes::Debug));
-        const Program& program = engine->program();
-        if (engine->name() != "source") {
+        const Project project = open_project(options_.project, Probes::Debug);
+        if (!project.binary.empty()) {
             throw InputError(
                 "gdb steps through firmware that is compiled from its sources, not a binary; name the sources");
         }
+        const std::shared_ptr<const Engine> engine = make_engine(project);
+        const Program& program = engine->program();
         const FunctionInfo& main = program.functions.at(program.find_functions("main").at(0));
         return std::filesystem::path(program.files[main.file]).filename();
     }

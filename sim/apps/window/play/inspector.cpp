@@ -259,7 +259,7 @@ void Inspector::list_chip() {
          .remark = fmt::format("{:.4g} ns a cycle", 1e9 / fcy),
          .key = "the rate"});
     add({.name = "clock",
-         .value = fmt::format("{:.6g} MHz, from", fcy * device.core.clocks_per_cycle / 1e6),
+         .value = fmt::format("{:.6g} MHz, from", fcy * device.clocks_per_cycle / 1e6),
          .key = "the clock"});
     add({.depth = 1, .name = board_.chip().describe_clock()});
     add({.name = "cycles so far", .value = grouped(board_.cpu().cycle())});

@@ -139,7 +139,7 @@ void CoreRegisters::write(std::uint16_t address, std::uint16_t mask, std::uint16
 // Only the E cores let the firmware set an accumulator's flags; the others let it clear those of saturation.
 void CoreRegisters::write_status(std::uint16_t value, std::uint16_t changed) {
     core_.flags.set_bits(value);
-    const bool may_set = device_.core.is_enhanced && device_.core.has_dsp;
+    const bool may_set = device_.core.has_settable_overflow;
     for (const unsigned which : {0U, 1U}) {
         Accumulator& accumulator = core_.accumulators[which];
         accumulator.saturated = (accumulator.saturated || may_set) && (value & kSaturatedA >> which) != 0 &&
@@ -150,7 +150,8 @@ void CoreRegisters::write_status(std::uint16_t value, std::uint16_t changed) {
 
 void CoreRegisters::write_control(std::uint16_t value) {
     const unsigned not_kept = corcon::kTrapLevel | corcon::kDoLevel | corcon::kEndsDo |
-                              (device_.core.is_enhanced ? corcon::kWindow : corcon::kMixedSigns);
+                              (device_.core.has_frame_flag ? corcon::kWindow : 0) |
+                              (device_.core.has_extended_instructions ? 0 : corcon::kMixedSigns);
     core_.control = value & ~not_kept;
     core_.do_loop.ends_early |= (value & corcon::kEndsDo) != 0;
 }

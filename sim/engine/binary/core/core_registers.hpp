@@ -14,7 +14,7 @@ public:
 
     /// Sets those that have a reset value.
     void reset();
-    bool holds(std::uint16_t address) const { return address < kEnd && kinds_[address / 2] != Kind::None; }
+    bool holds(std::uint16_t address) const { return address < kCoreRegistersEnd && kinds_[address / 2] != Kind::None; }
     /// The bits that the interrupt controller keeps: the CPU's level.
     std::uint16_t chip_bits(std::uint16_t address) const;
     std::uint16_t read(std::uint16_t address) const;
@@ -25,7 +25,6 @@ public:
     void set_status_low_byte(std::uint8_t value);
 
 private:
-    static constexpr std::uint16_t kEnd = 0x60;
     enum class Kind : std::uint8_t { None, Plain, Status, Control, Accumulator, Counter, DoStart, DoEnd };
     struct View {
         std::uint16_t* plain = nullptr;
@@ -40,8 +39,8 @@ private:
 
     Core& core_;
     const Device& device_;
-    std::array<Kind, kEnd / 2> kinds_{};
-    std::array<View, kEnd / 2> views_;
+    std::array<Kind, kCoreRegistersEnd / 2> kinds_{};
+    std::array<View, kCoreRegistersEnd / 2> views_;
 };
 
 }  // namespace boardless::binary

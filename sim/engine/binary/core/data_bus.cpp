@@ -136,7 +136,7 @@ std::uint16_t DataBus::read_register(std::uint16_t address, std::uint16_t mask) 
         const std::uint16_t chip_bits = core_registers.chip_bits(address);
         return core_registers.read(address) | (chip_bits != 0 ? peek(address).value & chip_bits : 0);
     }
-    thread_.cycle += device_.core.is_enhanced ? 1 : 0;
+    thread_.cycle += device_.core.register_wait;
     RegisterAccess access{.address = address, .mask = mask};
     transport(access);
     if (footprint != nullptr) {

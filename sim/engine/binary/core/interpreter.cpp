@@ -49,7 +49,8 @@ void Interpreter::execute_repeated(const Decoded& decoded) {
         outcome_.passes = std::min<Cycle>(core_.repeat_count, until_deadline);
         thread_.cycle += outcome_.passes;
     } else {
-        bus_.window_cycles = is_first || is_last ? isa::repeated_window_cycles(info_) : 0;
+        // Only the first and the last pass wait for flash.
+        bus_.window_cycles = is_first || is_last ? info_.window_wait : 0;
         perform(decoded);
         thread_.cycle += is_last ? 0 : isa::stall_cycles(instruction, instruction);
     }
@@ -91,7 +92,7 @@ void Interpreter::perform(const Decoded& decoded) {
             operands_.push(core_.w(isa::kFramePointer));
             core_.set_w(isa::kFramePointer, core_.w(isa::kStackPointer));
             core_.set_w(isa::kStackPointer, core_.w(isa::kStackPointer) + instruction.source.value);
-            core_.frame_is_active = info_.is_enhanced ? 1 : 0;
+            core_.frame_is_active = info_.has_frame_flag ? 1 : 0;
             return;
         case Operation::Unlink:
             core_.set_w(isa::kStackPointer, core_.w(isa::kFramePointer));
@@ -239,7 +240,7 @@ void Interpreter::push_frame(unsigned high_bits) {
 std::uint16_t Interpreter::pop_frame() {
     const std::uint16_t high = operands_.pop();
     const std::uint16_t low = operands_.pop();
-    core_.frame_is_active = info_.is_enhanced ? low % 2 : 0;
+    core_.frame_is_active = info_.has_frame_flag ? low % 2 : 0;
     outcome_.popped_frame = core_.w(isa::kStackPointer);
     core_.close_frame(*outcome_.popped_frame);
     jump(high << 16U | low);
@@ -340,8 +341,7 @@ void Interpreter::end_do_pass() {
         jump(core_.do_loop.start);
     } else if (--core_.do_level > 0) {
         core_.do_loop = core_.outer_do_loops.front();
-        std::shift_left(core_.outer_do_loops.begin(),
-                        info_.is_enhanced ? core_.outer_do_loops.end() : core_.outer_do_loops.begin(), 1);
+        std::shift_left(core_.outer_do_loops.begin(), core_.outer_do_loops.begin() + info_.do_shadows, 1);
     }
 }
 

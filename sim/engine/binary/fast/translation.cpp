@@ -53,7 +53,7 @@ public:
             return std::nullopt;
         }
         const bool is_stack =
-            source.w == isa::kStackPointer || (source.w == isa::kFramePointer && device_.core.is_enhanced);
+            source.w == isa::kStackPointer || (source.w == isa::kFramePointer && device_.core.has_frame_flag);
         op_ = {
             .left = cell_of(instruction_.left),
             .source = source.mode == Operand::Mode::Literal ? kZeroCell : cell_of(source),
@@ -130,12 +130,12 @@ private:
             case Operation::Call:
                 return choose_jump();
             case Operation::Return:
-                op_.source = device_.core.is_enhanced ? 1 : 0;
+                op_.source = device_.core.has_frame_flag ? 1 : 0;
                 op_.destination_offset = instruction_.has(isa::kByte) ? 0xFF00 : 0;
                 op_.source_offset &= ~op_.destination_offset;
                 return op_.destination == kDiscardCell ? fast::return_from_call<false> : fast::return_from_call<true>;
             case Operation::Link:
-                op_.source = device_.core.is_enhanced ? 1 : 0;
+                op_.source = device_.core.has_frame_flag ? 1 : 0;
                 return fast::link;
             case Operation::Unlink:
                 return fast::unlink;
@@ -281,7 +281,7 @@ std::optional<Op> translate_repeat(const Decoded& repeat, const Decoded& body, c
               .source = static_cast<std::uint16_t>(is_literal ? kZeroCell : 2 * count.w),
               .source_offset = count.value,
               .destination_offset = isa::loop_count_mask(core),
-              .window_cycles = static_cast<std::uint8_t>(isa::repeated_window_cycles(core))};
+              .window_cycles = static_cast<std::uint8_t>(core.window_wait)};
 }
 
 }  // namespace boardless::binary

@@ -209,7 +209,7 @@ struct Instruction {
 
 /// The bits of a REPEAT's or a DO's count.
 inline std::uint16_t loop_count_mask(const CoreInfo& core) {
-    return core.is_enhanced ? 0xFFFF : 0x3FFF;
+    return (1U << core.loop_count_bits) - 1;
 }
 
 /// The words at `address` and after it.

@@ -33,7 +33,7 @@ std::vector<Opcode> list_opcodes() {
 bool is_on(Cores cores, const CoreInfo& core) {
     const bool needs_dsp = cores == Cores::Dsp || cores == Cores::EnhancedDsp;
     const bool needs_enhanced = cores == Cores::Enhanced || cores == Cores::EnhancedDsp;
-    return (core.has_dsp || !needs_dsp) && (core.is_enhanced ? cores != Cores::Classic : !needs_enhanced);
+    return (core.has_dsp || !needs_dsp) && (core.has_extended_instructions ? cores != Cores::Classic : !needs_enhanced);
 }
 
 Operand w_register(unsigned w) {

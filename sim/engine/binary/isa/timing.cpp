@@ -4,7 +4,6 @@ namespace boardless::isa {
 namespace {
 
 constexpr unsigned kCompareAndBranchCycles = 5;
-constexpr unsigned kEnhancedWindowCycles = 4;
 
 /// A bit for each W register that it writes as a destination. A source's own [W++] does not count.
 unsigned written_registers(const Instruction& instruction) {
@@ -70,11 +69,7 @@ unsigned window_cycles(const Instruction& instruction, const CoreInfo& core) {
     const Operation operation = instruction.operation;
     const bool only_moves = operation == Operation::Move || operation == Operation::MoveAndTest ||
                             operation == Operation::MoveDouble || operation >= Operation::ClearAccumulator;
-    return core.is_enhanced ? kEnhancedWindowCycles : only_moves ? 1 : 2;
-}
-
-unsigned repeated_window_cycles(const CoreInfo& core) {
-    return core.is_enhanced ? kEnhancedWindowCycles : 2;
+    return only_moves ? core.window_move_wait : core.window_wait;
 }
 
 unsigned stall_cycles(const Instruction& first, const Instruction& next) {

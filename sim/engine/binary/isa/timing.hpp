@@ -10,8 +10,6 @@ unsigned base_cycles(const Instruction& instruction, const CoreInfo& core);
 unsigned branch_cycles(const Instruction& instruction, const CoreInfo& core);
 /// What reading flash through the window adds, outside a REPEAT.
 unsigned window_cycles(const Instruction& instruction, const CoreInfo& core);
-/// The same in the first and last pass of a REPEAT. The passes between them add nothing.
-unsigned repeated_window_cycles(const CoreInfo& core);
 /// One if `next` reads through a pointer that `first` has only just written.
 unsigned stall_cycles(const Instruction& first, const Instruction& next);
 

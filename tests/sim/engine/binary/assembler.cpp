@@ -214,7 +214,7 @@ std::vector<std::uint32_t> assemble_line(const std::string& line, std::uint32_t 
     const Texts words = split(to_lower(line), " ,");
     for (const isa::Encoding& encoding : isa::encodings()) {
         if (encoding.syntax.starts_with(words.at(0).substr(0, 2)) &&
-            encoding.cores != (device.core.is_enhanced ? isa::Cores::Classic : isa::Cores::Enhanced)) {
+            encoding.cores != (device.core.has_extended_instructions ? isa::Cores::Classic : isa::Cores::Enhanced)) {
             if (const auto result = Attempt(encoding, static_cast<int>(address), symbols)
                                         .fit(words[0], {words.begin() + 1, words.end()})) {
                 return *result;

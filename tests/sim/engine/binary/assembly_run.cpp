@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "peripherals/device/device_tables.hpp"
 #include "tests/harness/pieces.hpp"
 
 namespace boardless::test {
@@ -22,10 +23,7 @@ const Device& classic_chip() {
 const Device& enhanced_chip() {
     static const Device kDevice = [] {
         Device device = classic_chip();
-        device.core.is_enhanced = true;
-        device.core.jump_cycles = 4;
-        device.core.return_cycles = 6;
-        device.core.table_cycles = 5;
+        device.core = read_core("enhanced-dsp");
         device.memory.extended_ram_end = 0x12000;
         for (RegisterInfo& info : device.registers) {
             if (info.name == "TBLPAG" || info.name == "PSVPAG") {

@@ -52,7 +52,8 @@ void charge_longer_pipeline(Routine& routine) {
             add_cycles(instruction, longer_jump);
         } else if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
             const auto* object = dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()));
-            add_cycles(instruction, object != nullptr && object->getSection() == kRegisterSection ? 1 : 0);
+            add_cycles(instruction,
+                       object != nullptr && object->getSection() == kRegisterSection ? routine.core.register_wait : 0);
         }
     }
 }
@@ -72,7 +73,7 @@ void charge_function(Function& function, int level, const CoreInfo& core) {
     }
     charge_frame(routine, registers, registers.charge_spills());
     charge_branches(routine, registers);
-    if (core.is_enhanced) {
+    if (core.jump_cycles > kJump) {
         charge_longer_pipeline(routine);
     }
     charge_variable_cycles(routine);

@@ -154,7 +154,9 @@ void charge_psv_wait(LoadInst& load, const CoreInfo& core) {
     // Any instruction but `mov` waits twice as long. One that reads memory itself has left its cycle to the load.
     const Instruction* user = only_user(load);
     const bool is_operand = isa_and_nonnull<BinaryOperator, CmpInst, ZExtInst, SExtInst>(user) && cycles_of(*user) == 0;
-    const unsigned wait = core.is_enhanced ? 4 * words_of(&load) : kPsvWait * (is_operand ? 2 : words_of(&load));
+    const unsigned wait = is_operand && core.window_wait > core.window_move_wait
+                              ? core.window_wait
+                              : core.window_move_wait * words_of(&load);
     if (all_of(objects, constant_behind)) {
         add_cycles(load, wait);
     } else if (any_of(objects, [](const Value* object) {
