@@ -69,13 +69,29 @@ public:
     /// The run is over: reports what could not be judged before.
     virtual void conclude() {}
 
+    /// Starts a new stretch for recent_stack_peak(). With Probes::Lines the first one starts at power-on.
+    void watch_stack() {
+        earlier_stack_peak_ = stack_peak();
+        restart_stack_peak();
+    }
+    virtual StackPeak recent_stack_peak() const = 0;
+    /// Over all stretches.
+    StackPeak stack_peak() const {
+        const StackPeak recent = recent_stack_peak();
+        return recent.bytes > earlier_stack_peak_.bytes ? recent : earlier_stack_peak_;
+    }
+
     // These need Probes::Lines.
 
     /// Every line with code, whether it has run or not, and always in the same order.
     virtual std::vector<LineCost> line_costs() const = 0;
-    virtual StackPeak stack_peak() const = 0;
     /// For each function that ran, by address. Empty unless the engine runs the chip's own instructions.
     virtual std::vector<InstructionCost> instruction_costs() const { return {}; }
+
+private:
+    virtual void restart_stack_peak() = 0;
+
+    StackPeak earlier_stack_peak_;
 };
 
 }  // namespace boardless

@@ -47,9 +47,10 @@ public:
     std::vector<LineCost> line_costs() const override {
         return processor_.counter != nullptr ? processor_.counter->line_costs() : std::vector<LineCost>();
     }
-    StackPeak stack_peak() const override {
-        return processor_.counter != nullptr ? processor_.counter->stack_peak() : StackPeak();
+    StackPeak recent_stack_peak() const override {
+        return {std::max(processor_.highest_top - program_.stack_start, 0), describe(processor_.deepest_trace)};
     }
+    void restart_stack_peak() override { processor_.restart_stack_peak(); }
     std::vector<InstructionCost> instruction_costs() const override {
         return processor_.counter != nullptr ? processor_.counter->instruction_costs(processor_.code, device_.core)
                                              : std::vector<InstructionCost>();

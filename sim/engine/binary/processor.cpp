@@ -30,7 +30,8 @@ Processor::Processor(const sc_core::sc_module_name& name, Storage& storage, cons
       loops({core, *this, code, bus, calls, judge, counter.get(), setup.log}, device, setup.shortcuts),
       device_(device),
       interpreter_(core, bus, *this, device, setup.chip.program_memory()),
-      may_run_fast_(counter == nullptr && setup.shortcuts) {
+      may_run_fast_(counter == nullptr && setup.shortcuts),
+      keeps_stack_peak_(counter != nullptr) {
     for (const CodeMap::Scope& scope : file.code.scopes()) {
         if (file.program.functions[scope.function].name == "main" && scope.caller == CodeMap::kNoScope) {
             main_ = scope.start;
@@ -104,7 +105,9 @@ void Processor::step() {
     const Outcome& outcome = interpreter_.execute(decoded);
     if (counter != nullptr) {
         counter->add(address, outcome.passes, cycle - start - booked_);
-        counter->note_stack();
+    }
+    if (keeps_stack_peak_ && core.w(isa::kStackPointer) > highest_top) {
+        set_stack_peak();
     }
     if (is_delay) {
         tell(&CpuObserver::waited, WaitKind::Delay, cycle - start, cycle);
@@ -117,6 +120,18 @@ void Processor::step() {
     }
     loops.follow(decoded, outcome, cycle - start);
     pause_if_requested();
+}
+
+void Processor::set_stack_peak() {
+    highest_top = core.w(isa::kStackPointer);
+    deepest_trace = places.trace();
+}
+
+// The fast path does not look at the stack pointer.
+void Processor::restart_stack_peak() {
+    keeps_stack_peak_ = true;
+    may_run_fast_ = false;
+    set_stack_peak();
 }
 
 void Processor::stall_callee(const isa::Instruction& call) {

@@ -30,9 +30,13 @@ public:
     BinaryDebuggee debuggee;
     WaitJudge judge;
     LoopSkipper loops;
+    // The stack's peak, with Probes::Lines or from restart_stack_peak() on.
+    std::uint16_t highest_top = 0;
+    Cpu::Trace deepest_trace;
 
     /// False if main has begun, or is not known.
     bool pause_at_main() { return pauses_at_main_ = is_before_main_; }
+    void restart_stack_peak();
 
 private:
     void restart() override;
@@ -44,6 +48,7 @@ private:
     /// False if it has left the next instruction to the interpreter.
     bool run_fast();
     void step();
+    void set_stack_peak();
     /// A stall after a call is part of the function that is called.
     void stall_callee(const isa::Instruction& call);
     /// For an instruction that the fast path has not prepared. False if it cannot run.
@@ -56,6 +61,7 @@ private:
     Interpreter interpreter_;
     Subscription flash_watch_;
     bool may_run_fast_;
+    bool keeps_stack_peak_;
     std::optional<std::uint32_t> main_;
     bool is_before_main_ = false;
     bool pauses_at_main_ = false;

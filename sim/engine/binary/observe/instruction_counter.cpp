@@ -51,8 +51,4 @@ std::vector<InstructionCost> InstructionCounter::instruction_costs(const CodeCac
     return costs;
 }
 
-StackPeak InstructionCounter::stack_peak() const {
-    return {std::max(highest_top_ - file_.program.stack_start, 0), places_.describe(deepest_trace_)};
-}
-
 }  // namespace boardless::binary

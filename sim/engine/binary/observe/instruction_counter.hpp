@@ -9,26 +9,19 @@
 
 namespace boardless::binary {
 
-/// For Probes::Lines: what each instruction has cost, and how deep the stack has been.
+/// For Probes::Lines: what each instruction has cost.
 class InstructionCounter {
 public:
     InstructionCounter(const Core& core, const LinkedFile& file, const Places& places)
-        : core_(core), file_(file), places_(places), tallies_(core.op_count) {}
+        : file_(file), places_(places), tallies_(core.op_count) {}
 
     void add(std::uint32_t address, std::uint64_t count, Cycle cycles) {
         Tally& tally = tallies_[address / 2];
         tally = {tally.count + count, tally.cycles + cycles};
     }
-    void note_stack() {
-        if (core_.w(isa::kStackPointer) > highest_top_) {
-            highest_top_ = core_.w(isa::kStackPointer);
-            deepest_trace_ = places_.trace();
-        }
-    }
 
     std::vector<LineCost> line_costs() const;
     std::vector<InstructionCost> instruction_costs(const CodeCache& code, const CoreInfo& info) const;
-    StackPeak stack_peak() const;
 
 private:
     struct Tally {
@@ -44,12 +37,9 @@ private:
 
     void find_lines() const;
 
-    const Core& core_;
     const LinkedFile& file_;
     const Places& places_;
     std::vector<Tally> tallies_;  ///< By address / 2.
-    std::uint16_t highest_top_ = 0;
-    std::vector<std::uint32_t> deepest_trace_;
     // Worked out once, since a profile asks for the lines' costs in every frame.
     mutable LineList lines_;
     mutable std::vector<LineWord> words_;

@@ -40,7 +40,8 @@ public:
     void conclude() override { checks_.conclude(); }
     void pause() override { sequencer_.request_pause(); }
     std::vector<LineCost> line_costs() const override { return image_.line_costs(); }
-    StackPeak stack_peak() const override { return stack_.peak(); }
+    StackPeak recent_stack_peak() const override { return stack_.peak(); }
+    void restart_stack_peak() override { stack_.restart_peak(); }
     std::uint64_t place_number() const override { return image_.user_site(sequencer_.place); }
     Trace trace() const override { return image_.sites_to(sequencer_.place); }
     std::vector<SourcePlace> describe(const Trace& trace) const override { return image_.describe(trace); }

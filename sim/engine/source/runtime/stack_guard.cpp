@@ -24,15 +24,24 @@ void StackGuard::set_limit(std::uint16_t limit) {
 
 void StackGuard::set_mark() {
     const std::uint64_t end = std::min<std::uint64_t>(limit_, image_.device.memory.ram_end);
-    image_.state.stack_mark = image_.counters.empty() ? end : std::min(end, peak_);
+    image_.state.stack_mark = keeps_peak_ ? std::min(end, peak_) : end;
+}
+
+void StackGuard::set_peak(std::uint64_t top) {
+    peak_ = top;
+    peak_sites_ = image_.sites_to(sequencer_.place);
+    set_mark();
+}
+
+void StackGuard::restart_peak() {
+    keeps_peak_ = true;
+    set_peak(abi::top_of(sequencer_.place));
 }
 
 void StackGuard::grow(std::uint64_t top) {
     const bool fits = top <= image_.device.memory.ram_end;
-    if (fits && top > peak_ && !image_.counters.empty()) {
-        peak_ = top;
-        peak_sites_ = image_.sites_to(sequencer_.place);
-        set_mark();
+    if (fits && top > peak_ && keeps_peak_) {
+        set_peak(top);
     }
     if (!fits || (top > limit_ && !in_trap_)) {
         overflow(top);
