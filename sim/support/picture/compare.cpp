@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace boardless {
 namespace {
@@ -36,21 +37,52 @@ bool is_monochrome(const Picture& picture) {
                                [](auto dot) { return dot == Picture::kDotOn || dot == Picture::kDotOff; });
 }
 
-Picture mark_changes(const Picture& expected, const Picture& actual, const PictureMask& mask) {
-    Picture marks(actual.width, actual.height);
-    for (int y = 0; y < actual.height; ++y) {
-        for (int x = 0; x < actual.width; ++x) {
-            const unsigned level = brightness(actual.at(x, y));
-            if (!mask.covers(x, y)) {
-                marks.at(x, y) = kNotCompared;
-            } else if (expected.at(x, y) == actual.at(x, y)) {
-                marks.at(x, y) = (0xC0 + level / 4) * 0x010101;
-            } else {
-                marks.at(x, y) = level < brightness(expected.at(x, y)) ? kDarker : kLighter;
+/// Squares of `side` dots. Those that have a changed dot and touch, if only at a corner, are one area.
+class AreaGrid {
+public:
+    AreaGrid(const std::vector<std::pair<int, int>>& dots, int side) : side_(side) {
+        for (const auto& [x, y] : dots) {
+            cells_[{y / side, x / side}] = kUnnumbered;
+        }
+        for (auto& [cell, area] : cells_) {
+            if (area == kUnnumbered) {
+                flood(cell, areas_++);
             }
         }
     }
-    return marks;
+
+    std::size_t areas() const { return areas_; }
+    std::size_t area_at(int x, int y) const { return cells_.at({y / side_, x / side_}); }
+
+private:
+    using Cell = std::pair<int, int>;  // Row and column.
+    static constexpr std::size_t kUnnumbered = SIZE_MAX;
+
+    void flood(Cell start, std::size_t area) {
+        for (std::vector<Cell> open{start}; !open.empty();) {
+            const auto [row, column] = open.back();
+            open.pop_back();
+            for (int i = 0; i < 9; ++i) {
+                const auto near = cells_.find({row + i / 3 - 1, column + i % 3 - 1});
+                if (near != cells_.end() && near->second == kUnnumbered) {
+                    near->second = area;
+                    open.push_back(near->first);
+                }
+            }
+        }
+    }
+
+    int side_;
+    std::map<Cell, std::size_t> cells_;
+    std::size_t areas_ = 0;
+};
+
+/// For dots that come in reading order.
+void extend(Rectangle& bounds, int x, int y) {
+    const bool is_first = bounds.width == 0;
+    const int left = is_first ? x : std::min(bounds.x, x);
+    const int top = is_first ? y : bounds.y;
+    bounds = {left, top, std::max(bounds.x + bounds.width, x + 1) - left, y + 1 - top};
 }
 
 Picture side_by_side(const std::vector<Picture>& panels) {
@@ -82,8 +114,6 @@ bool PictureMask::covers(int x, int y) const {
 
 PictureDifference compare_pictures(const Picture& expected, const Picture& actual, const PictureMask& mask) {
     PictureDifference difference;
-    int left = actual.width;
-    int right = 0;
     for (int y = 0; y < actual.height; ++y) {
         for (int x = 0; x < actual.width; ++x) {
             if (expected.at(x, y) == actual.at(x, y) || !mask.covers(x, y)) {
@@ -93,9 +123,7 @@ PictureDifference compare_pictures(const Picture& expected, const Picture& actua
                 difference.first_x = x;
                 difference.first_y = y;
             }
-            left = std::min(left, x);
-            right = std::max(right, x);
-            difference.bounds = {left, difference.first_y, right - left + 1, y - difference.first_y + 1};
+            extend(difference.bounds, x, y);
         }
     }
     return difference;
@@ -120,6 +148,52 @@ std::optional<std::string> describe_difference(const Picture& expected, const Pi
                             bounds.y + bounds.height - 1);
     }
     return text;
+}
+
+std::vector<ChangedArea> find_changed_areas(const Picture& expected, const Picture& actual, const PictureMask& mask,
+                                            std::size_t most_areas, std::size_t most_dots) {
+    std::vector<std::pair<int, int>> dots;
+    for (int y = 0; y < actual.height; ++y) {
+        for (int x = 0; x < actual.width; ++x) {
+            if (expected.at(x, y) != actual.at(x, y) && mask.covers(x, y)) {
+                dots.emplace_back(x, y);
+            }
+        }
+    }
+    int side = 4;
+    AreaGrid grid(dots, side);
+    while (grid.areas() > most_areas) {
+        grid = AreaGrid(dots, side *= 2);
+    }
+    const bool monochrome = is_monochrome(expected) && is_monochrome(actual);
+    std::vector<ChangedArea> areas(grid.areas());
+    for (const auto& [x, y] : dots) {
+        ChangedArea& area = areas[grid.area_at(x, y)];
+        extend(area.bounds, x, y);
+        ++area.dots;
+        if (area.first_dots.size() * areas.size() < most_dots) {
+            area.first_dots.push_back(
+                {x, y, name_color(expected.at(x, y), monochrome), name_color(actual.at(x, y), monochrome)});
+        }
+    }
+    return areas;
+}
+
+Picture mark_changes(const Picture& expected, const Picture& actual, const PictureMask& mask) {
+    Picture marks(actual.width, actual.height);
+    for (int y = 0; y < actual.height; ++y) {
+        for (int x = 0; x < actual.width; ++x) {
+            const unsigned level = brightness(actual.at(x, y));
+            if (!mask.covers(x, y)) {
+                marks.at(x, y) = kNotCompared;
+            } else if (expected.at(x, y) == actual.at(x, y)) {
+                marks.at(x, y) = (0xC0 + level / 4) * 0x010101;
+            } else {
+                marks.at(x, y) = level < brightness(expected.at(x, y)) ? kDarker : kLighter;
+            }
+        }
+    }
+    return marks;
 }
 
 Picture draw_difference(const Picture& expected, const Picture& actual, const PictureMask& mask) {

@@ -41,8 +41,30 @@ PictureDifference compare_pictures(const Picture& expected, const Picture& actua
 std::optional<std::string> describe_difference(const Picture& expected, const Picture& actual,
                                                const PictureMask& mask = {});
 
-/// Three enlarged panels: expected, actual, and the dots that differ. Red ones are darker than expected (on, but
-/// should be off) and blue ones lighter.
+struct ChangedDot {
+    int x = 0;
+    int y = 0;
+    std::string expected;  ///< "on", "off" or a colour.
+    std::string actual;
+};
+
+/// Changed dots that lie close together.
+struct ChangedArea {
+    Rectangle bounds;
+    int dots = 0;
+    std::vector<ChangedDot> first_dots;  ///< In reading order.
+};
+
+/// Groups the dots that differ into at most `most_areas`, which list about `most_dots` between them. The pictures must
+/// be of one size.
+std::vector<ChangedArea> find_changed_areas(const Picture& expected, const Picture& actual, const PictureMask& mask,
+                                            std::size_t most_areas, std::size_t most_dots);
+
+/// `actual` faded, with the dots that differ in red (darker than expected) and blue (lighter), and yellow for what is
+/// not compared. The pictures must be of one size.
+Picture mark_changes(const Picture& expected, const Picture& actual, const PictureMask& mask);
+
+/// Three enlarged panels: expected, actual, and that of mark_changes().
 Picture draw_difference(const Picture& expected, const Picture& actual, const PictureMask& mask = {});
 
 Picture enlarge(const Picture& picture, int factor);

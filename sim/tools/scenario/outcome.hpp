@@ -5,6 +5,7 @@
 
 #include "peripherals/core/diagnostic_log.hpp"
 #include "peripherals/core/time.hpp"
+#include "sim/support/picture/compare.hpp"
 
 namespace boardless {
 
@@ -13,12 +14,19 @@ struct StepStart {
     Time time = 0;
 };
 
+/// A display that is not as its reference, with both as PNG files.
+struct PictureMismatch {
+    std::string expected_png;  ///< Empty if the reference is missing or cannot be read.
+    std::string actual_png;    ///< Empty if the failure is not about a picture.
+    PictureMask mask;
+};
+
 struct Failure {
     std::string step;  ///< Its kind.
     int line = 0;
     Time time = 0;
-    std::string message;           ///< With no place. Further lines are indented.
-    std::string diff_png;          ///< For a picture: the bytes of the side-by-side.
+    std::string message;  ///< With no place. Further lines are indented.
+    PictureMismatch mismatch;
     std::string picture_png;       ///< The first display at that moment; empty if there is none.
     std::vector<StepStart> steps;  ///< The last few, up to this one.
 };

@@ -75,7 +75,7 @@ bool ScenarioPlayer::advance_front() {
         }
         next = std::exchange(front_has_begun_, true) ? front.action->resume() : front.action->begin();
     } catch (const StepFailure& failure) {
-        failures.push_back({.message = failure.what(), .diff_png = failure.diff_png});
+        failures.push_back({.message = failure.what(), .mismatch = failure.mismatch});
         is_over = true;
     }
     if (failures.size() > earlier_failures) {

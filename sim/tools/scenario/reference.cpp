@@ -60,11 +60,11 @@ std::string Reference::describe(const Picture& actual) const {
 
 Failure Reference::report(const Picture& actual) const {
     Failure failure{.message = describe(actual)};
-    failure.diff_png = encode_png(draw_difference(picture_.value_or(Picture()), actual, mask_));
+    failure.mismatch = {picture_ ? encode_png(*picture_) : "", encode_png(actual), mask_};
     try {
-        leave_picture(actual_file(file_), encode_png(actual));
+        leave_picture(actual_file(file_), failure.mismatch.actual_png);
         if (picture_) {
-            leave_picture(diff_file(file_), failure.diff_png);
+            leave_picture(diff_file(file_), encode_png(draw_difference(*picture_, actual, mask_)));
         }
         failure.message += "\n    see " + display_path(picture_ ? diff_file(file_) : actual_file(file_));
     } catch (const InputError& error) {

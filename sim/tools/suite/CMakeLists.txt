@@ -1,1 +1,2 @@
-boardless_library(suite PUBLIC boardless_profile boardless_scenario PRIVATE nlohmann_json::nlohmann_json)
+boardless_library(suite PUBLIC boardless_profile boardless_scenario)
+boardless_embed(boardless_suite failure_page.css failure_page.js)

@@ -51,7 +51,7 @@ std::vector<Problem> find_problems(Session& session, const Outcome& outcome, con
     }
     const std::vector<std::string> text = read_source_lines(scenario.file);
     for (const Failure& failure : outcome.failures) {
-        problems.push_back({format_failure(failure, scenario.file), failure.diff_png, failure.picture_png,
+        problems.push_back({format_failure(failure, scenario.file), failure.mismatch, failure.picture_png,
                             describe_steps(failure.steps, text), command_for(failure.time, scenario, board_arguments)});
     }
     return problems;

@@ -2,13 +2,14 @@
 
 #include <string>
 #include <vector>
+#include "sim/tools/scenario/outcome.hpp"
 #include "sim/tools/suite/coverage.hpp"
 
 namespace boardless {
 
 struct Problem {
-    std::string text;         ///< With its file and line.
-    std::string diff_png;     ///< The bytes of a side-by-side, if it is about a picture.
+    std::string text;  ///< With its file and line.
+    PictureMismatch mismatch;
     std::string picture_png;  ///< The display when a step failed.
     std::string steps;        ///< Those that led to it, a line each.
     std::string command;      ///< Opens the window at that moment.
@@ -18,10 +19,14 @@ struct Problem {
 struct TestResult {
     enum class Status { Passed, Failed, Invalid, Interrupted };
 
+    bool has_picture_problem() const;
+
     std::string name;
-    std::string file;  ///< As it is shown.
+    std::string file;     ///< As it is shown.
+    std::string project;  ///< As it was named, if the suite runs on several.
     Status status = Status::Interrupted;
     std::vector<Problem> problems;
+    std::vector<std::string> notes;  ///< Those that neither fail it nor are allowed.
     std::vector<std::string> updated;
     std::string output;  ///< The end of what the UARTs sent.
     Coverage coverage;
@@ -32,9 +37,5 @@ struct TestResult {
 /// For the way from a child process to its parent.
 std::string pack_result(const TestResult& result);
 TestResult unpack_result(const std::string& bytes);
-
-std::string format_junit(const std::vector<TestResult>& results);
-/// One page, with its pictures inside it.
-std::string format_failure_page(const std::vector<TestResult>& results);
 
 }  // namespace boardless

@@ -17,6 +17,8 @@
 #include "sim/support/picture/compare.hpp"
 #include "sim/support/picture/png.hpp"
 #include "sim/support/signals.hpp"
+#include "sim/tools/suite/failure_page.hpp"
+#include "sim/tools/suite/junit.hpp"
 #include "sim/tools/suite/suite.hpp"
 
 namespace boardless {
@@ -114,10 +116,6 @@ std::string summarise(const Results& results, double host_seconds) {
     return fmt::format("{} ({:.1f} s simulated in {:.2f} s)", text, simulated, host_seconds);
 }
 
-bool has_picture_problem(const TestResult& result) {
-    return std::ranges::any_of(result.problems, [](const Problem& problem) { return !problem.diff_png.empty(); });
-}
-
 int exit_code_of(const Results& results) {
     if (std::ranges::count(results, Status::Invalid, &TestResult::status) > 0) {
         return kExitBadInput;
@@ -195,7 +193,7 @@ private:
         }
         const Results results = updates_ ? update_references(suite) : suite.run(false, Progress(suite.size()));
         if (!junit_.empty()) {
-            write_file(junit_, format_junit(results));
+            write_file(junit_, format_junit(results, suite.notes()));
         }
         std::cout << summarise(results, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())
                   << std::endl;
@@ -203,7 +201,7 @@ private:
             write_coverage(results);
         }
         write_page(results);
-        if (std::ranges::any_of(results, has_picture_problem)) {
+        if (std::ranges::any_of(results, &TestResult::has_picture_problem)) {
             std::cout << "If the new pictures are right, accept them with --update\n";
         }
         for (const TestResult& result : results) {

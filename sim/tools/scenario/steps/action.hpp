@@ -9,6 +9,7 @@
 
 #include "sim/engine/probes.hpp"
 #include "sim/tools/scenario/fields.hpp"
+#include "sim/tools/scenario/outcome.hpp"
 #include "sim/tools/scenario/scenario.hpp"
 
 namespace boardless {
@@ -18,10 +19,10 @@ class Stage;
 /// Ends the scenario. what() is the message, with no place.
 class StepFailure : public std::runtime_error {
 public:
-    explicit StepFailure(const std::string& message, std::string picture = "")
-        : std::runtime_error(message), diff_png(std::move(picture)) {}
+    explicit StepFailure(const std::string& message, PictureMismatch pictures = {})
+        : std::runtime_error(message), mismatch(std::move(pictures)) {}
 
-    std::string diff_png;
+    PictureMismatch mismatch;
 };
 
 /// A step that has been checked against a board. Its constructor checks; nothing happens until begin().

@@ -181,7 +181,7 @@ private:
             return settle_and_update();
         }
         Failure failure = report_difference(*reference_, display_);
-        throw StepFailure(explain_timeout() + "\n    " + failure.message, std::move(failure.diff_png));
+        throw StepFailure(explain_timeout() + "\n    " + failure.message, std::move(failure.mismatch));
     }
 
     Next settle_and_update() {
