@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 #include "peripherals/core/diagnostic_log.hpp"
@@ -20,15 +19,6 @@ struct StopPoint {
     bool begins_line = false;       ///< A step may end here.
     bool takes_breakpoint = false;  ///< Not where a statement of several lines only comes back to its first.
     bool is_entry = false;          ///< The first of its function at which the parameters can be read.
-};
-
-/// A parameter or an automatic variable. With neither an address nor a cell, its value is not kept.
-struct Local {
-    std::string name;
-    TypeId type = 0;
-    std::optional<std::uint16_t> address;
-    std::span<std::uint8_t> cell;  ///< Outside data space. It lasts until the CPU goes on.
-    bool is_writable = true;
 };
 
 struct StackFrame {

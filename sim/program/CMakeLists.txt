@@ -1,1 +1,1 @@
-boardless_library(program PUBLIC boardless_device boardless_support PRIVATE nlohmann_json::nlohmann_json)
+boardless_library(program PUBLIC boardless_device boardless_support)

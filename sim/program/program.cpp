@@ -22,22 +22,6 @@ std::vector<std::string> Program::function_names() const {
     return {names.begin(), names.end()};
 }
 
-std::string Program::type_name(TypeId type) const {
-    std::string suffix;
-    const TypeInfo* info = &types.at(type);
-    for (; info->kind == TypeInfo::Kind::Array; info = &types.at(info->element)) {
-        suffix += (suffix.empty() ? " [" : "[") + std::to_string(info->count) + "]";
-    }
-    // Damaged debug information may have a pointer to itself.
-    for (int depth = 0; info->kind == TypeInfo::Kind::Pointer; ++depth, info = &types.at(*info->target)) {
-        suffix.insert(0, " *");
-        if (!info->target || depth == 8) {
-            return "void" + suffix;
-        }
-    }
-    return (!info->name.empty() ? info->name : info->kind == TypeInfo::Kind::Record ? "struct" : "enum") + suffix;
-}
-
 void Program::add_registers(const Device& chip) {
     const auto add_type = [this](TypeInfo type) {
         types.push_back(std::move(type));

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +62,7 @@ struct TypeInfo {
     std::vector<MemberInfo> members;             ///< Record: a struct or union
     std::map<std::string, std::int64_t> values;  ///< The constants of an enum, which is Signed or Unsigned
     std::optional<TypeId> target;                ///< Pointer; nothing for void, a function or an incomplete type
+    std::set<std::string> typedefs;              ///< Its other names.
 };
 
 /// A global or static variable, or a constant.
@@ -70,6 +73,15 @@ struct VariableInfo {
     int line = 0;
     std::uint16_t address = 0;
     TypeId type = 0;
+};
+
+/// A parameter or an automatic variable. With neither an address nor a cell, its value is not kept.
+struct Local {
+    std::string name;
+    TypeId type = 0;
+    std::optional<std::uint16_t> address;
+    std::span<std::uint8_t> cell;  ///< Outside data space. It lasts until the CPU goes on.
+    bool is_writable = true;
 };
 
 /// How cycles are modelled from source, and how far they lie from XC16's on programs that the model was not tuned on.
@@ -112,8 +124,6 @@ struct Program {
     /// Every function of that name, inlined ones included.
     std::vector<FunctionId> find_functions(std::string_view name) const;
     std::vector<std::string> function_names() const;
-    /// As C writes it: "unsigned char [8]", "Point *".
-    std::string type_name(TypeId type) const;
     void add_registers(const Device& chip);
 };
 

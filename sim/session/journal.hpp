@@ -27,7 +27,7 @@ struct SerialInput {
 };
 
 struct VariableInput {
-    std::string name;
+    std::string name;  ///< An expression.
     Literal value;
 };
 

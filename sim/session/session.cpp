@@ -4,7 +4,7 @@
 
 #include "sim/engine/binary/binary_engine.hpp"
 #include "sim/engine/source/runtime/source_engine.hpp"
-#include "sim/program/variable.hpp"
+#include "sim/program/expression/expression.hpp"
 
 namespace boardless {
 
@@ -34,7 +34,7 @@ void Session::apply(const BoardInput& input) {
     } else if (const auto* serial = std::get_if<SerialInput>(&input)) {
         board_.send_serial(serial->uart, serial->bytes);
     } else if (const auto* variable = std::get_if<VariableInput>(&input)) {
-        board_.write(Variable::find(program(), variable->name), variable->value);
+        board_.write(Expression(program(), variable->name).evaluate(board_), variable->value);
     } else if (std::holds_alternative<PowerCycleInput>(input)) {
         board_.power_cycle();
     } else {

@@ -26,7 +26,8 @@ public:
     Board& board() { return board_; }
     const Program& program() const { return board_.engine().program(); }
 
-    /// Gives the board an input at its present time. Its part, control or variable must exist.
+    /// Gives the board an input at its present time. Its part or control must exist. A variable that cannot be set
+    /// throws ExpressionError, and changes nothing.
     void apply(const BoardInput& input);
     /// Runs until the variables have their initial values, for a second at most. Only a linked program needs the time.
     void finish_start_up();

@@ -158,7 +158,7 @@ Json Adapter::launch(const Json& arguments) {
     breakpoints_.carry_in(history);
     after_reply_ = [this] {
         for (const Json& breakpoint :
-             breakpoints_.open(debugger_->values().program(), debugger_->debuggee().stop_points())) {
+             breakpoints_.open(debugger_->session().program(), debugger_->debuggee().stop_points())) {
             protocol_.event("breakpoint", {{"reason", "changed"}, {"breakpoint", breakpoint}});
         }
         announce_readiness();

@@ -106,6 +106,10 @@ Json BreakpointBook::set_data(const Json& arguments) {
             continue;
         }
         Watchpoint& point = wanted.emplace_back(watchpoint_of(each.at("dataId")));
+        if (!point.bit_address &&
+            (program_ == nullptr || !Expression(*program_, point.name).outline().is_in_data_space())) {
+            throw Refusal("this dataId is not one that dataBreakpointInfo gives");
+        }
         point.id = last_id_;
         point.condition = condition_of(each);
     }

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cereal/external/base64.hpp>
-#include <filesystem>
 #include <regex>
-#include "sim/support/literal.hpp"
+#include "sim/program/expression/symbols.hpp"
 
 namespace boardless::dap {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 constexpr std::int64_t kDataSpaceEnd = 0x10000;
 
 Json source_of(const SourcePlace& place) {
-    return {{"name", std::filesystem::path(place.file).filename().string()}, {"path", place.file}};
+    return {{"name", place.file_name()}, {"path", place.file}};
 }
 
 /// The items from `start`, and at most `count` of them unless that is 0.
@@ -36,14 +35,14 @@ std::int64_t address_in(const Json& reference) {
 }
 
 Watchpoint watchpoint_of(const std::string& data_id) {
-    static const std::regex kForm(R"((\d{1,6})/(\d{1,6})/(.{0,999}))");
+    static const std::regex kForm(R"((\d{0,6})/(\d{1,6})/(.{0,999}))");
     std::smatch parts;
     if (data_id.size() > 1024 || !std::regex_match(data_id, parts, kForm) || std::stoi(parts[2]) == 0 ||
-        std::stoi(parts[1]) + std::stoi(parts[2]) > 8 * kDataSpaceEnd) {
+        std::stoi("0" + parts.str(1)) + std::stoi(parts[2]) > 8 * kDataSpaceEnd) {
         throw Refusal("this dataId is not one that dataBreakpointInfo gives");
     }
     return {.name = parts[3],
-            .bit_address = static_cast<std::uint32_t>(std::stoi(parts[1])),
+            .bit_address = parts.length(1) > 0 ? std::optional<std::uint32_t>(std::stoi(parts[1])) : std::nullopt,
             .bits = static_cast<std::uint32_t>(std::stoi(parts[2]))};
 }
 
@@ -65,7 +64,19 @@ Scope DataView::scope_of(const Json& arguments) {
         throw Refusal(fmt::format("there is no frame {}; ask for stackTrace again", id));
     }
     const StackFrame& frame = stack()[id - 1];
-    return {frame.locals, frame.place.function, frame.place.file};
+    return {frame.locals, frame.place};
+}
+
+Expression DataView::expression_of(const Json& text, const Json& arguments) {
+    return {session_.program(), text.get<std::string>(), scope_of(arguments)};
+}
+
+std::optional<Expression> DataView::global_expression(const std::string& text) const {
+    try {
+        return Expression(session_.program(), text);
+    } catch (const ExpressionError&) {
+        return std::nullopt;
+    }
 }
 
 Json DataView::stack_trace(const Json& arguments) {
@@ -113,67 +124,54 @@ Json DataView::scopes(const Json& arguments) {
     return {{"scopes", all}};
 }
 
-std::vector<DataView::Named> DataView::contents(const Container& container) {
-    const Program& program = values_.program();
-    std::vector<Named> items;
-    if (const auto* locals = std::get_if<LocalsOf>(&container)) {
+std::vector<Value::Part> DataView::contents(const Container& container) {
+    const Program& program = session_.program();
+    std::vector<Value::Part> items;
+    if (const auto* whole = std::get_if<Value>(&container)) {
+        items = whole->parts();
+    } else if (const auto* locals = std::get_if<LocalsOf>(&container)) {
         for (const Local& local : stack()[locals->frame].locals) {
-            std::erase_if(items, [&](const Named& outer) { return outer.first == local.name; });
-            items.emplace_back(local.name, values_.of_local(local));
+            std::erase_if(items, [&](const Value::Part& outer) { return outer.label == local.name; });
+            const Type type(program, local.type);
+            items.push_back({local.name, {&session_.board(), local.name, type, Location::of(local, type)}});
         }
-    } else if (const auto* whole = std::get_if<Value>(&container)) {
-        for (const Value& part : values_.parts(*whole)) {
-            const bool is_member = whole->kind() == TypeInfo::Kind::Record ||
-                                   part.variable.name().ends_with(")." + part.variable.last_name());
-            items.emplace_back(is_member                                  ? part.variable.last_name()
-                               : whole->kind() == TypeInfo::Kind::Pointer ? "*"
-                                                                          : fmt::format("[{}]", items.size()),
-                               part);
-        }
-    } else if (std::get<Group>(container) == Group::Globals) {
-        for (const std::string& name : values_.global_names()) {
-            items.emplace_back(name, values_.named(name));
-        }
-    } else if (std::get<Group>(container) == Group::Registers) {
-        for (const VariableInfo& info : program.registers) {
-            if (!info.name.ends_with("bits")) {
-                items.emplace_back(info.name, values_.at(info.address, info.type, info.name));
+    } else if (const Group group = std::get<Group>(container); group != Group::Time) {
+        for (const VariableInfo& info : group == Group::Globals ? user_variables(program) : program.registers) {
+            if (group == Group::Globals || !info.name.ends_with("bits")) {
+                items.push_back({info.name, Value::of(session_.board(), program, info)});
             }
         }
     } else {
-        const TypeId count = values_.number_type(TypeInfo::Kind::Signed, 8);
-        items = {{"seconds",
-                  values_.of_real(to_seconds(debugger_.moment().time), values_.number_type(TypeInfo::Kind::Float, 8))},
-                 {"cycles", values_.of_integer(static_cast<std::int64_t>(debugger_.moment().cycle), count)},
-                 {"cycles since the last stop", values_.of_integer(debugger_.cycles_since_last_stop(), count)}};
+        const Type count = Type::number(Type::Kind::Signed, 8);
+        const Type real = Type::number(Type::Kind::Float, 8);
+        items = {{"seconds", Value::computed(real, real.from_real(to_seconds(debugger_.moment().time)))},
+                 {"cycles", Value::computed(count, debugger_.moment().cycle)},
+                 {"cycles since the last stop", Value::computed(count, debugger_.cycles_since_last_stop())}};
     }
     return items;
 }
 
 Json DataView::describe(const Value& value, const Json& arguments, const char* key_of_text) {
-    const Program& program = values_.program();
-    const Variable& variable = value.variable;
+    const Program& program = session_.program();
     const bool is_hex = arguments.value("format", Json::object()).value("hex", false);
-    Json result{{key_of_text, values_.text(value, is_hex)},
-                {"type", program.type_name(variable.type_id())},
+    Json result{{key_of_text, value.text(is_hex ? Value::Style::Hex : Value::Style::Symbolic)},
+                {"type", value.type.name()},
                 {"variablesReference", 0}};
-    const bool is_register =
-        value.home == Value::Home::DataSpace && variable.address() < values_.board().device().memory.ram_start;
-    const auto fields = is_register
-                            ? std::ranges::find(program.registers, variable.name() + "bits", &VariableInfo::name)
-                            : program.registers.end();
+    const bool is_register = value.is_in_data_space() && value.address() < session_.board().device().memory.ram_start;
+    const auto fields = is_register ? std::ranges::find(program.registers, value.name + "bits", &VariableInfo::name)
+                                    : program.registers.end();
     if (fields != program.registers.end()) {
-        result["variablesReference"] = refer_to(values_.at(fields->address, fields->type, fields->name));
-    } else if (values_.has_parts(value)) {
+        result["variablesReference"] = refer_to(Value::of(session_.board(), program, *fields));
+    } else if (value.has_parts()) {
         result["variablesReference"] = refer_to(value);
     }
-    if (value.kind() == TypeInfo::Kind::Array) {
-        result["indexedVariables"] = variable.type().count;
+    if (value.type.kind() == Type::Kind::Array) {
+        result["indexedVariables"] = value.type.count();
     }
-    if (value.home == Value::Home::DataSpace ||
-        (value.home == Value::Home::Outside && value.kind() == TypeInfo::Kind::Pointer)) {
-        result["memoryReference"] = fmt::format(
-            "0x{:04X}", value.kind() == TypeInfo::Kind::Pointer ? values_.integer(value) : variable.address());
+    const bool is_pointer =
+        value.type.kind() == Type::Kind::Pointer && value.location.home != Location::Home::OptimisedOut;
+    if (is_pointer || value.is_in_data_space()) {
+        result["memoryReference"] = fmt::format("0x{:04X}", is_pointer ? value.bits() : value.address());
     }
     return result;
 }
@@ -181,47 +179,57 @@ Json DataView::describe(const Value& value, const Json& arguments, const char* k
 Json DataView::variables(const Json& arguments) {
     const Container container = container_of(arguments);
     const auto* whole = std::get_if<Value>(&container);
-    const bool is_indexed = whole != nullptr && whole->kind() == TypeInfo::Kind::Array;
-    const std::vector<Named> items = arguments.value("filter", "") == (is_indexed ? "named" : "indexed")
-                                         ? std::vector<Named>()
-                                         : contents(container);
+    const bool is_indexed = whole != nullptr && whole->type.kind() == Type::Kind::Array;
+    const std::vector<Value::Part> items = arguments.value("filter", "") == (is_indexed ? "named" : "indexed")
+                                               ? std::vector<Value::Part>()
+                                               : contents(container);
     Json list = Json::array();
-    for (const auto& [name, value] : page_of(items, arguments, "start", "count")) {
+    for (const auto& [label, value] : page_of(items, arguments, "start", "count")) {
         Json& entry = list.emplace_back(describe(value, arguments, "value"));
-        entry["name"] = name;
-        if (!value.variable.name().empty()) {
-            entry["evaluateName"] = value.variable.name();
+        entry["name"] = label;
+        if (!value.name.empty()) {
+            entry["evaluateName"] = value.name;
         }
     }
     return {{"variables", list}};
 }
 
 Json DataView::evaluate(const Json& arguments) {
-    return describe(boardless::evaluate(parse_expression(arguments.at("expression").get<std::string>()), values_,
-                                        scope_of(arguments)),
-                    arguments, "result");
+    return describe(expression_of(arguments.at("expression"), arguments).evaluate(session_.board()), arguments,
+                    "result");
 }
 
 Value DataView::member_of(const Json& arguments) {
     const std::string name = arguments.at("name");
-    const std::vector<Named> items = contents(container_of(arguments));
-    const auto found = std::ranges::find(items, name, &Named::first);
-    return found != items.end() ? found->second : throw Refusal(fmt::format("there is no '{}' there", name));
+    const std::vector<Value::Part> items = contents(container_of(arguments));
+    const auto found = std::ranges::find(items, name, &Value::Part::label);
+    return found != items.end() ? found->value : throw Refusal(fmt::format("there is no '{}' there", name));
 }
 
 Json DataView::assign(const Value& target, const Json& arguments) {
+    Board& board = session_.board();
     const std::string text = arguments.at("value");
     Literal literal = Literal::scalar(text);
     if (text.size() > 1 && text.front() == '"' && text.back() == '"') {
         literal.text = text.substr(1, text.size() - 2);
         literal.is_quoted = true;
     } else if (!parse_number(text)) {
-        const Value value = boardless::evaluate(parse_expression(text), values_, scope_of(arguments));
-        literal.text = value.kind() == TypeInfo::Kind::Array   ? std::to_string(value.variable.address())
-                       : value.kind() == TypeInfo::Kind::Float ? fmt::format("{}", values_.real(value))
-                                                               : std::to_string(values_.integer(value));
+        const Value value = expression_of(text, arguments).evaluate(board);
+        literal.text = value.type.kind() == Type::Kind::Array ? std::to_string(value.address()) : value.text();
     }
-    values_.assign(target, literal);
+    target.check_writable(board.device().memory);
+    const std::optional<Expression> global = target.is_in_data_space() ? global_expression(target.name) : std::nullopt;
+    const std::optional<Location> its_place = global ? global->locate(board) : std::nullopt;
+    if (its_place && its_place->bit_address == target.location.bit_address &&
+        global->type().name() == target.type.name()) {
+        session_.apply(VariableInput{target.name, literal});  // So a register takes it, and a recording has it.
+    } else if (!target.is_in_data_space()) {
+        target.write(target.location.cell, literal);
+    } else if (target.address() < kWorkingRegistersEnd || target.address() >= board.device().memory.ram_start) {
+        target.write(board.cpu().memory(), literal);
+    } else {
+        throw Refusal("this is a register; set it by its name");
+    }
     history_.pin();
     return describe(target, arguments, "value");
 }
@@ -231,23 +239,26 @@ Json DataView::set_variable(const Json& arguments) {
 }
 
 Json DataView::set_expression(const Json& arguments) {
-    return assign(boardless::evaluate(parse_expression(arguments.at("expression").get<std::string>()), values_,
-                                      scope_of(arguments)),
-                  arguments);
+    return assign(expression_of(arguments.at("expression"), arguments).evaluate(session_.board()), arguments);
 }
 
+// A row of the variables' tree stands for its bytes. An expression of globals is followed wherever its pointers and
+// indexes lead.
 Json DataView::data_breakpoint_info(const Json& arguments) {
     const std::string name = arguments.at("name");
-    const Value value = arguments.value("variablesReference", 0) != 0
-                            ? member_of(arguments)
-                            : boardless::evaluate(parse_expression(name), values_, scope_of(arguments));
-    const Variable& variable = value.variable;
-    if (value.home != Value::Home::DataSpace || variable.width() == 0 ||
-        variable.bit_address() + variable.width() > 8 * kDataSpaceEnd) {
+    const bool is_row = arguments.value("variablesReference", 0) != 0;
+    const std::optional<Expression> expression = is_row ? std::nullopt : std::optional(expression_of(name, arguments));
+    const std::optional<Expression> global = is_row ? std::nullopt : global_expression(name);
+    const bool moves = global && !global->is_fixed() && global->has_variables_of(*expression);
+    const Value value = is_row  ? member_of(arguments)
+                        : moves ? expression->outline()
+                                : expression->evaluate(session_.board());
+    const std::uint32_t first = value.location.bit_address;
+    if (!value.is_in_data_space() || value.type.bits() == 0 || first + value.type.bits() > 8 * kDataSpaceEnd) {
         return {{"dataId", nullptr}, {"description", name + " has no place in memory"}};
     }
-    const std::string label = variable.name().empty() ? name : variable.name();
-    return {{"dataId", fmt::format("{}/{}/{}", variable.bit_address(), variable.width(), label)},
+    const std::string& label = moves ? name : value.name;
+    return {{"dataId", fmt::format("{}/{}/{}", moves ? "" : std::to_string(first), value.type.bits(), label)},
             {"description", label},
             {"accessTypes", {"write"}}};
 }
@@ -256,7 +267,7 @@ Json DataView::read_memory(const Json& arguments) {
     const std::int64_t start = address_in(arguments.at("memoryReference")) + arguments.value("offset", 0);
     const std::int64_t wanted = std::max(arguments.at("count").get<int>(), 0);
     const std::int64_t count = start < 0 ? 0 : std::clamp<std::int64_t>(kDataSpaceEnd - start, 0, wanted);
-    const std::uint8_t* bytes = count == 0 ? nullptr : &values_.board().memory_at(start, count)[start];
+    const std::uint8_t* bytes = count == 0 ? nullptr : &session_.board().memory_at(start, count)[start];
     return {{"address", fmt::format("{:#06x}", start)},
             {"data", cereal::base64::encode(bytes, count)},
             {"unreadableBytes", wanted - count}};
@@ -264,7 +275,7 @@ Json DataView::read_memory(const Json& arguments) {
 
 Json DataView::disassemble(const Json& arguments) {
     constexpr int kMostInstructions = 10'000;
-    if (!values_.program().has_instructions()) {
+    if (!session_.program().has_instructions()) {
         throw Refusal("firmware that runs from source has no instructions; add --binary FILE.elf to the args");
     }
     const auto instruction_at = [&](std::int64_t address) {

@@ -13,11 +13,11 @@ struct Conventions {
 };
 
 /// Answers the requests that look at a held run: its calls, variables, expressions, memory and code. Each takes a
-/// request's arguments and gives its response's body, or throws Refusal or VariableError.
+/// request's arguments and gives its response's body, or throws Refusal or ExpressionError.
 class DataView {
 public:
     DataView(Debugger& debugger, History& history, const Conventions& conventions)
-        : debugger_(debugger), history_(history), values_(debugger.values()), conventions_(conventions) {}
+        : debugger_(debugger), history_(history), session_(debugger.session()), conventions_(conventions) {}
 
     /// The run has moved, so references that the client has are no good any more.
     void forget();
@@ -38,20 +38,22 @@ private:
     };
     enum class Group { Globals, Registers, Time };
     using Container = std::variant<LocalsOf, Group, Value>;
-    using Named = std::pair<std::string, Value>;
 
     const std::vector<StackFrame>& stack();
     Scope scope_of(const Json& arguments);
+    Expression expression_of(const Json& text, const Json& arguments);
+    /// Nothing if the text needs a frame's scope.
+    std::optional<Expression> global_expression(const std::string& text) const;
     int refer_to(Container container);
     Container container_of(const Json& arguments) const;
-    std::vector<Named> contents(const Container& container);
+    std::vector<Value::Part> contents(const Container& container);
     Value member_of(const Json& arguments);
     Json describe(const Value& value, const Json& arguments, const char* key_of_text);
     Json assign(const Value& target, const Json& arguments);
 
     Debugger& debugger_;
     History& history_;
-    Values& values_;
+    Session& session_;
     const Conventions& conventions_;
     std::optional<std::vector<StackFrame>> stack_;
     std::vector<Container> containers_;

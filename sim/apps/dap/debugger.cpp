@@ -24,15 +24,14 @@ Debugger::Debugger(Run& run, History& history, const Breakpoints& breakpoints, s
       history_(history),
       breakpoints_(breakpoints),
       stopped_(std::move(stopped)),
-      values_(run.session()),
-      finder_(values_, [&run] { run.interrupt(); }) {
+      finder_(run.board(), [&run] { run.interrupt(); }) {
     history.carry(state_);
 }
 
 void Debugger::go(std::optional<StepRequest> step) {
     state_.is_held = false;
     state_.step = step;
-    if (step && !values_.program().missing_symbols.empty()) {
+    if (step && !session().program().missing_symbols.empty()) {
         state_.step->by_instruction = true;
     }
     follow_breakpoints();

@@ -13,7 +13,7 @@ public:
     /// `breakpoints` is the caller's to carry back in time. `stopped` hears of each stop.
     Debugger(Run& run, History& history, const Breakpoints& breakpoints, std::function<void(const Stop&)> stopped);
 
-    Values& values() { return values_; }
+    Session& session() { return run_.session(); }
     Debuggee& debuggee() { return run_.board().cpu().debuggee(); }
     bool holds() const { return state_.is_held; }
     const Moment& moment() const { return state_.moment; }
@@ -62,7 +62,6 @@ private:
     History& history_;
     const Breakpoints& breakpoints_;
     std::function<void(const Stop&)> stopped_;
-    Values values_;
     StopFinder finder_;
     State state_;
 };

@@ -64,8 +64,8 @@ Json make_report(Board& board, StopReason stop, const std::vector<PrintedVariabl
             report["text"][part->id()] = display->text();
         }
     }
-    for (const auto& [label, variable] : variables) {
-        report["variables"][label] = variable.json(board.memory_for(variable));
+    for (const auto& [label, expression] : variables) {
+        report["variables"][label] = expression.locate(board) ? expression.evaluate(board).json() : Json();
     }
     for (const Diagnostic& diagnostic : board.log().diagnostics()) {
         report["diagnostics"].push_back(describe(diagnostic, board.project()));

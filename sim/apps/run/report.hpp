@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/program/variable.hpp"
+#include "sim/program/expression/expression.hpp"
 #include "sim/session/board/board.hpp"
 #include "sim/tools/scenario/outcome.hpp"
 
@@ -14,7 +14,7 @@ enum class StopReason { Time, Returned, Scenario, Closed, Fault };
 
 struct PrintedVariable {
     std::string label;  ///< As the user wrote it.
-    Variable variable;
+    Expression expression;
 };
 
 /// The keys that every report has. They hold no host time and no path of the checkout.

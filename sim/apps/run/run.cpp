@@ -130,14 +130,19 @@ void Run::State::print_message(const std::string& text) {
 }
 
 void Run::State::print_variables() {
-    for (const auto& [label, variable] : inputs.printed) {
-        std::cout << (std::exchange(output_line_is_open, false) ? "\n" : "") << label << " = "
-                  << variable.text(board->memory_for(variable)) << std::endl;
+    for (const auto& [label, expression] : inputs.printed) {
+        try {
+            const std::string text = expression.evaluate(*board).text();
+            std::cout << (std::exchange(output_line_is_open, false) ? "\n" : "") << label << " = " << text << std::endl;
+        } catch (const ExpressionError& error) {
+            print_message(fmt::format("boardless: error: --print {}: {}\n", label, error.what()));
+        }
     }
 }
 
 bool Run::State::has_failed() const {
-    return !player->outcome().failures.empty() ||
+    const auto is_unreadable = [&](const PrintedVariable& each) { return !each.expression.locate(*board); };
+    return !player->outcome().failures.empty() || std::ranges::any_of(inputs.printed, is_unreadable) ||
            (options.strict ? !session->unexpected(inputs.scenario.allow).empty() : session->has_error());
 }
 

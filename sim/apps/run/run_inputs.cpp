@@ -36,8 +36,8 @@ std::vector<PrintedVariable> find_printed(const std::vector<std::string>& names,
     std::vector<PrintedVariable> printed;
     for (const std::string& name : names) {
         try {
-            printed.push_back({name, Variable::find(program, name)});
-        } catch (const VariableError& error) {
+            printed.push_back({name, Expression(program, name)});
+        } catch (const ExpressionError& error) {
             throw InputError(fmt::format("--print: {}", error.what()));
         }
     }

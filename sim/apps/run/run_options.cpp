@@ -105,7 +105,7 @@ void RunOptions::declare(Flags& flags) {
     flags.path("--record", "FILE.yaml", record, "Record the inputs as a scenario");
     flags.toggle("--force", force, "Let --record replace a scenario");
     flags.path("--screenshot", "FILE.png", screenshot, "Save the first display at the end");
-    flags.values("--print", "NAME", print, "Print a variable at the end");
+    flags.values("--print", "EXPR", print, "Print a variable or a C expression at the end");
     flags.path("--report", "FILE.json", report, "Write a report");
     flags.toggle("--strict", strict, "A warning fails the run");
     features = {make_storage_feature(), make_gif_feature(), make_wav_feature(), make_trace_feature(),

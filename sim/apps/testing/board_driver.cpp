@@ -8,8 +8,8 @@
 
 #include "peripherals/core/diagnostic_codes.hpp"
 #include "peripherals/core/wiring.hpp"
+#include "sim/program/expression/expression.hpp"
 #include "sim/program/optimisation_level.hpp"
-#include "sim/program/variable.hpp"
 #include "sim/support/diagnostic_text.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
@@ -107,14 +107,14 @@ struct BoardDriver::State {
         }
     }
 
-    Variable variable(const std::string& name) {
+    Value variable(const std::string& name) {
         session.finish_start_up();
-        return Variable::find(board.cpu().program(), name);
+        return Expression(board.cpu().program(), name).evaluate(board);
     }
-    Variable scalar(const std::string& name) {
-        Variable found = variable(name);
-        if (!found.is_scalar()) {
-            throw VariableError(
+    Value scalar(const std::string& name) {
+        Value found = variable(name);
+        if (!found.type.is_scalar()) {
+            throw ExpressionError(
                 fmt::format("'{}' is not one number; use get_array(), or name an element or member", name));
         }
         return found;
@@ -190,25 +190,25 @@ void BoardDriver::set(const std::string& name, const std::string& value, Caller 
 }
 
 std::int64_t BoardDriver::read_integer(const std::string& name) const {
-    const Variable variable = state_->scalar(name);
-    if (variable.type().kind == TypeInfo::Kind::Float) {
-        throw VariableError(fmt::format("'{}' is no whole number; use get<double>()", name));
+    const Value variable = state_->scalar(name);
+    if (variable.type.kind() == TypeInfo::Kind::Float) {
+        throw ExpressionError(fmt::format("'{}' is no whole number; use get<double>()", name));
     }
-    return variable.integer(state_->board.memory_for(variable));
+    return variable.integer();
 }
 
 double BoardDriver::read_number(const std::string& name) const {
-    const Variable variable = state_->scalar(name);
-    return variable.number(state_->board.memory_for(variable));
+    return state_->scalar(name).number();
 }
 
 std::vector<std::string> BoardDriver::part_names(const std::string& name) const {
-    const Variable variable = state_->variable(name);
-    if (variable.is_scalar()) {
-        throw VariableError(fmt::format("'{}' is one number; use get()", name));
+    const Value variable = state_->variable(name);
+    if (variable.type.is_scalar()) {
+        throw ExpressionError(fmt::format("'{}' is one number; use get()", name));
     }
     std::vector<std::string> names;
-    std::ranges::transform(variable.parts(), std::back_inserter(names), &Variable::name);
+    std::ranges::transform(variable.parts(), std::back_inserter(names),
+                           [](const Value::Part& part) { return part.value.name; });
     return names;
 }
 

@@ -94,8 +94,15 @@ std::optional<TypeId> DwarfTypes::convert(Dwarf_Die& type, int depth) {
         }
         case DW_TAG_subroutine_type:
             return std::nullopt;
+        case DW_TAG_typedef: {
+            const std::optional<TypeId> named = type_of(type, depth);
+            if (named) {
+                types_[*named].typedefs.insert(name_of(type));
+            }
+            return named;
+        }
         default:
-            return type_of(type, depth);  // A typedef or a qualifier.
+            return type_of(type, depth);  // A qualifier.
     }
 }
 

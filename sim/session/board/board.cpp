@@ -8,6 +8,7 @@
 #include "peripherals/core/wiring.hpp"
 #include "peripherals/mcu/chip.hpp"
 #include "peripherals/rtl/twins.hpp"
+#include "sim/program/expression/value.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless {
@@ -141,15 +142,25 @@ std::span<std::uint8_t> Board::memory_at(std::uint32_t address, std::uint32_t by
     return view;
 }
 
-void Board::write(const Variable& variable, const Literal& value) {
-    const std::uint16_t at = variable.address() & ~1U;
-    const bool is_of_chip = at >= kWorkingRegistersEnd && at < device().memory.ram_start;
-    const std::span<std::uint8_t> memory = is_of_chip ? memory_for(variable) : cpu().memory();
-    variable.write(memory, value);
-    if (is_of_chip) {
-        const unsigned mask = ((1U << std::min(variable.width(), 16)) - 1) << variable.bit_address() % 16;
+void Board::write(const Value& variable, const Literal& literal) {
+    variable.check_writable(device().memory);
+    const std::uint32_t first = variable.location.bit_address;
+    const std::uint32_t end = first + variable.type.bits();
+    const bool is_of_chip = first / 8 >= kWorkingRegistersEnd && first / 8 < device().memory.ram_start;
+    const std::span<std::uint8_t> memory =
+        is_of_chip ? memory_at(first / 8, (end + 7) / 8 - first / 8) : cpu().memory();
+    variable.write(memory, literal);
+    for (std::uint32_t bit = first; is_of_chip && bit < std::min(end, 8 * device().memory.ram_start);
+         bit = (bit | 15U) + 1) {
+        const std::uint32_t at = bit / 16 * 2;
+        const auto mask = static_cast<std::uint16_t>(low_ones(static_cast<int>(end - bit)) << bit % 16);
         models_->chip.poke(at, mask, memory[at] | memory[at + 1] << 8U, models_->chip_time());
     }
+}
+
+Cycle Board::cycle() const {
+    const Cpu& cpu = *models_->cpu;
+    return cpu.state() == CpuState::Running ? clock().cycle_at(now()) : cpu.cycle();
 }
 
 const Chip& Board::chip() const {

@@ -11,13 +11,15 @@
 #include "peripherals/mcu/clock.hpp"
 #include "peripherals/mcu/serial_status.hpp"
 #include "sim/engine/engine.hpp"
-#include "sim/program/variable.hpp"
+#include "sim/program/expression/target.hpp"
 #include "sim/session/project/project.hpp"
 
 namespace boardless {
 
 class Chip;
 class ProgramMemory;
+struct Literal;
+struct Value;
 
 struct BoardOptions {
     bool rtl = false;       ///< Verilated twins in place of the fast models.
@@ -30,20 +32,22 @@ struct BoardOptions {
 const std::vector<PartType>& part_types(bool rtl = false);
 
 /// A chip with its firmware and parts, wired as the project says. Only one may exist at a time.
-class Board {
+class Board final : public Target {
 public:
     Board(Project project, std::shared_ptr<const Engine> engine, const BoardOptions& options = {});
-    ~Board();
+    ~Board() override;
 
     /// Runs until `end`, or until Cpu::pause(), or until the CPU stops. How a run is cut into calls changes nothing.
     void run_until(Time end);
-    Time now() const;
+    Time now() const override;
+    /// How many cycles have run. Between runs the CPU itself may be a few further.
+    Cycle cycle() const override;
     /// Adds the notes that only the end of a run allows.
     void conclude();
 
     const Project& project() const;
     const Engine& engine() const;
-    const Device& device() const;
+    const Device& device() const override;
     const Clock& clock() const;
     Cpu& cpu();
     Wiring& wiring();
@@ -52,10 +56,7 @@ public:
 
     /// Data space, in which at least those bytes are up to date. If they begin among the registers it is a copy, which
     /// lasts. Looking has no side effect, but must wait until a pin's change has been handled.
-    std::span<std::uint8_t> memory_at(std::uint32_t address, std::uint32_t bytes);
-    std::span<std::uint8_t> memory_for(const Variable& variable) {
-        return memory_at(variable.address(), variable.type().bytes + 1);
-    }
+    std::span<std::uint8_t> memory_at(std::uint32_t address, std::uint32_t bytes) override;
     const Chip& chip() const;
 
     const std::vector<std::unique_ptr<Part>>& parts() const;
@@ -72,7 +73,7 @@ private:
     friend class Session;
     void reset();
     void power_cycle();
-    void write(const Variable& variable, const Literal& value);
+    void write(const Value& variable, const Literal& literal);
     void send_serial(int uart, std::string_view bytes);
 
     struct Models;

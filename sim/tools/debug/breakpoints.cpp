@@ -5,9 +5,9 @@
 #include <climits>
 #include <filesystem>
 #include <utility>
-#include "sim/program/variable.hpp"
+#include "sim/program/expression/syntax.hpp"
+#include "sim/program/expression/type.hpp"
 #include "sim/support/names.hpp"
-#include "sim/tools/debug/syntax.hpp"
 
 namespace boardless {
 namespace {
@@ -60,10 +60,10 @@ std::string place(Breakpoint& breakpoint, const Program& program, const std::vec
     breakpoint.stop_points.clear();
     try {
         if (!breakpoint.condition.empty()) {
-            parse_expression(breakpoint.condition);
+            parse_expression(breakpoint.condition, program);
         }
-    } catch (const VariableError& error) {
-        return fmt::format("its condition is wrong {}", error.what());
+    } catch (const ExpressionError& error) {
+        return fmt::format("its condition is wrong: {}", error.what());
     }
     if (breakpoint.address) {
         if (!program.has_instructions() || *breakpoint.address / 2 >= stop_points.size()) {

@@ -21,7 +21,7 @@ struct Breakpoint {
 struct Watchpoint {
     int id = 0;
     std::string name;
-    std::uint32_t bit_address = 0;
+    std::optional<std::uint32_t> bit_address;  ///< Nothing if `name` is an expression whose object moves, such as q->x.
     std::uint32_t bits = 0;
     std::string condition;
 };

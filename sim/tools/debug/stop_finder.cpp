@@ -6,24 +6,12 @@
 #include "sim/support/diagnostic_text.hpp"
 
 namespace boardless {
-namespace {
 
-std::uint64_t bits_in(std::span<const std::uint8_t> bytes, const Watchpoint& watchpoint) {
-    std::uint64_t value = 0;
-    for (std::uint32_t bit = 0, at = watchpoint.bit_address % 8; bit < watchpoint.bits; ++bit, ++at) {
-        value |= std::uint64_t{bytes[at / 8] >> at % 8 & 1U} << bit;
-    }
-    return value;
-}
-
-}  // namespace
-
-StopFinder::StopFinder(Values& values, std::function<void()> interrupt)
-    : values_(values), cpu_(values.board().cpu()), debuggee_(cpu_.debuggee()), interrupt_(std::move(interrupt)) {
+StopFinder::StopFinder(Board& board, std::function<void()> interrupt)
+    : board_(board), cpu_(board.cpu()), debuggee_(cpu_.debuggee()), interrupt_(std::move(interrupt)) {
     debuggee_.listen(this);
     subscriptions_.push_back(cpu_.add_observer(*this));
-    subscriptions_.push_back(
-        values.board().log().watch([this](const Diagnostic& diagnostic) { note_diagnostic(diagnostic); }));
+    subscriptions_.push_back(board.log().watch([this](const Diagnostic& diagnostic) { note_diagnostic(diagnostic); }));
     begin({});
 }
 
@@ -44,11 +32,15 @@ void StopFinder::begin(Search search) {
     watched_.clear();
     register_watches_.clear();
     for (const Watchpoint& watchpoint : search_.breakpoints.in_data) {
-        const std::span<const std::uint8_t> bytes = bytes_of(watchpoint);
-        watched_.push_back({watchpoint, bytes, {bytes.begin(), bytes.end()}});
-        if (watchpoint.bit_address / 8 < values_.board().device().memory.ram_start) {
-            register_watches_.push_back(cpu_.watch_register(*this, watchpoint.bit_address / 16 * 2));
+        Watched& watched =
+            watched_.emplace_back(Watched{.watchpoint = watchpoint, .bit_address = watchpoint.bit_address});
+        if (!watchpoint.bit_address) {
+            watched.expression.emplace(cpu_.program(), watchpoint.name);
+        } else if (*watchpoint.bit_address / 8 < board_.device().memory.ram_start) {
+            register_watches_.push_back(cpu_.watch_register(*this, *watchpoint.bit_address / 16 * 2));
         }
+        locate(watched);
+        watched.before.assign(watched.bytes.begin(), watched.bytes.end());
     }
     const bool traces_all = !watched_.empty() || (search_.step && !search_.steps_back_from);
     debuggee_.trace_from(
@@ -63,18 +55,18 @@ void StopFinder::begin(Search search) {
 
 Moment StopFinder::now() const {
     return {.cycle = cpu_.cycle(),
-            .time = values_.board().now(),
+            .time = board_.now(),
             .depth = {static_cast<int>(interrupted_.size()), debuggee_.frame_address(), INT_MAX}};
 }
 
 void StopFinder::reached(StopPointId point, Cycle cycle) {
     const StopPoint& info = debuggee_.stop_points()[point];
     const Moment here{cycle,
-                      values_.board().clock().time_of(cycle),
+                      board_.clock().time_of(cycle),
                       point,
                       {static_cast<int>(interrupted_.size()), debuggee_.frame_address(), info.inline_depth}};
     // A change inside a library's function is put down to the line that called it.
-    if (!watched_.empty() && (info.place.line != 0 || !values_.program().missing_symbols.empty())) {
+    if (!watched_.empty() && (info.place.line != 0 || !cpu_.program().missing_symbols.empty())) {
         look_for_changes(false);
         previous_ = here;
     }
@@ -141,28 +133,36 @@ bool StopFinder::ends_step(const Moment& here) {
            (kind == StepRequest::Kind::Into || here.depth <= origin.depth);
 }
 
-std::span<const std::uint8_t> StopFinder::bytes_of(const Watchpoint& watchpoint) const {
-    const std::uint32_t address = watchpoint.bit_address / 8;
-    const std::uint32_t count = (watchpoint.bit_address % 8 + watchpoint.bits + 7) / 8;
-    return values_.board().memory_at(address, count).subspan(address, count);
+void StopFinder::locate(Watched& watched) {
+    if (watched.expression) {
+        const std::optional<Location> location = watched.expression->locate(board_);
+        watched.bit_address = location ? std::optional(location->bit_address) : std::nullopt;
+    }
+    const std::uint32_t first = watched.bit_address.value_or(0);
+    const std::uint32_t count = watched.bit_address ? (first % 8 + watched.watchpoint.bits + 7) / 8 : 0;
+    const std::span<const std::uint8_t> rest = board_.memory_at(first / 8, count).subspan(first / 8);
+    watched.bytes = rest.first(std::min<std::size_t>(count, rest.size()));
 }
 
-void StopFinder::look_for_changes(bool refreshes) {
-    for (auto& [watchpoint, bytes, before] : watched_) {
-        const std::span<const std::uint8_t> after = refreshes ? bytes_of(watchpoint) : bytes;
-        if (std::ranges::equal(before, after)) {
+void StopFinder::look_for_changes(bool rereads_registers) {
+    for (Watched& watched : watched_) {
+        if (rereads_registers || watched.expression) {
+            locate(watched);
+        }
+        auto& [watchpoint, expression, bit_address, after, before] = watched;
+        if (!bit_address || std::ranges::equal(before, after)) {
             continue;
         }
-        const bool is_number = watchpoint.bits <= 32;
-        if (previous_ && (!is_number || bits_in(before, watchpoint) != bits_in(after, watchpoint))) {
-            const std::string change = is_number ? fmt::format(" from 0x{:X} to 0x{:X}", bits_in(before, watchpoint),
-                                                               bits_in(after, watchpoint))
-                                                 : "";
+        const bool is_number = watchpoint.bits <= 32 && !before.empty();
+        const std::uint64_t from = read_bits(before, *bit_address % 8, static_cast<int>(watchpoint.bits));
+        const std::uint64_t to = read_bits(after, *bit_address % 8, static_cast<int>(watchpoint.bits));
+        if (previous_ && (!is_number || from != to)) {
+            const std::string change = is_number ? fmt::format(" from 0x{:X} to 0x{:X}", from, to) : "";
             const StopPoint writer = previous_->point != Moment::kBetweenStopPoints
                                          ? debuggee_.stop_points()[previous_->point]
                                          : StopPoint();
             const std::string place =
-                writer.place.line != 0 ? " at " + format_place(values_.program().place(writer.place)) : "";
+                writer.place.line != 0 ? " at " + format_place(cpu_.program().place(writer.place)) : "";
             candidates_.emplace_back(Stop{Stop::Cause::DataBreakpoint,
                                           now(),
                                           watchpoint.name + " changes" + change + place,
@@ -170,7 +170,7 @@ void StopFinder::look_for_changes(bool refreshes) {
                                           previous_},
                                      watchpoint.condition);
         }
-        std::ranges::copy(after, before.begin());
+        before.assign(after.begin(), after.end());
     }
 }
 
@@ -202,7 +202,7 @@ void StopFinder::restarted(Cycle /*cycle*/) {
 
 void StopFinder::note_diagnostic(const Diagnostic& diagnostic) {
     Moment here = now();
-    here.diagnostic = static_cast<int>(values_.board().log().diagnostics().size()) - 1;
+    here.diagnostic = static_cast<int>(board_.log().diagnostics().size()) - 1;
     const Breakpoints& wanted = search_.breakpoints;
     if (search_.end && search_.end->diagnostic == here.diagnostic) {
         has_reached_end_ = true;
@@ -220,14 +220,11 @@ bool StopFinder::holds(const std::string& condition, Stop& stop) {
         return true;
     }
     try {
-        if (!conditions_.contains(condition)) {
-            conditions_.emplace(condition, Syntax{Syntax::Kind::Prefix, "!", {parse_expression(condition)}});
-        }
         const std::vector<StackFrame> stack = debuggee_.stack();
-        const Scope scope =
-            stack.empty() ? Scope() : Scope{stack[0].locals, stack[0].place.function, stack[0].place.file};
-        return values_.integer(evaluate(conditions_.at(condition), values_, scope)) == 0;
-    } catch (const VariableError& error) {
+        const Scope scope = stack.empty() ? Scope() : Scope{stack[0].locals, stack[0].place};
+        const Value value = Expression(cpu_.program(), condition, scope).evaluate(board_);
+        return value.type.kind() == Type::Kind::Array || value.number() != 0;
+    } catch (const ExpressionError& error) {
         stop.text = fmt::format("the condition '{}' cannot be worked out: {}", condition, error.what());
         return true;
     }

@@ -2,10 +2,10 @@
 
 #include <compare>
 #include <functional>
-#include <map>
 #include <optional>
+#include "sim/program/expression/expression.hpp"
+#include "sim/session/board/board.hpp"
 #include "sim/tools/debug/breakpoints.hpp"
-#include "sim/tools/debug/expression.hpp"
 
 namespace boardless {
 
@@ -50,7 +50,7 @@ struct StepRequest {
 class StopFinder final : private StopPointListener, private CpuObserver {
 public:
     /// `interrupt` must make the board stop at once.
-    StopFinder(Values& values, std::function<void()> interrupt);
+    StopFinder(Board& board, std::function<void()> interrupt);
     ~StopFinder() override;
 
     /// What to look for from here on. All of it may be left out.
@@ -76,8 +76,10 @@ public:
 private:
     struct Watched {
         Watchpoint watchpoint;
+        std::optional<Expression> expression;      ///< Of one that moves.
+        std::optional<std::uint32_t> bit_address;  ///< Nothing while a pointer or an index leads nowhere.
         std::span<const std::uint8_t> bytes;
-        std::vector<std::uint8_t> before;
+        std::vector<std::uint8_t> before;  ///< Empty until it has been read.
     };
 
     void reached(StopPointId point, Cycle cycle) override;
@@ -87,14 +89,14 @@ private:
     void register_accessed(RegisterAccess& access) override;
     void note_diagnostic(const Diagnostic& diagnostic);
 
-    std::span<const std::uint8_t> bytes_of(const Watchpoint& watchpoint) const;
-    void look_for_changes(bool refreshes);
+    void locate(Watched& watched);
+    void look_for_changes(bool rereads_registers);
     bool counts_as_line(const StopPoint& point) const;
     bool is_origins_line(const Moment& moment) const;
     bool ends_step(const Moment& here);
     bool holds(const std::string& condition, Stop& stop);
 
-    Values& values_;
+    Board& board_;
     Cpu& cpu_;
     Debuggee& debuggee_;
     std::function<void()> interrupt_;
@@ -102,7 +104,6 @@ private:
     Search search_;
     std::vector<bool> is_armed_;
     std::vector<Watched> watched_;
-    std::map<std::string, Syntax> conditions_;
     std::vector<std::pair<Stop, std::string>> candidates_;  ///< Each with its condition.
     std::optional<Moment> previous_;
     std::vector<std::optional<Moment>> interrupted_;

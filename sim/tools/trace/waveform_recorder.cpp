@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
+#include <cmath>
 
 #include "peripherals/core/wiring.hpp"
 #include "sim/support/input_error.hpp"
@@ -22,7 +24,8 @@ char level_of(const PortNet& net, int line) {
 
 /// Viewers take brackets for a range of bits, and a colon divides sigrok's options.
 std::string signal_name(std::string name) {
-    std::erase_if(name, [](char letter) { return letter == ']' || letter == ' '; });
+    std::erase_if(name,
+                  [](char letter) { return letter == ']' || std::isspace(static_cast<unsigned char>(letter)) != 0; });
     std::ranges::replace(name, '[', '_');
     std::ranges::replace(name, ':', '_');
     return name;
@@ -32,16 +35,10 @@ std::string signal_name(std::string name) {
 
 WaveformRecorder::WaveformRecorder(Board& board, const WaveformRequest& request)
     : board_(board), writer_(request.path, request.window, request.timescale), timescale_(request.timescale) {
-    std::vector<Variable> variables;
-    for (const std::string& name : request.variables) {
-        try {
-            variables.push_back(Variable::find(board.cpu().program(), name));
-        } catch (const VariableError& error) {
-            throw InputError(fmt::format("--vcd-var: {}", error.what()));
-        }
-    }
-    for (const Variable& variable : variables) {
-        add_variable(variable);
+    try {
+        std::ranges::for_each(request.variables, [this](const std::string& text) { add_variable(text); });
+    } catch (const ExpressionError& error) {
+        throw InputError(fmt::format("--vcd-var: {}", error.what()));
     }
     for (const PartSetup& setup : board.project().parts) {
         add_part(setup);
@@ -49,6 +46,7 @@ WaveformRecorder::WaveformRecorder(Board& board, const WaveformRequest& request)
     add_pins();
     add_code();
     is_delayed_.resize(writer_.signal_count());
+    sample(board.now());
     for (const auto& net : board.wiring().nets()) {
         pins_changed(*net, 0xFFFF, board.now());
     }
@@ -129,44 +127,53 @@ void WaveformRecorder::add_code() {
     }
 }
 
-void WaveformRecorder::add_variable(const Variable& variable) {
-    if (!variable.is_scalar()) {
-        for (const Variable& part : variable.parts()) {
-            add_variable(part);
+void WaveformRecorder::add_variable(const std::string& text) {
+    Expression expression(board_.cpu().program(), text);
+    const Value outline = expression.outline();
+    if (!outline.type.is_scalar()) {
+        for (const Value::Part& part : outline.parts(kMostVariables + 1)) {
+            add_variable(part.value.name);
         }
     } else if (variables_.size() == kMostVariables) {
-        throw InputError(fmt::format("--vcd-var: '{}' is past the limit of {} values; name single elements or members",
-                                     variable.name(), kMostVariables));
+        throw ExpressionError(
+            fmt::format("'{}' is past the limit of {} values; name single elements or members", text, kMostVariables));
     } else {
-        variables_.push_back(
-            {variable, writer_.add_real("var." + signal_name(variable.name())), board_.memory_for(variable)});
-        if (variable.address() < board_.device().memory.ram_start) {
-            subscriptions_.push_back(board_.cpu().watch_register(*this, variable.address() & ~1U));
-        }
+        variables_.push_back({std::move(expression), writer_.add_real("var." + signal_name(outline.name))});
     }
 }
 
-void WaveformRecorder::sample(Time time) {
-    for (const Watched& watched : variables_) {
-        board_.memory_for(watched.variable);
+std::span<std::uint8_t> WaveformRecorder::memory_at(std::uint32_t address, std::uint32_t bytes) {
+    if (address >= ram_start_) {
+        return memory_;
     }
-    write_variables(time);
+    for (std::uint32_t word = address & ~1U; word < address + bytes; word += 2) {
+        if (occasion_ == Occasion::Event) {
+            lacks_register_ |= !watched_registers_.contains(word);
+        } else if (occasion_ == Occasion::Sample && watched_registers_.insert(word).second) {
+            subscriptions_.push_back(board_.cpu().watch_register(*this, word));
+        }
+    }
+    return registers_ = occasion_ == Occasion::Event ? registers_ : board_.memory_at(address, bytes);
 }
 
 void WaveformRecorder::register_accessed(RegisterAccess& access) {
     if (access.is_write) {
-        sample(access.time);
+        write_variables(access.time, Occasion::RegisterWrite);
     }
 }
 
-// A register has the value that it had when it was last looked at.
-void WaveformRecorder::write_variables(Time time) {
+void WaveformRecorder::write_variables(Time time, Occasion occasion) {
     write_due(time);
+    now_ = time;
+    occasion_ = occasion;
     for (Watched& watched : variables_) {
-        const double value = watched.variable.number(watched.memory);
-        if (value != watched.value) {
-            watched.value = value;
-            writer_.set_number(watched.signal, value, time);
+        const Type& type = watched.expression.type();
+        const std::optional<Location> location = watched.expression.locate(*this);
+        const std::optional<std::uint64_t> bits = location ? std::optional(location->read(this, type)) : std::nullopt;
+        // A register that a pointer has only just reached has no value until the next sample.
+        if (!std::exchange(lacks_register_, false) && bits != watched.bits) {
+            watched.bits = bits;
+            writer_.set_number(watched.signal, bits ? type.to_real(*bits) : std::nan(""), time);
         }
     }
 }

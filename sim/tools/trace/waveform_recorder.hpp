@@ -3,11 +3,12 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "peripherals/core/port_net.hpp"
-#include "sim/program/variable.hpp"
+#include "sim/program/expression/expression.hpp"
 #include "sim/session/board/board.hpp"
 #include "sim/tools/trace/vcd_writer.hpp"
 
@@ -22,7 +23,7 @@ struct WaveformRequest {
 
 /// Follows a board's pins, displays, interrupts, calls and chosen variables into a VCD file.
 /// Needs Probes::Calls, and must not outlive the board.
-class WaveformRecorder final : private PinListener, private CpuObserver {
+class WaveformRecorder final : private PinListener, private CpuObserver, private Target {
 public:
     /// Throws InputError.
     WaveformRecorder(Board& board, const WaveformRequest& request);
@@ -31,7 +32,7 @@ public:
     WaveformRecorder& operator=(const WaveformRecorder&) = delete;
 
     /// Variables are read at each event that is recorded, and registers at each access. This reads both.
-    void sample(Time time);
+    void sample(Time time) { write_variables(time, Occasion::Sample); }
     void finish();
 
 private:
@@ -42,18 +43,19 @@ private:
         Signal signal;
         char level;
     };
+    /// Registers can be read on the last two, and only on the last can a watch be added.
+    enum class Occasion { Event, RegisterWrite, Sample };
     struct Watched {
-        Variable variable;
+        Expression expression;
         Signal signal;
-        Variable::Memory memory;
-        double value = 0;
+        std::optional<std::uint64_t> bits = 0;  ///< Nothing while it cannot be read.
     };
 
     void add_pins();
     void add_part(const PartSetup& setup);
     void watch_display(const PartSetup& setup, Display& display);
     void add_code();
-    void add_variable(const Variable& variable);
+    void add_variable(const std::string& text);
 
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
     void function_entered(FunctionId function, Cycle cycle) override;
@@ -63,7 +65,13 @@ private:
     void restarted(Cycle cycle) override;
     void register_accessed(RegisterAccess& access) override;
 
-    void write_variables(Time time);
+    // Expressions read the board through these, since registers cannot be looked at in the middle of a pin's change.
+    const Device& device() const override { return board_.device(); }
+    std::span<std::uint8_t> memory_at(std::uint32_t address, std::uint32_t bytes) override;
+    Time now() const override { return now_; }
+    Cycle cycle() const override { return board_.clock().cycle_at(now_); }
+
+    void write_variables(Time time, Occasion occasion = Occasion::Event);
     Time reach(Cycle cycle);
     void set_running(char level, Time time);
     void set_interrupt(int irq, char level, Cycle cycle);
@@ -83,6 +91,13 @@ private:
     std::vector<Signal> functions_;  // By FunctionId.
     std::vector<FunctionId> calls_;
     std::vector<Watched> variables_;
+    std::span<std::uint8_t> memory_ = board_.cpu().memory();
+    std::uint32_t ram_start_ = board_.device().memory.ram_start;
+    std::span<std::uint8_t> registers_;  // As they were when they were last read.
+    std::set<std::uint16_t> watched_registers_;
+    Occasion occasion_ = Occasion::Event;
+    bool lacks_register_ = false;
+    Time now_ = 0;
     Subscriptions subscriptions_;
 };
 

@@ -28,7 +28,7 @@ public:
     void declare(Flags& flags) override {
         flags.path("--vcd", "FILE", request_.path,
                    "Write waveforms, for GTKWave or PulseView; as FST if FILE ends in .fst");
-        flags.values("--vcd-var", "NAME", request_.variables, "Add a global to the waveforms");
+        flags.values("--vcd-var", "EXPR", request_.variables, "Add a variable or a C expression to the waveforms");
         flags.time(
             "--vcd-from", [this](Time time) { request_.window.from = time; },
             "Start the waveforms and the bus log at this time");

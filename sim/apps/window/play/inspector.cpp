@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <filesystem>
 #include "peripherals/device/peripheral_names.hpp"
 #include "peripherals/mcu/chip.hpp"
+#include "sim/program/expression/expression.hpp"
+#include "sim/program/expression/symbols.hpp"
 #include "sim/support/names.hpp"
 #include "sim/tools/profile/output/text.hpp"
 
@@ -40,7 +41,7 @@ std::vector<RegisterField> main_fields(const RegisterInfo& info) {
 }  // namespace
 
 Inspector::Inspector(Session& session, InspectorChoices& choices)
-    : board_(session.board()), values_(session), choices_(choices) {
+    : board_(session.board()), program_(session.program()), choices_(choices) {
     for (const auto& part : board_.parts()) {
         if (part->display() != nullptr) {
             dots_.emplace_back(board_.cpu(), *part->display());
@@ -122,23 +123,16 @@ InspectorRow& Inspector::add(InspectorRow row) {
 }
 
 void Inspector::add_value(const Value& value, const std::string& name, const std::string& key, int depth) {
-    const bool is_whole_number = value.kind() == TypeInfo::Kind::Signed || value.kind() == TypeInfo::Kind::Unsigned;
+    const bool is_whole_number = value.type.kind() == Type::Kind::Signed || value.type.kind() == Type::Kind::Unsigned;
     const InspectorRow& row =
         add({.depth = depth,
              .name = name,
-             .value = values_.text(value),
-             .remark = (is_whole_number ? values_.text(value, true) + "  " : "") +
-                       values_.program().type_name(value.variable.type_id()),
+             .value = value.text(Value::Style::Symbolic),
+             .remark = (is_whole_number ? value.text(Value::Style::Hex) + "  " : "") + value.type.name(),
              .key = key,
-             .fold = values_.has_parts(value) ? Fold::Closed : Fold::None,
+             .fold = value.has_parts() ? Fold::Closed : Fold::None,
              .is_chosen = depth == 0 ? std::optional(std::ranges::count(choices_.chosen, key) != 0) : std::nullopt});
-    int index = 0;
-    for (const Value& part : row.fold == Fold::Open ? values_.parts(value) : std::vector<Value>()) {
-        const bool is_member =
-            value.kind() == TypeInfo::Kind::Record || part.variable.name().ends_with(")." + part.variable.last_name());
-        const std::string label = is_member                                 ? part.variable.last_name()
-                                  : value.kind() == TypeInfo::Kind::Pointer ? "*"
-                                                                            : fmt::format("[{}]", index++);
+    for (const auto& [label, part] : row.fold == Fold::Open ? value.parts(kMostRows) : std::vector<Value::Part>()) {
         if (rows_.size() < kMostRows) {
             add_value(part, label, fmt::format("{}/{}", key, label), depth + 1);
         }
@@ -146,22 +140,24 @@ void Inspector::add_value(const Value& value, const std::string& name, const std
 }
 
 void Inspector::list_variables() {
-    std::vector<std::string> names = choices_.chosen;
-    std::ranges::copy_if(values_.global_names(), std::back_inserter(names),
-                         [&](const std::string& name) { return std::ranges::count(choices_.chosen, name) == 0; });
-    for (const std::string& name : std::span(names).first(std::min(names.size(), kMostRows))) {
+    for (const std::string& text : choices_.chosen) {
         try {
-            const RegisterInfo* info = board_.device().find_register(name);
-            const Value value = values_.named(name);
-            info != nullptr&& value.variable.address() == info->address ? add_register(*info, 0)
-                                                                        : add_value(value, name, name, 0);
-        } catch (const VariableError&) {
-            add({.name = name, .remark = "not in this firmware", .key = name, .is_chosen = true});
+            const RegisterInfo* info = board_.device().find_register(text);
+            const Value value = Expression(program_, text).evaluate(board_);
+            info != nullptr&& value.address() == info->address ? add_register(*info, 0)
+                                                               : add_value(value, text, text, 0);
+        } catch (const ExpressionError& error) {
+            add({.name = text, .remark = error.what(), .key = text, .is_chosen = true});
         }
     }
-    if (names.empty()) {
-        add({.name = values_.program().missing_symbols.empty() ? "The firmware has no globals."
-                                                               : "The firmware has no names; run its .elf."});
+    for (const VariableInfo& variable : variables_ ? *variables_ : variables_.emplace(user_variables(program_))) {
+        if (rows_.size() < kMostRows && std::ranges::count(choices_.chosen, variable.name) == 0) {
+            add_value(Value::of(board_, program_, variable), variable.name, variable.name, 0);
+        }
+    }
+    if (rows_.empty()) {
+        add({.name = program_.missing_symbols.empty() ? "The firmware has no globals."
+                                                      : "The firmware has no names; run its .elf."});
     }
 }
 
@@ -251,7 +247,6 @@ void Inspector::add_calls(const std::vector<SourcePlace>& chain) {
 
 void Inspector::list_chip() {
     const Device& device = board_.device();
-    const Program& program = values_.program();
     const double fcy = board_.clock().frequency().hertz();
     add({.name = "chip", .value = device.name});
     add({.name = "instructions",
@@ -264,7 +259,7 @@ void Inspector::list_chip() {
     add({.depth = 1, .name = board_.chip().describe_clock()});
     add({.name = "cycles so far", .value = grouped(board_.cpu().cycle())});
     add({.name = "static RAM",
-         .value = grouped(program.static_ram_bytes),
+         .value = grouped(program_.static_ram_bytes),
          .remark = fmt::format("of {} bytes", grouped(device.memory.ram_end - device.memory.ram_start))});
     std::string word;
     std::set<std::string> fields;
@@ -272,13 +267,14 @@ void Inspector::list_chip() {
         if (word != setting.word) {
             word = setting.word;
             add({.name = word,
-                 .value = program.config.contains(word) ? fmt::format("0x{:04X}", program.config.at(word)) : "erased"});
+                 .value =
+                     program_.config.contains(word) ? fmt::format("0x{:04X}", program_.config.at(word)) : "erased"});
         }
         if (const std::string& field = setting.field.name; fields.insert(field).second) {
-            const std::string choice = device.config_choice(program.config, field);
+            const std::string choice = device.config_choice(program_.config, field);
             add({.depth = 1,
                  .name = field,
-                 .value = choice.empty() ? std::to_string(device.config_field(program.config, field)) : choice,
+                 .value = choice.empty() ? std::to_string(device.config_field(program_.config, field)) : choice,
                  .remark = std::string(meaning_of_setting(field))});
         }
     }

@@ -6,8 +6,9 @@
 #include <string>
 
 #include "sim/apps/window/scene_archive.hpp"
+#include "sim/program/expression/value.hpp"
+#include "sim/session/session.hpp"
 #include "sim/tools/debug/dot_history.hpp"
-#include "sim/tools/debug/values.hpp"
 
 namespace boardless::gui {
 
@@ -15,7 +16,7 @@ namespace boardless::gui {
 struct InspectorChoices {
     bool is_open = false;
     std::size_t tab = InspectorView::kVariables;
-    std::vector<std::string> chosen;  ///< Variables and registers, by name.
+    std::vector<std::string> chosen;  ///< Expressions, most of which name a variable or a register.
     std::set<std::string> unfolded;
     std::optional<DotClick> dot;
     /// Each row's value at the moment that is shown, and at the one shown before.
@@ -47,7 +48,8 @@ private:
     void list_dot();
 
     Board& board_;
-    Values values_;
+    const Program& program_;
+    std::optional<std::vector<VariableInfo>> variables_;
     InspectorChoices& choices_;
     std::deque<DotHistory> dots_;
     std::vector<InspectorRow> rows_;

@@ -72,6 +72,8 @@ CompiledModule compile_module(const BuildRequest& request) {
     const ModuleCache::Module cached = cache.find_or_build(identity_of(compiler) + request_bytes, compile);
     CompiledModule module{decode<Manifest>(cached.description), cached.library};
     module.manifest.program.warnings = with_display_paths(module.manifest.program.warnings);
+    // Expressions ask how wide a double is, even where no variable is one.
+    module.manifest.program.types.push_back({TypeInfo::Kind::Float, "double", request.wide_double ? 8 : 4});
     module.manifest.program.add_registers(*find_device(request.device));
     return module;
 }

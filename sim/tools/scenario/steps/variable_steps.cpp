@@ -2,85 +2,109 @@
 
 #include <fmt/core.h>
 
-#include "sim/program/variable.hpp"
+#include "sim/program/expression/expression.hpp"
 #include "sim/tools/scenario/steps/action.hpp"
 #include "sim/tools/scenario/steps/stage.hpp"
 
 namespace boardless {
 namespace {
 
-/// Gives a VariableError the place of `key`.
+/// Gives an ExpressionError the place of `key`.
 template <typename Work>
 auto at_key(const Fields& fields, std::string_view key, Work work) {
     try {
         return work();
-    } catch (const VariableError& error) {
+    } catch (const ExpressionError& error) {
         fields.reject(key, error.what());
     }
 }
 
-Variable named_variable(const Fields& fields, Stage& stage) {
-    const Program& program = stage.board().cpu().program();
-    return at_key(fields, "name", [&] { return Variable::find(program, fields.text("name")); });
+Expression named_expression(const Fields& fields, Stage& stage) {
+    return at_key(fields, "name", [&] { return Expression(stage.session().program(), fields.text("name")); });
 }
 
 class SetVariable : public Action {
 public:
     SetVariable(const Fields& fields, Stage& stage)
-        : session_(stage.session()), variable_(named_variable(fields, stage)), value_(fields.value("value")) {
-        if (variable_.address() >= stage.board().device().memory.constants_start) {
-            fields.reject("name", fmt::format("'{}' is a constant in flash, so it cannot be set", variable_.name()));
-        }
-        at_key(fields, "value", [&] { variable_.check_fits(value_); });
+        : session_(stage.session()), input_{fields.text("name"), fields.value("value")} {
+        const Value variable = named_expression(fields, stage).outline();
+        at_key(fields, "name", [&] { variable.check_writable(stage.board().device().memory); });
+        at_key(fields, "value", [&] { variable.check_fits(input_.value); });
     }
 
     Next begin() override {
         session_.finish_start_up();
-        session_.apply(VariableInput{variable_.name(), value_});
+        try {
+            session_.apply(input_);
+        } catch (const ExpressionError& error) {
+            throw StepFailure(error.what());
+        }
         return std::nullopt;
     }
 
 private:
     Session& session_;
-    Variable variable_;
-    Literal value_;
+    VariableInput input_;
 };
 
 class VariableCheck : public Wait {
 public:
     VariableCheck(const Fields& fields, Stage& stage, Patience patience)
-        : Wait(fields, stage, kPollInterval, patience), variable_(named_variable(fields, stage)) {
+        : Wait(fields, stage, kPollInterval, patience), expression_(named_expression(fields, stage)) {
         const bool has_bounds = fields.has("min") || fields.has("max");
-        if (has_bounds && !variable_.is_scalar()) {
+        if (has_bounds && !expression_.type().is_scalar()) {
             fields.reject("name",
-                          fmt::format("'min' and 'max' need one number, and '{}' has several", variable_.name()));
+                          fmt::format("'min' and 'max' need one number, and '{}' has several", fields.text("name")));
         }
         least_ = fields.has("min") ? std::optional(fields.number("min")) : std::nullopt;
         most_ = fields.has("max") ? std::optional(fields.number("max")) : std::nullopt;
         if (!has_bounds || fields.has("value")) {
             value_ = fields.value("value");
-            at_key(fields, "value", [&] { variable_.check_shape(*value_); });
+            at_key(fields, "value", [&] { expression_.outline().check_shape(*value_); });
         }
     }
 
 private:
-    void start() override { stage_.session().finish_start_up(); }
-    bool is_met() override { return shortfall().empty(); }
-    std::string shortfall() override {
-        const Variable::Memory memory = stage_.board().memory_for(variable_);
-        if (least_ && !(variable_.number(memory) >= *least_)) {
-            return fmt::format("{} is {}, expected at least {}", variable_.name(), variable_.text(memory), *least_);
-        }
-        if (most_ && !(variable_.number(memory) <= *most_)) {
-            return fmt::format("{} is {}, expected at most {}", variable_.name(), variable_.text(memory), *most_);
-        }
-        return value_ ? variable_.difference(memory, *value_).value_or("") : "";
+    void start() override {
+        stage_.session().finish_start_up();
+        last_bits_.reset();
     }
 
-    Variable variable_;
+    // A wait looks every millisecond, and most looks find the same bits as the last.
+    bool is_met() override {
+        const std::optional<Location> location = expression_.locate(stage_.board());
+        if (!location) {
+            return false;
+        }
+        if (expression_.type().is_scalar()) {
+            const std::uint64_t bits = location->read(&stage_.board(), expression_.type());
+            if (std::exchange(last_bits_, bits) == bits) {
+                return false;
+            }
+        }
+        return shortfall().empty();
+    }
+
+    std::string shortfall() override {
+        try {
+            const Value found = expression_.evaluate(stage_.board());
+            if (least_ && !(found.number() >= *least_)) {
+                return fmt::format("{} is {}, expected at least {}", found.name, found.text(), *least_);
+            }
+            if (most_ && !(found.number() <= *most_)) {
+                return fmt::format("{} is {}, expected at most {}", found.name, found.text(), *most_);
+            }
+            return value_ ? found.difference(*value_).value_or("") : "";
+        } catch (const ExpressionError& error) {
+            return fmt::format("{} cannot be read: {}", expression_.outline().name, error.what());
+        }
+    }
+
+    Expression expression_;
     std::optional<Literal> value_;
     std::optional<double> least_;
     std::optional<double> most_;
+    std::optional<std::uint64_t> last_bits_;
 };
 
 }  // namespace

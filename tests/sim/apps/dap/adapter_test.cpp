@@ -84,7 +84,7 @@ TEST_F(SmallProgram, StepsEveryWayAndPassesOverHandlers) {
 }
 
 TEST_F(SmallProgram, WorksOutExpressionsAsXc16Would) {
-    start({{{"line", 13}, {"condition", "node->value < 0 && no_such_name"}}});
+    start({{{"line", 13}, {"condition", "node->value < 0 && node->next->value"}}});
     EXPECT_THAT(client.output, testing::HasSubstr("cannot be worked out"));
     for (const auto& [expression, expected] :
          std::vector<std::pair<std::string, std::string>>{{"result", "1"},
@@ -186,6 +186,19 @@ TEST_F(SmallProgram, ADataBreakpointNamesAHandlerAndARegistersWriter) {
                    {{"breakpoints", {{{"dataId", client.ask("dataBreakpointInfo", {{"name", name}}).at("dataId")}}}}});
         EXPECT_THAT(client.until_stop("continue").at("text"), testing::EndsWith(writer));
     }
+}
+
+TEST_F(SmallProgram, ADataBreakpointOnAnExpressionFollowsItsIndex) {
+    start({line(19)});
+    set_lines({});
+    // `total` is 0, then -1 after the first round and -2 after the second.
+    const json id = client.ask("dataBreakpointInfo", {{"name", "table[-total]"}}).at("dataId");
+    client.ask("setDataBreakpoints", {{"breakpoints", {{{"dataId", id}}}}});
+    EXPECT_THAT(client.until_stop("continue").at("text"),
+                testing::HasSubstr("table[-total] changes from 0xC8 to 0x64"));
+    EXPECT_THAT(client.until_stop("continue").at("text"), testing::HasSubstr("from 0x64 to 0x1 "));
+    EXPECT_THAT(client.until_stop("reverseContinue").at("text"), testing::HasSubstr("from 0x64 to 0x1 "));
+    EXPECT_EQ(client.attempt("setDataBreakpoints", {{"breakpoints", {{{"dataId", "/16/1 +"}}}}}).at("success"), false);
 }
 
 TEST_F(SmallProgram, BadInputGetsAnErrorAndTheAdapterGoesOn) {

@@ -54,6 +54,18 @@ TEST(TestBoard, BoardsRunOneAfterAnotherFromPowerOn) {
     }
 }
 
+TEST(TestBoard, ReadsAndWritesThroughExpressions) {
+    TestBoard board(kProbe);
+    board.set("zero", 1);
+    board.set("rolls[zero]", 40000);
+    EXPECT_EQ(board.get("rolls[zero] * 2"), 80000 - 65536);
+    EXPECT_EQ(board.get<double>("(&ship)->speed * ship.x"), -1.5);
+    EXPECT_EQ(board.get_array<int>("*&rolls"), (std::vector{0, 40000}));
+    board.set("zero", 2);
+    EXPECT_EQ(error_of([&] { board.get("rolls[zero]"); }),
+              "'rolls' has 2 elements, so [2] is past its end; the last is 'rolls[1]'");
+}
+
 TEST(TestBoard, ReadsAndWritesVariablesByType) {
     TestBoard board(kProbe);
     board.set("ship.speed", 0.25);

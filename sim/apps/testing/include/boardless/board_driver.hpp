@@ -81,7 +81,7 @@ public:
                        Caller caller = {});
     void reset(Caller caller = {});
 
-    /// A variable, such as "lines" or "piece.rows[2]".
+    /// A variable or a C expression, such as "lines", "piece.rows[i]" or "q->x + 1".
     template <typename T = std::int64_t>
     T get(const std::string& name) const {
         return std::is_floating_point_v<T> ? static_cast<T>(read_number(name)) : static_cast<T>(read_integer(name));

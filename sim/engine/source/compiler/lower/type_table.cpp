@@ -44,14 +44,20 @@ void add_enumerators(const llvm::DICompositeType& enumeration, TypeInfo& info) {
 
 TypeId TypeTable::id_of(const llvm::DIType* written) {
     const llvm::DIType* type = see_through(written);
-    if (const auto known = ids_.find(type); known != ids_.end()) {
-        return known->second;
+    if (!ids_.contains(type)) {
+        const TypeId id = add(describe(*type));
+        if (const auto* pointer = llvm::dyn_cast<llvm::DIDerivedType>(type)) {
+            pointers_.emplace_back(id, pointer->getBaseType());
+        }
+        ids_[type] = id;
     }
-    const TypeId id = add(describe(*type));
-    if (const auto* pointer = llvm::dyn_cast<llvm::DIDerivedType>(type)) {
-        pointers_.emplace_back(id, pointer->getBaseType());
+    const TypeId id = ids_[type];
+    for (; written != type; written = llvm::cast<llvm::DIDerivedType>(written)->getBaseType()) {
+        if (written->getTag() == dwarf::DW_TAG_typedef) {
+            types_[id].typedefs.insert(written->getName().str());
+        }
     }
-    return ids_[type] = id;
+    return id;
 }
 
 TypeId TypeTable::add(TypeInfo info) {
@@ -107,7 +113,7 @@ void TypeTable::follow_pointers() {
         pointers_.pop_back();
         const llvm::DIType* type = see_through(written);
         if (type != nullptr && !llvm::isa<llvm::DISubroutineType>(type) && !type->isForwardDecl()) {
-            const TypeId target = id_of(type);
+            const TypeId target = id_of(written);
             types_[pointer].target = target;
         }
     }

@@ -1,0 +1,1 @@
+boardless_library(expression PUBLIC boardless_program PRIVATE nlohmann_json::nlohmann_json)

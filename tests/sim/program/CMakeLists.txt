@@ -1,1 +1,0 @@
-boardless_tests(variables boardless_program nlohmann_json::nlohmann_json)

@@ -1,0 +1,2 @@
+boardless_tests(expression boardless_expression boardless_firmware_run nlohmann_json::nlohmann_json)
+add_dependencies(test_expression boardless)
