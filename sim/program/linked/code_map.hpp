@@ -17,7 +17,7 @@ public:
     struct Scope {
         FunctionId function = 0;
         std::uint32_t start = 0;
-        ScopeId caller = kNoScope;  ///< If it was inlined; then it comes after that scope, and has its call's place.
+        ScopeId caller = kNoScope;  ///< The scope that it is inlined into, which comes earlier in the list.
         FileId call_file = 0;
         int call_line = 0;
     };

@@ -34,7 +34,7 @@ std::optional<TypeInfo> scalar_of(Dwarf_Die& type, int bytes) {
     return is_valid ? std::optional(info) : std::nullopt;
 }
 
-/// DWARF 2 gives it as a program of one step.
+/// A member's offset in bytes, which DWARF 2 gives as a location expression of one operation.
 Dwarf_Word offset_of(Dwarf_Die& member) {
     Dwarf_Attribute attribute;
     Dwarf_Op* steps = nullptr;
@@ -133,7 +133,7 @@ void DwarfTypes::add_member(Dwarf_Die& member, TypeInfo& record, int depth) {
     const Dwarf_Word width = number_of(member, DW_AT_bit_size).value_or(0);
     Dwarf_Word first = 8 * offset_of(member);
     if (width != 0) {
-        // Its offset counts from the top of the word that holds it.
+        // A bit-field's offset counts from the top bit of the word that holds it.
         first += 8 * number_of(member, DW_AT_byte_size).value_or(type_bits / 8) -
                  number_of(member, DW_AT_bit_offset).value_or(0) - width;
     }

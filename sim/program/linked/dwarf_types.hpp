@@ -21,12 +21,12 @@ void for_each_child(Dwarf_Die& parent, Visit visit) {
     }
 }
 
-/// Turns DWARF's types into a Program's. In each that it gives, every part lies within the whole.
+/// Turns DWARF's types into a Program's. It drops any member that would lie outside its struct.
 class DwarfTypes {
 public:
     explicit DwarfTypes(std::vector<TypeInfo>& types) : types_(types) {}
 
-    /// That of a variable or member. Nothing if it is incomplete or makes no sense.
+    /// The type of a variable or member. Nothing if it is incomplete or makes no sense.
     std::optional<TypeId> type_of(Dwarf_Die& entry, int depth = 0);
     /// Gives the pointers their targets. That comes last, since a struct may point to itself.
     void follow_pointers();

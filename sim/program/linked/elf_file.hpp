@@ -40,7 +40,7 @@ public:
     ElfFile(const ElfFile&) = delete;
     ElfFile& operator=(const ElfFile&) = delete;
 
-    /// Its DWARF has lost the phantom bytes, so that libdw can read it.
+    /// The file with the phantom bytes taken out of its DWARF, so that libdw can read it.
     Elf* handle() const { return elf_.get(); }
     const std::vector<Section>& sections() const { return sections_; }
     const std::vector<Symbol>& symbols() const { return symbols_; }

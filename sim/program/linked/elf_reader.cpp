@@ -38,7 +38,7 @@ void load_sections(const ElfFile& elf, LinkedFile& file) {
     file.code.set_code_end(code_end);
 }
 
-/// A function that another file calls has mostly lost its type, so any global name in the code counts.
+/// The symbol of a function that other files call often lacks STT_FUNC, so any global symbol in code counts.
 bool starts_function(const Symbol& symbol) {
     return symbol.section != nullptr && symbol.section->kind == Section::Kind::Code &&
            symbol.section->holds(symbol.value) && symbol.name.size() > 1 && symbol.name.starts_with('_') &&

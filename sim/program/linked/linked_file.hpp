@@ -35,7 +35,7 @@ struct LinkedFile {
     std::vector<LinkedLocal> locals;
 };
 
-/// By its name.
+/// Whether its name ends in .elf or .hex.
 bool is_linked_file(const std::filesystem::path& path);
 /// Sources are looked for from `source_folder`, and from the folders above the file. Throws InputError.
 LinkedFile read_linked_file(const std::filesystem::path& path, const std::filesystem::path& source_folder);

@@ -117,7 +117,7 @@ const RegisterField* field_at(const Device& device, const std::string& register_
     return found != info->fields.end() ? &*found : nullptr;
 }
 
-/// A vector whose bits the header lacks belongs to a larger relative.
+/// Skips a vector whose bits the header lacks: the linker script also lists those of larger chips in the family.
 void add_vector(Device& device, int irq, const std::string& handler) {
     static const std::map<std::string, std::string> kTrapFlags{
         {"_OscillatorFail", "OSCFAIL"}, {"_AddressError", "ADDRERR"}, {"_StackError", "STKERR"},

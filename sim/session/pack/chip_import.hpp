@@ -23,7 +23,7 @@ inline bool is_newer_family(const Device& device) {
     return device.family.ends_with('E') || device.family.ends_with('C');
 }
 
-// Its steps. Each adds what Microchip's files do not say.
+// The steps of import_chip(). Each adds what Microchip's files do not say.
 void add_reset_values(Device& device);
 void add_configuration(Device& device, const VendorHeader& header, const VendorScript& script);
 void add_units(Device& device, const std::string& remapped_outputs);

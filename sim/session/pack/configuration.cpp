@@ -21,7 +21,7 @@ RegisterField field_of(const Macros& macros, const std::string& name) {
 }
 
 /// The dsPIC30F's macros do not start with their field's name. These are the names that `#pragma config` takes.
-std::string old_field_name(const Macros& macros) {
+std::string dspic30f_field_name(const Macros& macros) {
     static const std::vector<std::pair<std::string_view, std::string>> kByMacro{
         {"XTL", "FPR"},        {"LPRC", "FOS"},          {"CSW_FSCM_ON", "FCKSMEN"}, {"WDTPSB_1", "FWPSB"},
         {"WDTPSA_1", "FWPSA"}, {"WDT_ON", "WDT"},        {"PWRT_OFF", "FPWRT"},      {"BORV45", "BODENV"},
@@ -53,16 +53,17 @@ void add_other_spellings(std::vector<ConfigSetting>& config) {
 }
 
 void add_field(Device& device, const ConfigSetting& word, const Macros& macros) {
-    const std::string old_name = device.family == "dsPIC30F" ? old_field_name(macros) : "";
+    const std::string dspic30f_name = device.family == "dsPIC30F" ? dspic30f_field_name(macros) : "";
     const std::string& first = macros.front().name;
-    const RegisterField field = field_of(macros, old_name.empty() ? first.substr(0, first.find('_')) : old_name);
+    const RegisterField field =
+        field_of(macros, dspic30f_name.empty() ? first.substr(0, first.find('_')) : dspic30f_name);
     for (const VendorHeader::Macro& macro : macros) {
         ConfigSetting& setting = device.config.emplace_back(word);
         setting.field = field;
         setting.macro = macro.name;
         setting.mask = macro.mask;
         setting.value = static_cast<std::uint16_t>((macro.mask & field.mask()) >> field.lsb);
-        if (!old_name.empty()) {
+        if (!dspic30f_name.empty()) {
             setting.choice = macro.name;
         } else if (macro.name.starts_with(field.name + "_")) {
             setting.choice = macro.name.substr(field.name.size() + 1);

@@ -51,10 +51,6 @@ public:
             add(kind, number, needs, settings);
         }
     }
-    bool has_timer(int number) const {
-        return std::ranges::any_of(device_.units,
-                                   [&](const UnitInfo& unit) { return unit.kind == "timer" && unit.number == number; });
-    }
 
 private:
     Device& device_;

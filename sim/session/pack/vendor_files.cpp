@@ -22,7 +22,7 @@ bool is_name_letter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
-/// Both files are written by a program, one fact to a line. So a line's names and numbers say all.
+/// Splits a header or linker script into lines of words. Both are generated, one fact to a line, so that is enough.
 class LineReader {
 public:
     explicit LineReader(const std::filesystem::path& file)

@@ -66,7 +66,7 @@ fs::path find_binary(const fs::path& given, const std::optional<std::string>& co
 }
 
 std::optional<std::string> note_if_stale(const fs::path& binary, const BuildRequest& build) {
-    // A checkout or a copy writes its files in any order.
+    // Two seconds of slack, since a checkout or a copy writes its files in any order.
     const fs::file_time_type built = saved_at(binary) + std::chrono::seconds(2);
     std::set<fs::path> files;
     add_files_of(build, files);

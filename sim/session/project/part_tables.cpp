@@ -64,7 +64,7 @@ public:
         return setup;
     }
 
-    /// A wire with one end is a slip of the pen, unless it is a spare line of a bus that is in use.
+    /// A wire with one end is a typo, unless it is a spare line of a bus that is in use.
     void check_wires() const {
         for (const auto& [entry, wire] : wires_needed_) {
             const auto is_joined = [this, of = entry](const auto& line) {

@@ -202,7 +202,7 @@ private:
         binary_device_ = device_named_in(project_.binary);
     }
 
-    /// The file's own word counts only where nothing else names a chip.
+    /// The chip that the binary names counts only where nothing else names one.
     void weigh_device_of_binary() {
         if (binary_device_.empty()) {
             return;

@@ -12,7 +12,7 @@
 namespace boardless {
 namespace {
 
-/// A linked program may have been built in another folder. Its file then counts by its name, if that is not there.
+/// A linked program may have been built in another folder. A source path that does not exist is matched by file name.
 std::vector<bool> files_meant_by(const std::filesystem::path& path, const Program& program) {
     std::vector<bool> is_meant;
     for (const std::filesystem::path file : program.files) {

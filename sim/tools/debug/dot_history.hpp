@@ -19,7 +19,7 @@ public:
     DotHistory(const DotHistory&) = delete;
     DotHistory& operator=(const DotHistory&) = delete;
 
-    /// Nothing if the dot still shows what the display woke up with.
+    /// Nothing if the dot has not been written since power-on.
     std::optional<Write> last_write(int x, int y) const;
 
 private:

@@ -65,7 +65,7 @@ void StopFinder::reached(StopPointId point, Cycle cycle) {
                       board_.clock().time_of(cycle),
                       point,
                       {static_cast<int>(interrupted_.size()), debuggee_.frame_address(), info.inline_depth}};
-    // A change inside a library's function is put down to the line that called it.
+    // A change inside a library's function is attributed to the line that called it.
     if (!watched_.empty() && (info.place.line != 0 || !cpu_.program().missing_symbols.empty())) {
         look_for_changes(false);
         previous_ = here;
@@ -214,7 +214,7 @@ void StopFinder::note_diagnostic(const Diagnostic& diagnostic) {
     }
 }
 
-// A condition that cannot be worked out stops, so that it is seen.
+// A condition that cannot be evaluated stops the run, so that the user sees the error.
 bool StopFinder::holds(const std::string& condition, Stop& stop) {
     if (condition.empty()) {
         return true;
@@ -239,7 +239,7 @@ std::optional<Stop> StopFinder::take() {
         if (!found) {
             found = stop;
         } else if (search_.end && stop.moment.point != Moment::kBetweenStopPoints && !stop.writer) {
-            found = stop;  // Looking back, the stop point comes after the change that it has seen.
+            found = stop;  // A reverse search wants the latest stop, and a stop point follows the write.
         } else {
             std::ranges::copy(stop.breakpoints, std::back_inserter(found->breakpoints));
         }

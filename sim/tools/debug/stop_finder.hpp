@@ -18,7 +18,7 @@ struct Depth {
     auto operator<=>(const Depth&) const = default;
 };
 
-/// A moment of a run, which a second run of it passes too.
+/// A point in a run that a replay of the run reaches again.
 struct Moment {
     static constexpr StopPointId kBetweenStopPoints = UINT32_MAX;
 
@@ -26,7 +26,7 @@ struct Moment {
     Time time = 0;
     StopPointId point = kBetweenStopPoints;
     Depth depth;
-    int diagnostic = -1;  ///< The index of one that is raised there.
+    int diagnostic = -1;  ///< The index of the diagnostic that is raised there, if any.
 };
 
 struct Stop {
@@ -70,13 +70,13 @@ public:
     std::optional<Stop> take_last_change();
     bool has_reached_end() const { return has_reached_end_; }
     const std::optional<Moment>& step_back() const { return step_back_; }
-    /// Between two stop points.
+    /// The present moment, where the CPU is not at a stop point.
     Moment now() const;
 
 private:
     struct Watched {
         Watchpoint watchpoint;
-        std::optional<Expression> expression;      ///< Of one that moves.
+        std::optional<Expression> expression;      ///< Only where the watched object can move.
         std::optional<std::uint32_t> bit_address;  ///< Nothing while a pointer or an index leads nowhere.
         std::span<const std::uint8_t> bytes;
         std::vector<std::uint8_t> before;  ///< Empty until it has been read.

@@ -36,7 +36,7 @@ public:
     std::uint64_t count_above(Cycle limit) const;
 
     /// At most `limit` bands, in rising order. Values are grouped by their ratio, as finely as the limit allows, and
-    /// empty bands are left out: so a rare dear case stands apart from a common cheap one.
+    /// empty bands are left out: so a rare costly case stands apart from a common cheap one.
     std::vector<Band> histogram(std::size_t limit) const;
     /// In rising order.
     std::vector<Bin> bins() const;

@@ -12,7 +12,7 @@
 namespace boardless {
 namespace {
 
-/// A shell has taken the quotes that a project file would have.
+/// The value of a --set, typed as in a project file. Text needs no quotes, since the shell removes them.
 TomlValue::Scalar scalar_of(const std::string& text, const SettingSpec& spec) {
     if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
         return text.substr(1, text.size() - 2);

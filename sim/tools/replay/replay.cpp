@@ -30,15 +30,16 @@ std::optional<PartNote> find_note(const VcdReader& reader, const std::string& pa
 
 }  // namespace
 
-/// In the order of making.
-struct Replay::Rig {
+/// The capture's reader and the models that it drives. Each member needs those before it.
+struct Replay::Testbench {
     /// One line of `lines`, and the bit of a signal that it follows.
     struct Tap {
         int bit;
         std::uint32_t line;
     };
 
-    Rig(std::istream& capture, const std::filesystem::path& path) : reader(capture, path), taps(reader.code_count()) {}
+    Testbench(std::istream& capture, const std::filesystem::path& path)
+        : reader(capture, path), taps(reader.code_count()) {}
 
     void wire(const SignalMap& map, FindingSink& findings) {
         kernel.emplace();
@@ -68,69 +69,71 @@ struct Replay::Rig {
 };
 
 Replay::Replay(std::istream& capture, const ReplayRequest& request, const std::vector<PartType>& types)
-    : file_(request.capture.string()), rig_(std::make_unique<Rig>(capture, request.capture)) {
-    const std::optional<PartNote> note = find_note(rig_->reader, request.part);
+    : file_(request.capture.string()), testbench_(std::make_unique<Testbench>(capture, request.capture)) {
+    const std::optional<PartNote> note = find_note(testbench_->reader, request.part);
     const PartType& type = find_display_type(types, note ? note->type : request.part);
     const SignalMap map =
-        map_signals(type, rig_->reader.signals(), {request.capture, request.map, note ? note->id : ""});
+        map_signals(type, testbench_->reader.signals(), {request.capture, request.map, note ? note->id : ""});
     std::vector<std::string> settings = note ? note->settings : std::vector<std::string>();
     settings.insert(settings.end(), request.settings.begin(), request.settings.end());
     const PartSetup setup = make_display_setup(type, note ? note->id : type.name, settings, map);
     mapping_ = format_map(map);
-    resolution_ = rig_->reader.resolution();
+    resolution_ = testbench_->reader.resolution();
     log_.set_locator(this);
 
     // The first levels come before the part, which would take them for edges.
-    rig_->wire(map, *this);
-    rig_->next = rig_->reader.next();
+    testbench_->wire(map, *this);
+    testbench_->next = testbench_->reader.next();
     read_instant();
-    rig_->bench.emplace(
-        Bench{.timeline = rig_->kernel->timeline(), .wiring = *rig_->wiring, .findings = *this, .listen_only = true});
-    rig_->part = type.make(setup, *rig_->bench);
-    rig_->kernel->elaborate();
+    testbench_->bench.emplace(Bench{.timeline = testbench_->kernel->timeline(),
+                                    .wiring = *testbench_->wiring,
+                                    .findings = *this,
+                                    .listen_only = true});
+    testbench_->part = type.make(setup, *testbench_->bench);
+    testbench_->kernel->elaborate();
 }
 
 Replay::~Replay() = default;
 
 void Replay::advance_to(Time end, std::size_t most_changes) {
-    for (; rig_->next && rig_->next->time <= end; --most_changes) {
+    for (; testbench_->next && testbench_->next->time <= end; --most_changes) {
         if (most_changes == 0) {
             return;
         }
         read_instant();
     }
-    now_ = std::max(now_, std::min(end, rig_->reader.time()));
-    rig_->kernel->timeline().ring_due(now_);
+    now_ = std::max(now_, std::min(end, testbench_->reader.time()));
+    testbench_->kernel->timeline().ring_due(now_);
 }
 
 // The changes of one instant reach the part together, as those of one write to a port do.
 void Replay::read_instant() {
-    Rig& rig = *rig_;
-    now_ = rig.reader.time();
-    line_ = rig.reader.line();
-    for (; rig.next && rig.next->time == now_; rig.next = rig.reader.next()) {
-        for (const auto& [bit, line] : rig.taps[rig.next->code]) {
-            const char level = rig.next->level(bit);
-            rig.driven = level == 'z' ? rig.driven & ~line : rig.driven | line;
-            rig.levels = level == '1' ? rig.levels | line : rig.levels & ~line;
+    Testbench& testbench = *testbench_;
+    now_ = testbench.reader.time();
+    line_ = testbench.reader.line();
+    for (; testbench.next && testbench.next->time == now_; testbench.next = testbench.reader.next()) {
+        for (const auto& [bit, line] : testbench.taps[testbench.next->code]) {
+            const char level = testbench.next->level(bit);
+            testbench.driven = level == 'z' ? testbench.driven & ~line : testbench.driven | line;
+            testbench.levels = level == '1' ? testbench.levels | line : testbench.levels & ~line;
         }
     }
-    rig.kernel->timeline().ring_due(now_);
-    rig.lines->drive(rig.driven, rig.levels, now_);
+    testbench.kernel->timeline().ring_due(now_);
+    testbench.lines->drive(testbench.driven, testbench.levels, now_);
 }
 
 bool Replay::finished() const {
-    return !rig_->next && now_ >= rig_->reader.time();
+    return !testbench_->next && now_ >= testbench_->reader.time();
 }
 
 Part& Replay::part() {
-    return *rig_->part;
+    return *testbench_->part;
 }
 
-// Both ends of an interval are known only to within a sample, so one that is short by less proves nothing.
+// An edge's time is known only to within a sample, so a timing violation smaller than that is not reported.
 void Replay::report(const Finding& finding) {
     if (finding.measured && finding.required && *finding.measured + resolution_ > *finding.required) {
-        ++doubtful_;
+        ++inconclusive_checks_;
     } else {
         log_.report(finding);
     }
@@ -142,13 +145,13 @@ std::vector<SourcePlace> Replay::call_chain() const {
 
 std::vector<std::string> Replay::notes() const {
     std::vector<std::string> notes;
-    if (rig_->reader.cut_short()) {
+    if (testbench_->reader.cut_short()) {
         notes.push_back(fmt::format("the capture is cut short at line {}; this is what had been drawn by then",
-                                    rig_->reader.line()));
+                                    testbench_->reader.line()));
     }
-    if (doubtful_ != 0) {
+    if (inconclusive_checks_ != 0) {
         notes.push_back(fmt::format("{} timing checks were too close to judge at the capture's resolution of {:.4g} ns",
-                                    doubtful_, static_cast<double>(resolution_) / kNanosecond));
+                                    inconclusive_checks_, static_cast<double>(resolution_) / kNanosecond));
     }
     return notes;
 }

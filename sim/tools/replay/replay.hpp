@@ -42,19 +42,19 @@ public:
     std::vector<SourcePlace> call_chain() const override;
 
 private:
-    struct Rig;
+    struct Testbench;
 
     void report(const Finding& finding) override;
     void read_instant();
 
     std::string file_;
     DiagnosticLog log_;
-    std::unique_ptr<Rig> rig_;
+    std::unique_ptr<Testbench> testbench_;
     std::string mapping_;
     Time resolution_ = 0;
     Time now_ = 0;
     int line_ = 0;
-    std::uint64_t doubtful_ = 0;
+    std::uint64_t inconclusive_checks_ = 0;
 };
 
 }  // namespace boardless

@@ -19,7 +19,7 @@ std::string plain(std::string_view name) {
     return letters;
 }
 
-/// What modules print beside a pin, likeliest first.
+/// The labels that display modules print beside a pin, likeliest first.
 std::vector<std::string> synonyms(const std::string& pin) {
     static const std::map<std::string, std::vector<std::string>> kSynonyms = {
         {"data", {"data", "db", "d"}},

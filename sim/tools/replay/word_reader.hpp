@@ -13,7 +13,7 @@ public:
 
     /// Empty at the end of the stream. The next call overwrites it.
     const std::string& next();
-    /// Of the last word.
+    /// The line of the last word.
     int line() const { return word_line_; }
     /// Whether the stream ended with no white space after the last word, which may then be only a part of one.
     bool at_end() const { return at_end_; }

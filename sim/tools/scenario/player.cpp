@@ -48,7 +48,7 @@ void ScenarioPlayer::play() {
     }
 }
 
-// Returns whether anything was due. Once the firmware has ended nothing more can change, so everything is.
+// Returns whether anything was due. Once the firmware has ended, every step is due at once.
 bool ScenarioPlayer::advance_front() {
     Board& board = stage_->board();
     const Entry& front = queue_.front();

@@ -5,7 +5,7 @@
 namespace boardless {
 namespace {
 
-/// A slow redraw also leaves the picture alone while it passes dots that stay, so this is far longer than a quiet bus.
+/// How long a busy bus must leave the picture unchanged. It is long, since a slow redraw rewrites equal dots too.
 constexpr Time kSteadyPicture = 500 * kMillisecond;
 
 }  // namespace

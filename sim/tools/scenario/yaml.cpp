@@ -40,7 +40,7 @@ public:
         Literal scalar = Literal::scalar(text);
         scalar.line = mark.line + 1;
         scalar.is_quoted = tag == "!";
-        charge(scalar, open_.size(), scalar.line);
+        count_against_limits(scalar, open_.size(), scalar.line);
         add(std::move(scalar), anchor);
     }
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -48,7 +48,7 @@ public:
         if (target == anchors_.end()) {
             throw InputError(file_, mark.line + 1, "this alias stands inside its own anchor; write the value out");
         }
-        charge(target->second, open_.size(), mark.line + 1);
+        count_against_limits(target->second, open_.size(), mark.line + 1);
         add(target->second, YAML::NullAnchor);
     }
     void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -70,7 +70,7 @@ private:
         std::set<std::string> keys;
     };
 
-    void charge(const Literal& value, std::size_t depth, int line) {
+    void count_against_limits(const Literal& value, std::size_t depth, int line) {
         if (depth > kDeepestNesting) {
             refuse_depth(file_, line);
         }
@@ -84,13 +84,13 @@ private:
                                          kMostValues, kMostText >> 20U));
         }
         for (const Literal& item : value.items) {
-            charge(item, depth + 1, line);
+            count_against_limits(item, depth + 1, line);
         }
     }
 
     void open(Literal::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
         Literal value{.kind = kind, .line = mark.line + 1};
-        charge(value, open_.size(), value.line);
+        count_against_limits(value, open_.size(), value.line);
         open_.push_back({std::move(value), anchor});
     }
 
@@ -102,7 +102,7 @@ private:
 
     void add(Literal value, YAML::anchor_t anchor) {
         if (anchor != YAML::NullAnchor) {
-            charge(value, 0, value.line);
+            count_against_limits(value, 0, value.line);
             anchors_[anchor] = value;
         }
         if (!open_.empty()) {

@@ -31,7 +31,7 @@ public:
 
 private:
     int descriptor_ = -1;
-    int far_end_ = -1;  // Held open, so that output waits for a program to connect.
+    int far_end_ = -1;  // The pseudo-terminal's slave. It is held open, so that output waits for a program to connect.
     std::filesystem::path path_;
     std::string backlog_;
 };

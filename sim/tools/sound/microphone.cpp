@@ -20,16 +20,16 @@ Microphone::Microphone(Board& board) {
 
 void Microphone::advance_to(Time time) {
     constexpr double kLoudness = 12'000;
-    constexpr double kSettling = 0.003;  // About 20 Hz.
-    while (heard_until_ < time) {
+    constexpr double kHighPass = 0.003;  // About 20 Hz.
+    while (sampled_until_ < time) {
         const Time end = start_of(sample_ + 1);
         const Time until = std::min(time, end);
-        sum_ += speakers_out_ * to_seconds(until - heard_until_);
-        heard_until_ = until;
+        integral_ += speakers_out_ * to_seconds(until - sampled_until_);
+        sampled_until_ = until;
         if (until == end) {
-            const double level = std::exchange(sum_, 0) * kSampleRate / std::max(speakers_, 1);
-            rest_ += (level - rest_) * kSettling;
-            samples_.push_back(static_cast<std::int16_t>(std::lround((level - rest_) * kLoudness)));
+            const double level = std::exchange(integral_, 0) * kSampleRate / std::max(speakers_, 1);
+            dc_offset_ += (level - dc_offset_) * kHighPass;
+            samples_.push_back(static_cast<std::int16_t>(std::lround((level - dc_offset_) * kLoudness)));
             ++sample_;
         }
     }

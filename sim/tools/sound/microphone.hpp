@@ -25,10 +25,10 @@ private:
 
     int speakers_ = 0;
     int speakers_out_ = 0;
-    Time heard_until_ = 0;
+    Time sampled_until_ = 0;
     std::uint64_t sample_ = 0;
-    double sum_ = 0;   // Over the sample under way, which evens out what is too high to hear.
-    double rest_ = 0;  // Where the membranes have been of late. Only a move away from it is heard.
+    double integral_ = 0;   // The level's integral over the present sample: a box filter against aliasing.
+    double dc_offset_ = 0;  // The level's running mean, which a high-pass filter takes away.
     std::vector<std::int16_t> samples_;
     Subscriptions subscriptions_;
 };

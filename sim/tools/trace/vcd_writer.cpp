@@ -16,10 +16,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = 256U << 10U;
-/// A time, a real and a code.
+/// Room for a timestamp, a real and a signal's code.
 constexpr std::size_t kLongestLine = 96;
 
-/// Beside the file, since the temporary folder may be in RAM.
+/// The scratch file lies beside the output, since the temporary folder may be in RAM.
 fs::path scratch_parent(const fs::path& path) {
     if (is_stream(path)) {
         return folder_for_temporaries();
@@ -29,7 +29,7 @@ fs::path scratch_parent(const fs::path& path) {
     return real_path(path).parent_path();
 }
 
-/// Its name is gone at once, so that even a run that is killed leaves nothing behind.
+/// The file is unlinked at once, so that even a run that is killed leaves nothing behind.
 std::fstream open_scratch_file(const fs::path& parent) {
     const TemporaryFolder folder(parent);
     return std::fstream(folder.path() / "changes", std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);

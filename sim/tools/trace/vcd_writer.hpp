@@ -54,7 +54,7 @@ private:
         double number = 0;
         double written_number = 0;
         std::array<char, 7>
-            code{};  ///< With its line's end. Given at the first change, so that busy signals get short ones.
+            code{};  ///< The identifier and a newline. Given at the first change, so that busy signals get short ones.
         std::uint8_t code_length = 0;
     };
     struct Declaration {

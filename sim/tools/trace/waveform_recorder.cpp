@@ -195,14 +195,14 @@ void WaveformRecorder::pins_changed(PortNet& net, LineMask changed, Time time) {
 }
 
 void WaveformRecorder::function_entered(FunctionId function, Cycle cycle) {
-    const Time time = reach(cycle);
+    const Time time = advance_to(cycle);
     set_running('0', time);
     calls_.push_back(function);
     set_running('1', time);
 }
 
 void WaveformRecorder::function_left(FunctionId function, Cycle cycle) {
-    const Time time = reach(cycle);
+    const Time time = advance_to(cycle);
     set_running('0', time);
     const auto call = std::ranges::find(calls_.rbegin(), calls_.rend(), function);
     if (call != calls_.rend()) {
@@ -212,7 +212,7 @@ void WaveformRecorder::function_left(FunctionId function, Cycle cycle) {
 }
 
 void WaveformRecorder::restarted(Cycle cycle) {
-    const Time time = reach(cycle);
+    const Time time = advance_to(cycle);
     set_running('0', time);
     calls_.clear();
     for (const auto& [irq, signal] : interrupts_) {
@@ -220,7 +220,7 @@ void WaveformRecorder::restarted(Cycle cycle) {
     }
 }
 
-Time WaveformRecorder::reach(Cycle cycle) {
+Time WaveformRecorder::advance_to(Cycle cycle) {
     const Time exact = board_.clock().time_of(cycle);
     const Time time = exact == kNever ? board_.now() : exact;
     write_variables(time);
@@ -235,13 +235,13 @@ void WaveformRecorder::set_running(char level, Time time) {
 
 void WaveformRecorder::set_interrupt(int irq, char level, Cycle cycle) {
     if (const auto found = interrupts_.find(irq); found != interrupts_.end()) {
-        writer_.set_level(found->second, level, reach(cycle));
+        writer_.set_level(found->second, level, advance_to(cycle));
     }
 }
 
 void WaveformRecorder::set_level(Signal signal, char level, Time time) {
     if (is_delayed_[signal] != 0) {
-        std::erase_if(later_, [&](const Later& change) { return change.signal == signal; });
+        std::erase_if(pending_, [&](const PendingChange& change) { return change.signal == signal; });
         is_delayed_[signal] = 0;
     }
     if (level == 'z' && time == read_ended_) {
@@ -251,22 +251,22 @@ void WaveformRecorder::set_level(Signal signal, char level, Time time) {
     }
 }
 
-void WaveformRecorder::delay(const Later& change) {
+void WaveformRecorder::delay(const PendingChange& change) {
     is_delayed_[change.signal] = 1;
-    auto place = later_.end();
-    while (place != later_.begin() && place[-1].time > change.time) {
+    auto place = pending_.end();
+    while (place != pending_.begin() && place[-1].time > change.time) {
         --place;
     }
-    later_.insert(place, change);
+    pending_.insert(place, change);
 }
 
 void WaveformRecorder::write_due(Time time) {
-    auto next = later_.begin();
-    for (; next != later_.end() && next->time <= time; ++next) {
+    auto next = pending_.begin();
+    for (; next != pending_.end() && next->time <= time; ++next) {
         writer_.set_level(next->signal, next->level, next->time);
         is_delayed_[next->signal] = 0;
     }
-    later_.erase(later_.begin(), next);
+    pending_.erase(pending_.begin(), next);
 }
 
 }  // namespace boardless

@@ -38,7 +38,7 @@ public:
 private:
     using Signal = VcdWriter::Signal;
     /// A change that no event will announce, such as the end of a busy time.
-    struct Later {
+    struct PendingChange {
         Time time;
         Signal signal;
         char level;
@@ -72,18 +72,18 @@ private:
     Cycle cycle() const override { return board_.clock().cycle_at(now_); }
 
     void write_variables(Time time, Occasion occasion = Occasion::Event);
-    Time reach(Cycle cycle);
+    Time advance_to(Cycle cycle);
     void set_running(char level, Time time);
     void set_interrupt(int irq, char level, Cycle cycle);
     void set_level(Signal signal, char level, Time time);
-    void delay(const Later& change);
+    void delay(const PendingChange& change);
     void write_due(Time time);
 
     Board& board_;
     VcdWriter writer_;
     Time timescale_;
     std::map<PortNet*, std::array<std::vector<Signal>, PortNet::kLines>> lines_;
-    std::vector<Later> later_;              // Earliest first.
+    std::vector<PendingChange> pending_;    // Earliest first.
     std::vector<std::uint8_t> is_delayed_;  // By signal.
     Time read_ended_ = kNever;
     Time read_held_until_ = 0;

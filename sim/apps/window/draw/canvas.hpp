@@ -48,7 +48,7 @@ Box cut_bottom(Box& box, float height, float gap = 0);
 Box cut_left(Box& box, float width, float gap = 0);
 Box cut_right(Box& box, float width, float gap = 0);
 
-/// Bytes that are not UTF-8 become '?', and control characters spaces.
+/// Bytes that are not UTF-8 and control characters become U+FFFD, and tabs spaces.
 sf::String from_utf8(std::string_view bytes);
 
 enum class Face { Sans, Bold, Mono };
@@ -90,7 +90,7 @@ public:
     /// Draws a card with its title, and returns the room that is left inside.
     Box card(const Box& box, std::string_view title, std::string_view remark = {});
 
-    /// Shapes are gathered and sent together, because each call into OpenGL is dear.
+    /// Shapes are gathered and sent together, because each call into OpenGL is slow.
     void flush();
 
 private:

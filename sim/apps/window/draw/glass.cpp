@@ -9,7 +9,7 @@ namespace {
 using Color = Picture::Color;
 using Technology = Display::Technology;
 
-/// `share` of 256 parts come from `to`.
+/// Blends two colours, with `share` / 256 of `to`.
 Color mix(Color from, Color to, unsigned share) {
     const auto lanes = [&](Color mask) { return ((from & mask) * (256 - share) + (to & mask) * share) >> 8U & mask; };
     return lanes(0xFF00FF) | lanes(0x00FF00);

@@ -7,7 +7,7 @@ namespace boardless::gui {
 /// The dots of backlight that an LCD has around its picture.
 int glass_border(Display::Technology technology);
 
-/// The pixels a dot that fit in `width` by `height`. Whole where dots have gaps between them, so that all look alike.
+/// The pixels per dot at which the picture fits. It is a whole number where dots have gaps, so that all look alike.
 double dot_pitch(Display::Technology technology, const Picture& picture, double width, double height);
 
 /// What the eye sees of a display, border included, at `pitch` pixels a dot.

@@ -51,7 +51,7 @@ PictureMask read_mask(const Fields& fields, const Display& display) {
     return mask;
 }
 
-/// These files get written, so a slip must not name a source file.
+/// Steps write these files, so the extension is checked: a typo must not overwrite a source.
 fs::path png_path(const Fields& fields, std::string_view key) {
     fs::path path = fields.path(key);
     if (to_lower(path.extension().string()) != ".png") {

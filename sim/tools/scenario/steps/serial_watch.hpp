@@ -20,7 +20,7 @@ public:
 
     void look_for(int uart, std::string text);
     bool is_looking() const { return !wanted_.empty(); }
-    /// The end of what has come and has not matched.
+    /// The last bytes that have not matched, for a message.
     std::string recent() const;
     /// kAnyUart until one has sent.
     int last_sender() const { return last_sender_; }

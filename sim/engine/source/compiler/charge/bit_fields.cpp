@@ -72,7 +72,7 @@ std::optional<FieldRead> as_field_read(const Value* value) {
     const APInt* count = nullptr;
     const auto* shift = match(source, m_LShr(m_Value(), m_APInt(count))) ? cast<Instruction>(source) : nullptr;
     const auto* load = dyn_cast<LoadInst>(shift != nullptr ? shift->getOperand(0) : source);
-    // An `&` in the source has a column of its own.
+    // The front end gives a bit-field's mask the load's location. An `&` that the user wrote has its own.
     if (load == nullptr || load->getDebugLoc() != masking->getDebugLoc() || !may_be_member(load->getPointerOperand())) {
         return std::nullopt;
     }

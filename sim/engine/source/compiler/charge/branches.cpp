@@ -12,7 +12,7 @@ namespace {
 
 using namespace llvm;
 
-/// From -O2 a jump to a block of up to this many cycles gives way to a copy of the block.
+/// From -O2 a jump to a block of up to this many cycles is replaced by a copy of the block.
 constexpr unsigned kLargestCopiedTail = 16;
 
 /// A way out of a block, past the blocks that hold no instruction.
@@ -76,7 +76,7 @@ private:
                loop_of(*before) != nullptr;
     }
 
-    /// Of two values that are both there before a test, only one can be in the register where they meet.
+    /// Whether both inputs of a phi exist before the test. Only one can then be in the phi's register.
     bool shares_with_other(const PHINode& phi, const BasicBlock* from) const {
         const BasicBlock* join = phi.getParent();
         const DomTreeNode* node = routine_.dominators.getNode(join);
@@ -112,7 +112,7 @@ private:
                });
     }
 
-    /// A value needs a move if it is a constant, or must stay in its own register as well.
+    /// The `mov`s for the phis on an edge: one for each constant, and each value that must keep its own register.
     unsigned moves_on(const BasicBlock* from, const BasicBlock* to) const {
         unsigned moves = 0;
         SmallPtrSet<const Value*, 4> moved;
@@ -193,7 +193,7 @@ private:
         const BasicBlock& block = *branch.getParent();
         const auto* test = dyn_cast<CmpInst>(branch.getCondition());
         if (test == nullptr || test->getParent() != &block) {
-            add_cycles(branch, 1);  // The flags do not last.
+            add_cycles(branch, 1);  // A `cp0`, since flags are not kept from another block.
         }
         std::array paths{follow(&block, branch.getSuccessor(0)), follow(&block, branch.getSuccessor(1))};
         for (const unsigned side : {1U, 0U}) {
@@ -208,7 +208,7 @@ private:
                 break;
             }
         }
-        // If neither side follows, a `bra` does, for the side that is not a loop's head.
+        // If neither successor comes next in the listing, a `bra` follows for the one that is not a loop header.
         const bool second_is_near =
             falls_into(block, paths[1].target) ||
             (!falls_into(block, paths[0].target) && !routine_.loops.isLoopHeader(paths[1].target));

@@ -20,7 +20,7 @@ void expand_count_downs(Module& unit) {
         IRBuilder<> builder(call);
         Value* counter = call->getArgOperand(0);
         LoadInst* count = builder.CreateLoad(builder.getInt16Ty(), counter, true);
-        add_cycles(*count, cycles_of(*call));  // Such as a prologue's.
+        add_cycles(*count, cycles_of(*call));  // The mark may carry other cycles, such as the prologue's.
         Value* full_passes = builder.CreateZExt(builder.CreateSub(count, builder.getInt16(1)), builder.getInt32Ty());
         builder.CreateCall(
             unit.getOrInsertFunction((kServicePrefix + "delay").str(), builder.getVoidTy(), builder.getInt32Ty()),

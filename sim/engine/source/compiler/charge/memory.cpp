@@ -16,11 +16,11 @@ using namespace llvm;
 
 /// The PSV window is the upper half of the address space.
 constexpr unsigned kPsvAddressBit = 15;
-/// Up to here a block is moved word by word, beyond it under `repeat`.
+/// A block move up to this size is unrolled. A larger one runs under `repeat`.
 constexpr unsigned kLargestUnrolledMove = 10;
 constexpr unsigned kLargestUnrolledByteMove = 3;
 
-/// Under `repeat` only the first and the last read wait, for two cycles each.
+/// Under `repeat`, only the first and the last PSV read stall, for two cycles each.
 constexpr unsigned kRepeatedPsvWait = 4;
 
 void add_step(Address& address, const GEPOperator& element, const DataLayout& layout) {
@@ -151,7 +151,7 @@ const Value* moved_value(const Instruction& access) {
 void charge_psv_wait(LoadInst& load, const CoreInfo& core) {
     SmallVector<const Value*> objects;
     getUnderlyingObjects(load.getPointerOperand(), objects);
-    // Any instruction but `mov` waits twice as long. One that reads memory itself has left its cycle to the load.
+    // A PSV read stalls any instruction but `mov` twice as long. A user that costs 0 has the load as its operand.
     const Instruction* user = only_user(load);
     const bool is_operand = isa_and_nonnull<BinaryOperator, CmpInst, ZExtInst, SExtInst>(user) && cycles_of(*user) == 0;
     const unsigned wait = is_operand && core.window_wait > core.window_move_wait

@@ -34,7 +34,7 @@ struct Address {
 };
 
 Address address_of(const llvm::Value* pointer, const llvm::DataLayout& layout);
-/// Of a load or a store.
+/// The address that a load or a store accesses.
 Address address_of(const llvm::Instruction& access);
 /// What one GEP adds to its pointer operand.
 Address step_of(const llvm::GetElementPtrInst& element);

@@ -43,7 +43,7 @@ void charge_spill(const Value& value, const Routine& routine) {
     if (const auto* phi = dyn_cast<PHINode>(&value)) {
         for (const Value* incoming : phi->incoming_values()) {
             if (incoming->hasOneUse()) {
-                charge(incoming);  // Otherwise the move on its edge is the store.
+                charge(incoming);  // With other uses, the move on its edge serves as the spill.
             }
         }
     }
@@ -217,7 +217,7 @@ unsigned Registers::charge_spills() const {
             continue;
         }
         const bool at_call = needs.kept() + kScratchRegisters >= needs.peak();
-        // By rank, with those first that are on the stack already.
+        // The candidates for spilling, least used first. Those that are on the stack already come before all.
         std::multimap<uint64_t, const Value*> values;
         for (const Value* value : at_call ? needs.across_call : needs.at_peak) {
             values.emplace(spilled.contains(value) ? 0 : weight_of(value), value);

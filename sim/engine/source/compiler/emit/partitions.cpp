@@ -12,13 +12,13 @@ namespace {
 
 using namespace llvm;
 
-// In instructions of the host's IR. A line of C makes about ten.
+// These sizes are in instructions of the host's IR. A line of C makes about ten.
 constexpr std::size_t kLargestWholeProgram = 30'000;
 constexpr std::size_t kLargestOptimisedFunction = 8'000;
 constexpr std::size_t kLargestInlinedFunction = 300;
 constexpr std::size_t kLongestBlock = 100;
 
-/// Choosing instructions takes time by the square of a block's length.
+/// LLVM's instruction selection is quadratic in a block's length.
 void cut_long_blocks(Function& function) {
     for (BasicBlock& block : function) {
         std::vector<Instruction*> cuts;

@@ -8,14 +8,14 @@
 namespace boardless::compiler {
 namespace {
 
-/// An abbreviation can hold an attribute's value itself, so nothing that uses it has to move.
+/// Adds the size to the pointers' DWARF abbreviations as an implicit constant, so that no entry changes its offset.
 std::string add_pointer_sizes(llvm::StringRef abbreviations) {
     const llvm::DataExtractor reader(abbreviations, true, sizeof(void*));
     std::string result;
     std::uint64_t copied = 0;
     for (std::uint64_t at = 0; reader.getULEB128(&at) != 0;) {
         const std::uint64_t tag = reader.getULEB128(&at);
-        ++at;  // Whether it has children.
+        ++at;  // Skips the DW_CHILDREN byte.
         if (tag == llvm::dwarf::DW_TAG_pointer_type) {
             result += abbreviations.slice(std::exchange(copied, at), at);
             result += {llvm::dwarf::DW_AT_byte_size, llvm::dwarf::DW_FORM_implicit_const, 2};

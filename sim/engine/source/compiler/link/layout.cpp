@@ -28,7 +28,7 @@ class Space {
 public:
     Space(std::uint32_t start, std::uint32_t end) : free_{{start, end}} {}
 
-    /// The lowest place from `lowest` on.
+    /// Allocates at the first free address from `lowest` on.
     std::optional<std::uint32_t> take(std::uint64_t size, llvm::Align alignment, std::uint32_t lowest = 0) {
         for (const auto [start, end] : free_) {
             const std::uint64_t address = llvm::alignTo(std::max(start, lowest), alignment);
@@ -70,7 +70,7 @@ std::uint32_t eeprom_bytes(const MemoryMap& map) {
     return eeprom != nullptr ? eeprom->end - eeprom->start : 0;
 }
 
-/// The window shows the start of flash up to here, and ends with the data EEPROM.
+/// Where constants must end in the PSV window: at the end of flash, or where the data EEPROM is mapped.
 std::uint32_t constants_end(const MemoryMap& map) {
     return std::min<std::uint32_t>(abi::kDataSpaceBytes - eeprom_bytes(map), map.constants_start + map.flash().end);
 }
@@ -202,7 +202,7 @@ void Layout::place_variables(llvm::Module& module, Manifest& manifest) {
             addresses_[&variable] = variable.getSection() == kRegisterSection ? register_address(variable, device_) : 0;
         }
     }
-    // Those with the least freedom go first.
+    // The variables whose address is most constrained are placed first.
     const auto freedom = [](const llvm::GlobalVariable* variable) {
         return fixed_address_of(*variable) ? 0 : variable->hasSection() ? 1 : 2;
     };

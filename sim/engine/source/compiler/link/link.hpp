@@ -19,7 +19,7 @@ struct EntryPoint {
     llvm::Function* function;
 };
 
-/// Of the default handler, and of each vector in both tables.
+/// The C names of the default handler, and of each vector's handler in both tables.
 std::vector<std::string> handler_names(const Device& device);
 /// `main`, then every function that is named like one of the chip's vectors.
 std::vector<EntryPoint> entry_points(llvm::Module& module, const Device& device);

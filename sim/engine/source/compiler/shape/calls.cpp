@@ -24,9 +24,9 @@ using namespace llvm;
 /// How much larger than its call a body may be and still be inlined.
 constexpr unsigned kGrowthOfSmallFunction = 12;
 constexpr unsigned kGrowthOfInlineFunction = 300;
-/// A caller of this size takes in no more.
+/// Nothing more is inlined into a caller of this size.
 constexpr unsigned kLargestCaller = 2700;
-/// Even of `always_inline` functions. No chip holds this much.
+/// The limit that holds even for `always_inline` callees. No chip has room for this much code.
 constexpr unsigned kLargestFunction = 100'000;
 
 unsigned size_of(const Function& function) {
@@ -111,7 +111,7 @@ std::vector<Function*> callees_first(Module& unit) {
         }
     }
     for (Function& function : unit) {
-        order.insert(&function);  // Those that nothing reaches.
+        order.insert(&function);  // Adds the functions that nothing calls.
     }
     order.remove_if([](const Function* function) { return function == nullptr || function->isDeclaration(); });
     return {order.begin(), order.end()};

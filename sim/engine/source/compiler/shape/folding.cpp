@@ -164,7 +164,7 @@ PHINode* choose_by_branch(Instruction& place, Value* condition, Value* yes, Valu
     return result;
 }
 
-/// A block that only branches on the merged outcome of `&&` or `||` gives way to direct branches.
+/// A block that only branches on the merged outcome of `&&` or `||` is replaced by direct branches.
 void branch_directly(PHINode& outcome) {
     BasicBlock* block = outcome.getParent();
     auto* branch = dyn_cast<BranchInst>(outcome.getNextNode());
@@ -272,7 +272,7 @@ void narrow_expressions(Function& function, int level) {
 void branch_on_conditions(Function& function, int level) {
     for (Value* value : all_of_kind<ZExtInst>(function)) {
         if (value != nullptr) {
-            RecursivelyDeleteTriviallyDeadInstructions(value);  // The front end leaves one beside each select.
+            RecursivelyDeleteTriviallyDeadInstructions(value);  // The front end leaves a dead zext beside each select.
         }
     }
     for (Value* value : all_of_kind<SelectInst>(function)) {

@@ -11,7 +11,7 @@ namespace {
 
 using namespace llvm;
 
-/// Followed by the opcode's number and the width.
+/// The name of a stand-in for an operation is this, the opcode's number and the width.
 constexpr StringLiteral kHiddenPrefix = "boardless.hidden.";
 
 bool is_harmless(unsigned opcode, const Value* right) {

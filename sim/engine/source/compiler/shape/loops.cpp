@@ -49,7 +49,7 @@ bool may_change(const LoadInst& load, ArrayRef<Instruction*> body, AAResults& al
     });
 }
 
-/// Pins the loads of globals that `value` comes from.
+/// Pins the loads of the globals that `value` depends on, so that no pass folds a wait's test away.
 void pin_sources(Value* value, unsigned depth = 0) {
     constexpr unsigned kDeepestCondition = 6;
     if (auto* load = dyn_cast<LoadInst>(value)) {
@@ -130,7 +130,7 @@ void hoist_from(Loop& loop, const LoopAnalyses& analyses, int level) {
     }
     for (const auto& [moved, home] : moves) {
         if (!loop.contains(moved) && !analyses.dominators.dominates(home, loop.getLoopLatch())) {
-            moved->setDebugLoc(loop.getLoopPreheader()->getTerminator()->getDebugLoc());  // Its own line may never run.
+            moved->setDebugLoc(loop.getLoopPreheader()->getTerminator()->getDebugLoc());  // Its old line may never run.
         }
     }
     for (const BasicBlock* block : loop.blocks()) {
@@ -160,7 +160,7 @@ bool is_known_on_each_pass(Instruction& instruction, ScalarEvolution& evolution)
 
 /// XC16 expects a third of the unrolled code to fold away, and unrolls if the rest is no larger than the loop.
 bool shrinks_when_unrolled(Loop& loop, unsigned passes, const LoopAnalyses& analyses, int level) {
-    unsigned loop_size = 1;  // A counter of its own that XC16 has added by then.
+    unsigned loop_size = 1;  // XC16 has added an induction variable by this pass.
     unsigned pass_size = 0;
     for (Instruction* instruction : instructions_in(loop, analyses.loops)) {
         loop_size += code_size(*instruction);
@@ -174,7 +174,7 @@ bool shrinks_when_unrolled(Loop& loop, unsigned passes, const LoopAnalyses& anal
            (level == 2 || pass_size == 1 || passes <= kMostLongPasses);
 }
 
-/// As in `while (U1STAbits.UTXBF);`, which has its test at the bottom already.
+/// Whether the loop has no body, as in `while (U1STAbits.UTXBF);`. Such a loop needs no rotation.
 bool is_all_test(const Loop& loop) {
     return loop.getNumBlocks() == 2 && loop.getLoopLatch()->size() == 1;
 }

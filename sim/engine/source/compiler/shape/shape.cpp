@@ -22,7 +22,7 @@ public:
         if (inline_calls(function, level_)) {
             promote_locals(function);
         }
-        // First of all, or a store just before a wait would decide the wait's test.
+        // Hoisting comes first, or a store just before a wait would be forwarded into the wait's test.
         hoist_invariants(function, passes_, level_);
         share_values(function);
         merge_range_tests(function);
@@ -32,7 +32,7 @@ public:
         note_effects(function, passes_);
     }
 
-    /// Once no caller will inline the function any more.
+    /// The passes that run once no caller will inline the function any more.
     void finish(llvm::Function& function) {
         unpin_waits(function);
         put_constants_last(function);

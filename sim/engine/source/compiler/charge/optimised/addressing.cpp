@@ -86,14 +86,14 @@ bool Addressing::stalls(const LoadInst& load) const {
             base_to_load(load) != nullptr && routine_.loops.getLoopFor(load.getParent()) == nullptr;
         return base_just_loaded || (isa<LoadInst>(address.base) && computed_here(address.base));
     }
-    // The second access with one index finds it ready.
+    // A second access with the same index does not stall, since the index is scaled already.
     const auto* element = dyn_cast<GetElementPtrInst>(load.getPointerOperand());
     const bool ready = element != nullptr && mode_of(load) == Mode::Indexed &&
                        routine_.loops.getLoopFor(load.getParent()) != nullptr &&
                        is_scaled_already(step_of(*element).indexes.back(), *element);
     const auto* row = element != nullptr ? dyn_cast<Instruction>(element->getPointerOperand()) : nullptr;
     if (row != nullptr && element->hasAllConstantIndices() && (!computed_here(row) || row->getNextNode() != element)) {
-        return false;  // A further member of an element whose address is there.
+        return false;  // The element's address was computed for an earlier member.
     }
     // A load is put off until its user's other operand is computed, which fills the gap.
     const Instruction* user = next_user(load);

@@ -21,7 +21,7 @@ class Addressing {
 public:
     Addressing(const Routine& routine, const Induction& induction) : routine_(routine), induction_(induction) {}
 
-    /// Of a load or a store.
+    /// The addressing mode of a load or a store.
     Mode mode_of(const llvm::Instruction& access) const;
     /// The address of a global that must be in a register for this GEP or access. Null if there is none.
     const llvm::Constant* base_to_load(const llvm::Instruction& instruction) const;

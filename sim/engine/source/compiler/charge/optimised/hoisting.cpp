@@ -58,7 +58,7 @@ bool ConstantLoads::hoist(const Loop& innermost, const Constant& constant) {
 
 void ConstantLoads::load_for(Instruction& user, const Constant& constant) {
     const Loop* loop = routine_.loops.getLoopFor(user.getParent());
-    // A limit is not worth one of the registers that survive calls.
+    // XC16 spends no callee-saved register on the constant of a comparison.
     const bool worthwhile =
         loop != nullptr && routine_.level != kSizeLevel && !(isa<CmpInst>(user) && registers_.has_calls(*loop));
     if (worthwhile && hoist(*loop, constant)) {

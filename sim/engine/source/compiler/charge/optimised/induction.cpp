@@ -113,7 +113,7 @@ void Induction::analyse(ArrayRef<Loop*> loops) {
     for (const Loop* loop : reverse(loops)) {
         if (ICmpInst* test = replaceable_test(*loop)) {
             tests.emplace_back(test, loop);
-            needed_.insert(test);  // But not yet its operands.
+            needed_.insert(test);  // Not its operands: the counter may still be eliminated.
         }
     }
     for (Instruction& instruction : instructions(routine_.function)) {
@@ -167,7 +167,7 @@ void Induction::find_walk(Instruction& access, Loop& loop) {
         return;
     }
     // The members of an element share a pointer. Neighbouring elements have one each, which steps by itself.
-    // -Os would rather share one than work out two starts.
+    // -Os shares one pointer between them, to save computing a second start address.
     const bool dense = 8 * std::abs(step) == bits_of(moved_value(access)->getType()) &&
                        routine_.dominators.dominates(access.getParent(), loop.getLoopLatch());
     const auto distance = [&](const Walk& walk) {
@@ -270,7 +270,7 @@ void Induction::settle_test(ICmpInst& test, const Loop& loop) {
         if (constant && any_of(stepped_, [&](const Value* value) {
                 return routine_.loops.getLoopFor(cast<Instruction>(value)->getParent()) == &loop;
             })) {
-            return;  // Another counter does as well.
+            return;  // The test can use another counter of the loop.
         }
     }
     const bool to_zero = is_zero(test.getOperand(1)) && !test.isSigned();

@@ -106,7 +106,7 @@ private:
                (user->getOpcode() != Instruction::Add && !isa<ICmpInst>(user) && other->hasOneUse());
     }
 
-    /// From one byte global to another. Neither goes through w0, so both need a pointer.
+    /// Whether a store copies one byte global to another. That bypasses w0, so both need a pointer.
     bool is_byte_copy(const Instruction* store) const {
         const auto* load = isa_and_nonnull<StoreInst>(store) ? dyn_cast<LoadInst>(store->getOperand(0)) : nullptr;
         return load != nullptr && load->getType()->isIntegerTy(8) && addressing_.mode_of(*load) == Mode::Near &&
@@ -138,7 +138,7 @@ private:
             return {2};
         }
         if (mode == Mode::Near && value->getType()->isIntegerTy(8) && isa<Constant>(value)) {
-            return {2};  // Through w0, which no loop keeps for it.
+            return {2};  // The constant goes through w0, and so is never hoisted.
         }
         return {words, dyn_cast<Constant>(value)};
     }
@@ -155,7 +155,7 @@ private:
             return {};
         }
         if (routine_.absent.contains(comparison.getOperand(0))) {
-            return {1};  // Of a walking pointer with its end.
+            return {1};  // Compares a walking pointer with its end address.
         }
         return only_branches(comparison) ? flags_cost(comparison, routine_.level)
                                          : truth_value_cost(comparison, routine_.level);
@@ -183,7 +183,7 @@ private:
         Cost cost = operation_cost(instruction, routine_.level);
         if (instruction.getOpcode() == Instruction::Mul && !match(&instruction, m_c_Mul(m_Value(), m_Power2())) &&
             registers_.outlives_a_call(&instruction)) {
-            ++cost.cycles;  // From the pair that `mul` writes to a saved register.
+            ++cost.cycles;  // Moves the product out of its pair, to a callee-saved register.
         }
         return cost;
     }
@@ -197,7 +197,7 @@ private:
             return isa<LoadInst>(operand) && is_memory_operand(*cast<LoadInst>(operand));
         });
         if (reads_memory && is_stored_directly(instruction)) {
-            planned_[only_user(instruction)] = {};  // All three are one instruction.
+            planned_[only_user(instruction)] = {};  // The load, the operation and the store are one instruction.
         }
         if (cost.cycles > 0 && (reads_memory || is_stored_directly(instruction))) {
             --cost.cycles;

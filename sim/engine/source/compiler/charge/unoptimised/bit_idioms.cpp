@@ -21,7 +21,7 @@ const ICmpInst* zero_test_of(const Value& value) {
 }
 
 /// A value for a bit-field is first cut to the field's own type and widened again: [mov.b] and.b ze.
-/// A byte or another field has paid for some of that.
+/// A value that is a byte or another bit-field needs less of that.
 unsigned narrowing_cycles(const Value* value) {
     if (as_field_read(value)) {
         return 0;

@@ -143,7 +143,7 @@ private:
         const Value* pointer = store.getPointerOperand();
         const Address address = address_of(store);
         if (isa<Argument>(value) && is_passed_on_stack(*cast<Argument>(value))) {
-            return {};  // It stays where it is.
+            return {};  // A parameter on the stack is not copied to the frame.
         }
         if (is_zero(value) && address.is_fixed_near()) {
             return {words_of(value)};  // clr
