@@ -114,7 +114,7 @@ struct Program {
     bool has_instructions() const { return flash_bytes != 0; }
 
     std::string warnings;  ///< From building or loading it, ready to print.
-    /// Every file that was read or looked for, and every folder that was searched.
+    /// Every file that was read to make it.
     std::vector<std::string> inputs;
 
     /// Why it has no names of variables and functions, with the remedy. Empty if it has them.

@@ -26,10 +26,17 @@ public:
     /// For text that already has its places, such as a compiler's output.
     static InputError verbatim(const std::string& text) { return InputError(std::runtime_error(text)); }
 
-private:
+protected:
     explicit InputError(const std::runtime_error& text) : std::runtime_error(text) {}
 
+private:
     std::size_t message_start_ = 0;
+};
+
+/// Ctrl-C or another request to stop came before the input was ready: exit code 1.
+class Interrupted : public InputError {
+public:
+    explicit Interrupted(const std::string& text) : InputError(std::runtime_error(text)) {}
 };
 
 }  // namespace boardless

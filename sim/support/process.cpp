@@ -36,15 +36,26 @@ private:
     int descriptor_;
 };
 
+/// As exec() takes them.
+std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (const std::string& word : words) {
+        pointers.push_back(const_cast<char*>(word.c_str()));
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
 /// In the child of a fork(), where only system calls are safe. If it cannot, it writes errno to `failure`.
-[[noreturn]] void become(char* const* arguments, const char* folder, const Capture& output, const Capture& errors,
-                         const Capture& failure) {
+[[noreturn]] void become(char* const* arguments, char* const* variables, const char* folder, const Capture& output,
+                         const Capture& errors, const Capture& failure) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output.descriptor(), STDOUT_FILENO);
     dup2(errors.descriptor(), STDERR_FILENO);
     if (*folder == '\0' || chdir(folder) == 0) {
-        execvp(arguments[0], arguments);
+        execvpe(arguments[0], arguments, variables);
     }
     const auto cause = static_cast<char>(errno);
     _exit(write(failure.descriptor(), &cause, 1) == 1 ? 127 : 126);
@@ -65,20 +76,16 @@ int wait_for(pid_t child) {
 
 }  // namespace
 
-ProcessResult run_process(const std::vector<std::string>& command, const std::filesystem::path& folder) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (const std::string& argument : command) {
-        arguments.push_back(const_cast<char*>(argument.c_str()));
-    }
-    arguments.push_back(nullptr);
-
+ProcessResult run_process(const std::vector<std::string>& command, const std::filesystem::path& folder,
+                          const std::optional<std::vector<std::string>>& environment) {
+    const std::vector<char*> arguments = pointers_to(command);
+    const std::vector<char*> variables = environment ? pointers_to(*environment) : std::vector<char*>();
     const Capture output;
     const Capture errors;
     const Capture failure;
     const pid_t child = fork();
     if (child == 0) {
-        become(arguments.data(), folder.c_str(), output, errors, failure);
+        become(arguments.data(), environment ? variables.data() : environ, folder.c_str(), output, errors, failure);
     }
     if (child < 0) {
         throw InputError(fmt::format("cannot run {}: {}", command[0], std::strerror(errno)));

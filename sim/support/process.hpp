@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct ProcessResult {
 };
 
 /// Runs a program to its end, with no shell and no input. It gets SIGTERM if this program is asked to stop, or dies.
-/// Throws InputError if it cannot be started.
-ProcessResult run_process(const std::vector<std::string>& command, const std::filesystem::path& folder = {});
+/// Throws InputError if it cannot be started. An `environment` of NAME=VALUE words replaces this program's.
+ProcessResult run_process(const std::vector<std::string>& command, const std::filesystem::path& folder = {},
+                          const std::optional<std::vector<std::string>>& environment = {});
 
 }  // namespace boardless

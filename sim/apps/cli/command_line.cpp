@@ -146,6 +146,9 @@ bool has_lost_output() {
 int execute_and_explain(std::vector<std::string> arguments) {
     try {
         return parse_and_execute(std::move(arguments));
+    } catch (const Interrupted& stop) {
+        std::cerr << stop.what() << '\n';
+        return kExitFailed;
     } catch (const InputError& error) {
         const std::string_view text = error.what();
         std::cerr << text << (text.ends_with('\n') ? "" : "\n");

@@ -1,33 +1,35 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <string>
 
-#include "sim/session/project/project.hpp"
+#include "sim/support/cache/input_log.hpp"
 
 namespace boardless {
 
-/// Notices when files change, appear or go. Of a folder it notices only the names of the C files and headers.
+/// Notices a change to anything that was read or looked for while it exists, by this process or by a fork of it.
+/// Each input is compared with what its reader saw, so a save during a build counts too.
 class FileWatch {
 public:
-    /// Keeps the state that is known of `path`, if one is.
-    void add(const std::filesystem::path& path);
-    /// The project's files, and every header beside them: until a build succeeds, nobody knows which it reads.
-    void add_project(const Project& project);
-    /// The files that start the lines of an error, as in "sub/lcd.h:3: error: ...", and their folders.
-    void add_files_named_in(const std::string& error);
-
-    bool is_empty() const { return stamps_.empty(); }
-    /// Costs one stat() a file.
-    bool has_changed() const;
-    /// Takes the present state of every path as the known one.
-    void refresh();
+    /// Call it before loading again. What has changed so far no longer counts.
+    void begin_build();
+    /// Cheap to call often: it looks at the files only now and then.
+    bool has_changed();
+    /// No file has been read, so no save could help.
+    bool is_empty();
 
 private:
-    void add_sources(const BuildRequest& build);
+    using Clock = std::chrono::steady_clock;
 
-    std::map<std::filesystem::path, std::string> stamps_;
+    /// A save that leaves the same bytes starts the run again too.
+    bool was_saved_again();
+
+    InputLog log_;
+    Inputs inputs_;
+    std::map<std::string, std::filesystem::file_time_type> save_times_;
+    Clock::time_point next_look_;
 };
 
 }  // namespace boardless

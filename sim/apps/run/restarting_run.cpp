@@ -16,10 +16,13 @@ constexpr std::chrono::milliseconds kTimeToFinishSaving{50};
 
 RestartingRun::RestartingRun(RunOptions options) : options_(std::move(options)) {
     options_.check();
+    if (options_.watch) {
+        watch_.emplace();
+    }
     try {
-        restart(load());
+        restart(RunInputs::load(options_));
     } catch (const InputError& error) {
-        if (watch_.is_empty()) {
+        if (!watch_ || watch_->is_empty()) {
             throw;
         }
         keep_error(error.what());
@@ -27,11 +30,11 @@ RestartingRun::RestartingRun(RunOptions options) : options_(std::move(options)) 
 }
 
 bool RestartingRun::poll() {
-    if (!is_building() && watch_.has_changed()) {
+    if (watch_ && !is_building() && watch_->has_changed()) {
         build_ = std::async(std::launch::async, [this] {
             std::this_thread::sleep_for(kTimeToFinishSaving);
-            watch_.refresh();
-            return load();
+            watch_->begin_build();
+            return RunInputs::load(options_);
         });
     }
     if (!is_building() || build_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
@@ -43,18 +46,6 @@ bool RestartingRun::poll() {
         keep_error(error.what());
     }
     return true;
-}
-
-RunInputs RestartingRun::load() {
-    if (!options_.watch) {
-        return RunInputs::load(options_);
-    }
-    try {
-        return RunInputs::load(options_, &watch_);
-    } catch (const InputError& error) {
-        watch_.add_files_named_in(error.what());
-        throw;
-    }
 }
 
 void RestartingRun::restart(RunInputs inputs) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "sim/apps/run/file_watch.hpp"
 #include "sim/apps/run/run.hpp"
 
 namespace boardless {
@@ -25,12 +26,11 @@ public:
     Run* current() const { return run_.get(); }
 
 private:
-    RunInputs load();
     void restart(RunInputs inputs);
     void keep_error(const std::string& error);
 
     RunOptions options_;
-    FileWatch watch_;  // The thread's alone while it builds.
+    std::optional<FileWatch> watch_;  // The thread's alone while it builds.
     std::unique_ptr<Run> run_;
     std::optional<std::string> error_;
     std::future<RunInputs> build_;  // Last, since its end waits for the thread.

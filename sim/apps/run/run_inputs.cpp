@@ -46,12 +46,9 @@ std::vector<PrintedVariable> find_printed(const std::vector<std::string>& names,
 
 }  // namespace
 
-RunInputs RunInputs::load(const RunOptions& options, FileWatch* watch) {
+RunInputs RunInputs::load(const RunOptions& options) {
     RunInputs inputs;
     if (!options.scenario.empty()) {
-        if (watch != nullptr && fs::exists(options.scenario)) {
-            watch->add(options.scenario);
-        }
         inputs.scenario = read_scenario(options.scenario);
     }
     inputs.choice = choose_project(options, inputs.scenario);
@@ -61,15 +58,9 @@ RunInputs RunInputs::load(const RunOptions& options, FileWatch* watch) {
     for (const std::string& note : inputs.project.notes) {
         std::cerr << note << '\n';
     }
-    if (watch != nullptr) {
-        watch->add_project(inputs.project);
-    }
     inputs.engine = make_engine(inputs.project);
     const Program& program = inputs.engine->program();
     std::cerr << program.warnings;
-    if (watch != nullptr) {
-        std::ranges::for_each(program.inputs, [&](const std::string& file) { watch->add(file); });
-    }
     check_run_files(options, inputs.project, &program, inputs.scenario);
     inputs.printed = find_printed(options.print, program);
     return inputs;

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "sim/apps/run/file_watch.hpp"
 #include "sim/apps/run/report.hpp"
 #include "sim/apps/run/run_options.hpp"
 #include "sim/tools/scenario/scenario.hpp"
@@ -14,9 +13,8 @@ namespace boardless {
 
 /// All that a run reads from files, before there is a board.
 struct RunInputs {
-    /// Reads and compiles. It touches no board, so it may run on any thread. Adds the files that it reads to `watch`,
-    /// if there is one, also if it then throws InputError.
-    static RunInputs load(const RunOptions& options, FileWatch* watch = nullptr);
+    /// Reads and compiles. It touches no board, so it may run on any thread.
+    static RunInputs load(const RunOptions& options);
 
     /// What a scenario that is written to `file` must say to get the same board.
     Scenario recording_heading(const std::filesystem::path& file) const;

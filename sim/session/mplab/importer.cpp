@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "sim/program/optimisation_level.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/windows_paths.hpp"
@@ -63,11 +64,13 @@ bool is_in_toolchain(std::string_view written) {
 }  // namespace
 
 std::optional<fs::path> Importer::locate(std::string_view written) const {
-    std::optional<fs::path> found = find_ignoring_case(folder_, written);
+    Inputs inputs;
+    std::optional<fs::path> found = inputs.find_ignoring_case(folder_, std::string(written));
     fs::path base = folder_;
     for (int up = 0; !found && is_rooted(written) && up <= kFoldersUp; ++up, base = base.parent_path()) {
-        found = find_by_tail(base, written);
+        found = inputs.find_by_tail(base, std::string(written));
     }
+    log_inputs(inputs);
     return found;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "sim/session/mplab/importer.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
@@ -66,6 +67,7 @@ std::optional<MplabProject> read_mplab_project(const fs::path& path, const std::
     if (!found) {
         return std::nullopt;
     }
+    log_file(is_mcp_file(*found) ? *found : *found / kDescriptor);
     if (configuration && is_mcp_file(*found)) {
         throw InputError(*found, 0, "an MPLAB 8 project has no configurations; leave out --conf");
     }

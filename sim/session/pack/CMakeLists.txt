@@ -1,2 +1,2 @@
-boardless_library(pack PUBLIC boardless_device PRIVATE boardless_support)
+boardless_library(pack PUBLIC boardless_device PRIVATE boardless_cache)
 boardless_embed(boardless_pack families.tsv pinouts.tsv)

@@ -9,6 +9,7 @@
 #include <regex>
 
 #include "peripherals/device/device_tables.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
 
@@ -96,6 +97,8 @@ const Device* Packs::find(std::string_view name) {
     if (files == chips().end()) {
         return nullptr;
     }
+    log_file(files->second.header);
+    log_file(files->second.script);
     const Device*& device = imported_[files->first];
     device = device != nullptr ? device : &add_device(write_device(import_chip(files->second)));
     return device;

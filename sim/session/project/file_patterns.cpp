@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/windows_paths.hpp"
@@ -17,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::file_type type_of(const fs::path& path) {
+    log_presence(path);
     std::error_code ignored;
     return fs::status(path, ignored).type();
 }
@@ -45,6 +47,7 @@ void match(const fs::path& found, std::span<const fs::path> rest, std::vector<fs
     if (part == "**") {
         match(found, rest.subspan(1), matches);
     }
+    log_names(found, part);
     for (const std::string& name : names_in(found)) {
         std::error_code ignored;
         if (fnmatch(part.c_str(), name.c_str(), FNM_PERIOD) != 0) {

@@ -14,6 +14,7 @@
 #include "sim/session/project/file_patterns.hpp"
 #include "sim/session/project/part_tables.hpp"
 #include "sim/session/project/project_file.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/diagnostic_text.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -30,6 +31,7 @@ constexpr const char* kProjectForms =
     "name a folder with a boardless.toml, a .toml file, an MPLAB X folder, an .mcp file, C files, an .elf or a .hex";
 
 fs::file_status status_of(const fs::path& path) {
+    log_presence(path);
     std::error_code ignored;
     return fs::status(path, ignored);
 }
@@ -185,6 +187,7 @@ private:
             return;
         }
         project_.binary = find_binary(given, choice_.configuration);
+        log_file(project_.binary);
         project_.files.push_back(project_.binary);
         project_.notes.clear();  // They are about compiling.
         if (project_.binary != given) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "sim/session/project/toml_value.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 
@@ -95,6 +96,7 @@ struct TomlConverter {
 };
 
 TomlValue TomlValue::read(const std::filesystem::path& file) {
+    log_file(file);
     return parse(read_file(file, kMostBytes), file);
 }
 

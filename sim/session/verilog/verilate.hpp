@@ -7,8 +7,8 @@
 
 namespace boardless {
 
-/// The part's sources as a loaded shared object that keeps to design_abi.hpp. It shares the firmware's cache, as a
-/// module whose manifest lists only its inputs. An error in the sources throws InputError at their line.
+/// The part's sources as a loaded shared object that keeps to design_abi.hpp. It shares the firmware's cache.
+/// An error in the sources throws InputError at their line.
 std::shared_ptr<const SharedLibrary> verilate(const PartSetup& setup);
 
 }  // namespace boardless

@@ -5,16 +5,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
 #include <chrono>
 #include <cstdlib>
-#include <sstream>
 #include <tuple>
 #include <utility>
 
+#include "sim/support/archive.hpp"
 #include "sim/support/cache/digest.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/installation.hpp"
@@ -26,55 +24,20 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Part of every key, so that no entry of another layout is ever read.
-constexpr const char* kEntryFormat = "2";
-
-struct CacheEntry {
-    std::string library_digest;
-    std::string inputs_digest;
-    ModuleCache::Built built;
-
-    template <typename Archive>
-    void serialize(Archive& archive) {
-        archive(library_digest, inputs_digest, built.inputs, built.description);
-    }
-};
+constexpr const char* kEntryFormat = "3";
 
 fs::file_time_type now() {
     return fs::file_time_type::clock::now();
 }
 
-bool saved_since(const std::vector<std::string>& inputs, fs::file_time_type started) {
-    return std::ranges::any_of(inputs, [&](const std::string& input) {
-        std::error_code failure;
-        const fs::file_time_type saved = fs::last_write_time(input, failure);
-        return fs::is_regular_file(input, failure) && saved >= started && saved <= now();
-    });
-}
-
-/// Nothing if it is damaged, or one of its inputs has changed. Throws InputError if there is none.
-std::optional<CacheEntry> read_entry(const fs::path& path) {
-    const std::string bytes = read_file(path);
-    const std::string payload = bytes.substr(std::min(kDigestLength, bytes.size()));
-    if (!bytes.starts_with(digest_of(payload))) {
-        return std::nullopt;
-    }
-    std::istringstream stream(payload);
-    CacheEntry entry;
-    cereal::BinaryInputArchive{stream}(entry);
-    if (entry.inputs_digest != digest_of_inputs(entry.built.inputs)) {
-        return std::nullopt;
-    }
+/// Empty if there is none. It counts as used, for trim().
+std::string read_cached(const fs::path& file) {
     std::error_code ignored;
-    fs::last_write_time(path, now(), ignored);
-    return entry;
-}
-
-void write_entry(const fs::path& path, const CacheEntry& entry, fs::file_time_type started) {
-    // A file that was saved while the compiler ran may be newer than what it read.
-    if (!saved_since(entry.built.inputs, started)) {
-        std::ostringstream payload;
-        cereal::BinaryOutputArchive{payload}(entry);
-        write_file(path, digest_of(payload.view()) + payload.str());
+    fs::last_write_time(file, now(), ignored);
+    try {
+        return read_file(file);
+    } catch (const InputError&) {
+        return "";
     }
 }
 
@@ -110,60 +73,72 @@ ModuleCache ModuleCache::of_user() {
     return {cache_folder() / "modules", cache_limit()};
 }
 
+fs::path ModuleCache::entry_path(const std::string& recipe) const {
+    return folder_ / (digest_of(kEntryFormat + recipe) + ".entry");
+}
+
 ModuleCache::Module ModuleCache::find_or_build(const std::string& recipe, const Builder& build) const {
-    const std::string key = digest_of(kEntryFormat + recipe);
-    if (auto module = find(key)) {
-        return *module;
+    std::optional<Module> module = find_module(recipe);
+    if (!module) {
+        const CompileLock lock(folder_ / (digest_of(recipe).substr(0, 2) + ".lock"));
+        module = find_module(recipe);
+        if (!module) {
+            module = build_module(recipe, build);
+        }
     }
-    const CompileLock lock(folder_ / (key.substr(0, 2) + ".lock"));
-    if (auto module = find(key)) {
-        return *module;
+    log_inputs(module->inputs);
+    return std::move(*module);
+}
+
+// A module's entry is a piece that holds the digest of its library, and then its description.
+std::optional<ModuleCache::Module> ModuleCache::find_module(const std::string& recipe) const {
+    std::optional<Piece> entry = find_piece(recipe);
+    if (!entry) {
+        return std::nullopt;
     }
+    const std::string digest = entry->bytes.substr(0, kDigestLength);
+    if (digest != digest_of(read_cached(library_path(digest)))) {
+        return std::nullopt;
+    }
+    return Module{std::make_shared<SharedLibrary>(library_path(digest)), entry->bytes.substr(kDigestLength),
+                  std::move(entry->inputs)};
+}
+
+ModuleCache::Module ModuleCache::build_module(const std::string& recipe, const Builder& build) const {
     const TemporaryFolder work;
-    const fs::path library = work.path() / "module.so";
-    const fs::file_time_type started = now();
-    Built built = build(work.path(), library);
-    return store(key, std::move(built), read_file(library), started);
-}
-
-std::optional<ModuleCache::Module> ModuleCache::find(const std::string& key) const {
+    const fs::path built = fs::absolute(work.path() / "module.so");
+    Module module;
     try {
-        std::optional<CacheEntry> entry = read_entry(entry_path(key));
-        if (!entry) {
-            return std::nullopt;
-        }
-        const fs::path library = library_path(entry->library_digest);
-        if (entry->library_digest != digest_of(read_file(library))) {
-            return std::nullopt;
-        }
-        std::error_code ignored;
-        fs::last_write_time(library, now(), ignored);
-        return Module{std::make_shared<SharedLibrary>(library), std::move(entry->built.description)};
+        module.description = build(built.parent_path(), built, module.inputs);
     } catch (const InputError&) {
-        return std::nullopt;
+        log_inputs(module.inputs);
+        throw;
     }
-}
-
-ModuleCache::Module ModuleCache::store(const std::string& key, Built built, const std::string& library,
-                                       fs::file_time_type started) const {
-    CacheEntry entry{digest_of(library), digest_of_inputs(built.inputs), std::move(built)};
+    const std::string library = read_file(built);
+    const std::string digest = digest_of(library);
     trim();
-    write_file(library_path(entry.library_digest), library);
-    write_entry(entry_path(key), entry, started);
-    return {std::make_shared<SharedLibrary>(library_path(entry.library_digest)), std::move(entry.built.description)};
+    write_file(library_path(digest), library);
+    keep_piece(recipe, {digest + module.description, module.inputs});
+    module.library = std::make_shared<SharedLibrary>(library_path(digest));
+    return module;
 }
 
-std::optional<std::string> ModuleCache::find_piece(const std::string& recipe) const {
-    try {
-        std::optional<CacheEntry> entry = read_entry(entry_path(digest_of(kEntryFormat + recipe)));
-        return entry ? std::optional(std::move(entry->built.description)) : std::nullopt;
-    } catch (const InputError&) {
+std::optional<ModuleCache::Piece> ModuleCache::find_piece(const std::string& recipe) const {
+    const std::string entry = read_cached(entry_path(recipe));
+    const std::string payload = entry.substr(std::min(kDigestLength, entry.size()));
+    if (!entry.starts_with(digest_of(payload))) {
         return std::nullopt;
     }
+    Piece piece;
+    std::string inputs;
+    from_bytes(payload, piece.bytes, inputs);
+    piece.inputs = Inputs::decode(inputs);
+    return piece.inputs.have_changed() ? std::nullopt : std::optional(std::move(piece));
 }
 
-void ModuleCache::keep_piece(const std::string& recipe, const Built& piece, fs::file_time_type started) const {
-    write_entry(entry_path(digest_of(kEntryFormat + recipe)), {"", digest_of_inputs(piece.inputs), piece}, started);
+void ModuleCache::keep_piece(const std::string& recipe, const Piece& piece) const {
+    const std::string payload = to_bytes(piece.bytes, piece.inputs.encode());
+    write_file(entry_path(recipe), digest_of(payload) + payload);
 }
 
 void ModuleCache::trim() const {

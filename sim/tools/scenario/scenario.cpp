@@ -6,6 +6,7 @@
 
 #include "peripherals/core/diagnostic_codes.hpp"
 #include "sim/program/optimisation_level.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
@@ -231,6 +232,7 @@ std::vector<Step> read_steps(const Literal& list, const fs::path& file) {
 
 Scenario read_scenario(const fs::path& file) {
     Scenario scenario{.file = fs::absolute(file).lexically_normal()};
+    log_file(scenario.file);
     const Literal root = parse_yaml(read_file(scenario.file, kLargestScenario), scenario.file);
     if (root.kind != Literal::Kind::Record) {
         throw InputError(scenario.file, std::max(root.line, 1),

@@ -185,12 +185,6 @@ void Suite::fill_cache(const std::vector<Case*>& builders) const {
     ProcessPool{work, done, options_.should_stop}.run(builders.size(), options_.jobs);
 }
 
-void Suite::for_each_case(const std::function<void(const fs::path&, const Project&, const Program*)>& visit) const {
-    for (const Case& test : cases_) {
-        visit(test.scenario.file, test.project, test.engine ? &test.engine->program() : nullptr);
-    }
-}
-
 void Suite::note(const std::string& text) {
     if (std::ranges::find(notes_, text) == notes_.end()) {
         notes_.push_back(text);

@@ -38,9 +38,6 @@ public:
     explicit Suite(SuiteOptions options);
 
     std::size_t size() const { return cases_.size(); }
-    /// `visit` gets each scenario's file and project, and its program if that could be built.
-    void for_each_case(
-        const std::function<void(const std::filesystem::path&, const Project&, const Program*)>& visit) const;
     /// The compiler's warnings and the projects' notes, each once.
     const std::vector<std::string>& notes() const { return notes_; }
 

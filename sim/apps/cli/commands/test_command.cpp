@@ -165,6 +165,9 @@ public:
         options_.seed = choice_.seed;
         options_.board_arguments = choice_.arguments();
         options_.measures_coverage = !coverage_.empty();
+        if (watches_) {
+            watch_.emplace();
+        }
         int exit_code = run_suite();
         while (watches_ && wait_for_save()) {
             try {
@@ -181,13 +184,10 @@ private:
     int run_suite() {
         const auto start = std::chrono::steady_clock::now();
         if (watches_) {
-            watch_.refresh();
+            watch_->begin_build();
             scenarios_ = list_scenarios();
         }
         const Suite suite(options_);
-        if (watches_) {
-            watch_files_of(suite);
-        }
         for (const std::string& note : suite.notes()) {
             std::cerr << note;
         }
@@ -204,11 +204,6 @@ private:
         if (std::ranges::any_of(results, &TestResult::has_picture_problem)) {
             std::cout << "If the new pictures are right, accept them with --update\n";
         }
-        for (const TestResult& result : results) {
-            if (watches_ && result.status == Status::Invalid) {
-                watch_.add_files_named_in(result.problems.front().text);
-            }
-        }
         return exit_code_of(results);
     }
 
@@ -220,22 +215,12 @@ private:
         }
     }
 
-    void watch_files_of(const Suite& suite) {
-        suite.for_each_case([&](const fs::path& file, const Project& project, const Program* program) {
-            watch_.add(file);
-            watch_.add_project(project);
-            if (program != nullptr) {
-                std::ranges::for_each(program->inputs, [&](const std::string& input) { watch_.add(input); });
-            }
-        });
-    }
-
     /// False if Ctrl-C comes first.
-    bool wait_for_save() const {
+    bool wait_for_save() {
         std::cout << std::flush;
         std::cerr << (stop_requested() ? "" : "boardless: waiting for a change; Ctrl-C ends\n");
         for (bool has_changed = false; !has_changed && !stop_requested();) {
-            has_changed = watch_.has_changed() || list_scenarios() != scenarios_;
+            has_changed = watch_->has_changed() || list_scenarios() != scenarios_;
             std::this_thread::sleep_for(std::chrono::milliseconds(100));  // An editor may save in several steps.
         }
         return !stop_requested();
@@ -288,7 +273,7 @@ private:
     fs::path page_;
     fs::path coverage_;
     bool watches_ = false;
-    FileWatch watch_;
+    std::optional<FileWatch> watch_;
     std::vector<fs::path> scenarios_;
 };
 

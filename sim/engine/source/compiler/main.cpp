@@ -1,11 +1,10 @@
-// boardless-cc FOLDER CACHE IDENTITY: compiles the request in FOLDER into a host module and its manifest. It keeps
-// pieces in the folder CACHE, for as long as its IDENTITY is the same.
-// boardless-cc FOLDER HEADERS: only writes headers for an editor there, and prints its flags.
+// boardless-cc FOLDER CACHE IDENTITY HEADERS: compiles the request in FOLDER into a host module and its manifest.
+// It keeps pieces in the folder CACHE, for as long as its IDENTITY is the same. If HEADERS is not empty, it only writes
+// an editor's headers into that folder, and prints the editor's flags.
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
-#include <cstdlib>
 #include <iostream>
 
 #include "sim/engine/source/compiler/bitcode.hpp"
@@ -22,6 +21,7 @@
 #include "sim/engine/source/compiler/workers.hpp"
 #include "sim/engine/source/module/encoding.hpp"
 #include "sim/engine/source/sdk/generator/chip_header.hpp"
+#include "sim/support/cache/digest.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 
@@ -58,16 +58,16 @@ void shape_and_charge(ParsedProgram& program, const Device& device, const PieceC
         units.push_back(bitcode_of(*std::exchange(unit, nullptr)));
     }
     for_each_job(units.size(), [&](std::size_t i) {
-        const std::string recipe = device.name + std::to_string(program.levels[i]) + units[i];
-        if (std::optional<std::string> kept = cache.find(recipe)) {
-            units[i] = std::move(*kept);
+        const std::string recipe = std::to_string(program.levels[i]) + units[i];
+        if (std::optional<PieceCache::Piece> kept = cache.find(recipe)) {
+            units[i] = std::move(kept->bytes);
             return;
         }
         llvm::LLVMContext own_context;
         const std::unique_ptr<llvm::Module> unit = load_bitcode(units[i], own_context);
         shape_and_charge(*unit, program.levels[i], device);
         units[i] = bitcode_of(*unit);
-        cache.keep(recipe, units[i]);
+        cache.keep(recipe, {units[i]});
     });
     for (std::size_t i = 0; i < units.size(); ++i) {
         program.units[i] = load_bitcode(units[i], context);
@@ -77,54 +77,67 @@ void shape_and_charge(ParsedProgram& program, const Device& device, const PieceC
     }
 }
 
-void compile(const std::filesystem::path& folder, const char* editor_headers, const PieceCache& cache) {
-    const auto request = decode<BuildRequest>(read_file(folder / kRequestFile));
+const Device& device_of(const BuildRequest& request) {
     const Device* device = request.imported_chip ? &add_device(*request.imported_chip) : find_device(request.device);
     if (device == nullptr) {
         throw InputError("there are no tables for the chip '" + request.device + "'");
     }
-    write_chip_headers(SdkLayout().chip_headers, *device);
-    if (editor_headers != nullptr) {
-        for (const std::string& flag : prepare_editor_view(request, *device, editor_headers)) {
+    return *device;
+}
+
+void compile(const BuildRequest& request, const Device& device, const PieceCache& cache, Inputs& inputs,
+             const std::filesystem::path& folder) {
+    llvm::LLVMContext context;
+    ParsedProgram parsed = parse(request, device, cache, inputs, context);
+    refuse_if_too_large(parsed);
+    shape_and_charge(parsed, device, cache, context);
+
+    Manifest manifest{.program = {.device = device.name,
+                                  .config = parsed.config,
+                                  .model = kCostModels.at(request.level),
+                                  .warnings = parsed.warnings}};
+    const std::unique_ptr<llvm::Module> linked = link(parsed, device);
+    const std::unique_ptr<llvm::Module> host = make_host_module(context);
+    lower(*linked, device, request.probes, *host, manifest);
+    note_unlinked(parsed.outlines, manifest.program);
+    emit(*host, request.probes != Probes::Debug, cache, folder / kLibraryFile);
+    write_file(folder / kManifestFile, encode(manifest));
+}
+
+void serve_request(const std::filesystem::path& folder, const std::string& cache_folder, const std::string& identity,
+                   const std::string& editor_headers, Inputs& inputs) {
+    const auto request = decode<BuildRequest>(read_file(folder / kRequestFile));
+    const Device& device = device_of(request);
+    write_chip_headers(SdkLayout().chip_headers, device);
+    if (!editor_headers.empty()) {
+        for (const std::string& flag : prepare_editor_view(request, device, editor_headers)) {
             std::cout << flag << '\0';
         }
         return;
     }
-    llvm::LLVMContext context;
-    ParsedProgram parsed = parse(request, *device, cache, context);
-    refuse_if_too_large(parsed);
-    shape_and_charge(parsed, *device, cache, context);
-
-    Manifest manifest{.program = {.device = device->name,
-                                  .config = parsed.config,
-                                  .model = kCostModels.at(request.level),
-                                  .warnings = parsed.warnings,
-                                  .inputs = {parsed.inputs.begin(), parsed.inputs.end()}}};
-    const std::unique_ptr<llvm::Module> linked = link(parsed, *device);
-    const std::unique_ptr<llvm::Module> host = make_host_module(context);
-    lower(*linked, *device, request.probes, *host, manifest);
-    note_unlinked(parsed.outlines, manifest.program);
-    emit(*host, request.probes != Probes::Debug, cache, folder / kLibraryFile);
-    write_file(folder / kManifestFile, encode(manifest));
+    const BuildRequest chip{.device = request.device, .imported_chip = request.imported_chip};
+    compile(request, device, PieceCache(cache_folder, identity + digest_of(encode(chip))), inputs, folder);
 }
 
 }  // namespace
 }  // namespace boardless::compiler
 
 int main(int argc, char** argv) {
-    if (argc != 3 && argc != 4) {
+    using namespace boardless;
+    if (argc != 5) {
         std::cerr << "boardless-cc is run by boardless, and is not for direct use\n";
-        return boardless::kExitBadInput;
+        return kExitBadInput;
     }
-    // If a signal ends this program, its caller still clears that folder away.
-    setenv("TMPDIR", argv[1], 1);
+    const std::filesystem::path folder = argv[1];
+    Inputs inputs;
     try {
-        using boardless::compiler::PieceCache;
-        boardless::compiler::compile(argv[1], argc == 3 ? argv[2] : nullptr,
-                                     argc == 3 ? PieceCache() : PieceCache(argv[2], argv[3]));
-        return boardless::kExitFine;
-    } catch (const boardless::InputError& error) {
+        compiler::serve_request(folder, argv[2], argv[3], argv[4], inputs);
+        write_file(folder / kInputsFile, inputs.encode());
+        return kExitFine;
+    } catch (const InputError& error) {
         std::cerr << error.what() << '\n';
-        return boardless::kExitBadInput;
+        // Not write_file(), which would throw again if the error is a full disk.
+        std::ofstream(folder / kInputsFile, std::ios::binary) << inputs.encode();
+        return kExitBadInput;
     }
 }

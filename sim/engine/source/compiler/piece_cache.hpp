@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+
 #include "sim/support/cache/module_cache.hpp"
 
 namespace boardless::compiler {
@@ -9,26 +10,18 @@ namespace boardless::compiler {
 /// The results of the slow steps, by file, so that an edit costs little more than its own file.
 class PieceCache {
 public:
-    /// Keeps nothing.
-    PieceCache() = default;
-    /// `compiler` changes whenever this program does.
-    PieceCache(const std::filesystem::path& folder, std::string compiler)
-        : cache_(ModuleCache::in(folder)), compiler_(std::move(compiler)) {}
+    using Piece = ModuleCache::Piece;
 
-    std::optional<std::string> find(const std::string& recipe) const {
-        return cache_ ? cache_->find_piece(compiler_ + recipe) : std::nullopt;
-    }
-    /// `inputs` are the files that it was made from, besides its recipe.
-    void keep(const std::string& recipe, std::string piece, std::vector<std::string> inputs = {}) const {
-        if (cache_) {
-            cache_->keep_piece(compiler_ + recipe, {std::move(inputs), std::move(piece)}, started_);
-        }
-    }
+    /// `setup` is what every piece depends on: this program, and the chip.
+    PieceCache(const std::filesystem::path& folder, std::string setup)
+        : cache_(ModuleCache::in(folder)), setup_(std::move(setup)) {}
+
+    std::optional<Piece> find(const std::string& recipe) const { return cache_.find_piece(setup_ + recipe); }
+    void keep(const std::string& recipe, const Piece& piece) const { cache_.keep_piece(setup_ + recipe, piece); }
 
 private:
-    std::optional<ModuleCache> cache_;
-    std::string compiler_;
-    std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
+    ModuleCache cache_;
+    std::string setup_;
 };
 
 }  // namespace boardless::compiler

@@ -9,11 +9,12 @@
 
 #include "sim/engine/source/module/compile_progress.hpp"
 #include "sim/engine/source/module/encoding.hpp"
+#include "sim/support/cache/build_tool.hpp"
+#include "sim/support/cache/input_log.hpp"
 #include "sim/support/cache/module_cache.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/installation.hpp"
-#include "sim/support/process.hpp"
 
 namespace boardless {
 namespace {
@@ -30,10 +31,15 @@ fs::path compiler_path() {
     return libexec_folder() / "boardless-cc";
 }
 
-/// The command's first argument is its work folder. Gives what it prints.
-std::string run_compiler(const std::string& request_bytes, const std::vector<std::string>& command) {
-    write_file(fs::path(command.at(1)) / kRequestFile, request_bytes);
-    ProcessResult result = run_process(command);
+/// Gives what it prints.
+std::string run_compiler(const std::string& request_bytes, const fs::path& work, const ModuleCache& cache,
+                         Inputs& inputs, const fs::path& editor_headers = {}) {
+    write_file(work / kRequestFile, request_bytes);
+    ProcessResult result =
+        run_build_tool({compiler_path(), work, cache.folder(), identity_of(compiler_path()), editor_headers}, work);
+    if (fs::exists(work / kInputsFile)) {
+        inputs.merge(Inputs::decode(read_file(work / kInputsFile)));
+    }
     result.errors.erase(result.errors.find_last_not_of('\n') + 1);
     if (result.exit_code == kExitBadInput) {
         throw InputError::verbatim(result.errors);
@@ -59,18 +65,20 @@ std::string with_display_paths(const std::string& warnings) {
 }  // namespace
 
 CompiledModule compile_module(const BuildRequest& request) {
-    const fs::path compiler = compiler_path();
     const std::string request_bytes = encode(request);
     const ModuleCache cache = ModuleCache::of_user();
-    const auto compile = [&](const fs::path& work, const fs::path& library) {
+    const auto compile = [&](const fs::path& work, const fs::path& library, Inputs& inputs) {
         const CompileProgress progress(request);
-        run_compiler(request_bytes, {compiler, work, cache.folder(), identity_of(compiler)});
+        for (const fs::path& source : request.sources) {
+            log_file(source);  // The compiler lists nothing if it crashes.
+        }
+        run_compiler(request_bytes, work, cache, inputs);
         fs::rename(work / kLibraryFile, library);
-        const std::string manifest = read_file(work / kManifestFile);
-        return ModuleCache::Built{decode<Manifest>(manifest).program.inputs, manifest};
+        return read_file(work / kManifestFile);
     };
-    const ModuleCache::Module cached = cache.find_or_build(identity_of(compiler) + request_bytes, compile);
+    const ModuleCache::Module cached = cache.find_or_build(identity_of(compiler_path()) + request_bytes, compile);
     CompiledModule module{decode<Manifest>(cached.description), cached.library};
+    module.manifest.program.inputs = cached.inputs.files();
     module.manifest.program.warnings = with_display_paths(module.manifest.program.warnings);
     // Expressions ask how wide a double is, even where no variable is one.
     module.manifest.program.types.push_back({TypeInfo::Kind::Float, "double", request.wide_double ? 8 : 4});
@@ -80,7 +88,9 @@ CompiledModule compile_module(const BuildRequest& request) {
 
 std::vector<std::string> editor_flags(const BuildRequest& request, const fs::path& headers) {
     const TemporaryFolder work;
-    std::istringstream words(run_compiler(encode(request), {compiler_path(), work.path(), headers}));
+    Inputs inputs;
+    std::istringstream words(
+        run_compiler(encode(request), work.path(), ModuleCache::of_user(), inputs, fs::absolute(headers)));
     std::vector<std::string> flags;
     for (std::string word; std::getline(words, word, '\0');) {
         flags.push_back(word);

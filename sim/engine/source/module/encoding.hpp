@@ -19,6 +19,7 @@ Value decode(const std::string& bytes);
 
 /// The files that the compiler writes into its work folder, beside the request.
 inline constexpr const char* kRequestFile = "request";
+inline constexpr const char* kInputsFile = "inputs";  ///< Also after an error.
 inline constexpr const char* kManifestFile = "manifest";
 inline constexpr const char* kLibraryFile = "firmware.so";
 

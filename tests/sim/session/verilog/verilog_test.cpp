@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "tests/harness/paths.hpp"
 #include "tests/harness/workspace.hpp"
 
@@ -71,6 +73,43 @@ TEST_F(VerilogPart, IsClockedWiredAndChecked) {
     const ProcessResult broken = run("q = 'RD0'");
     EXPECT_EQ(broken.exit_code, 2);
     EXPECT_THAT(broken.errors, AllOf(HasSubstr("my board/counter.v:2: error:"), HasSubstr("missing")));
+}
+
+// Each change breaks the design, so that only the first run needs the slow C++ compiler.
+TEST_F(VerilogPart, ACachedDesignFollowsItsIncludes) {
+    namespace fs = std::filesystem;
+    const std::string good = "`define LEVEL 1\n";
+    workspace.write("main.c", "int main(void) {}");
+    workspace.write("boardless.toml",
+                    "[firmware]\nsources = ['main.c']\n[parts.p]\ntype = 'verilog'\ntop = 'top'\n"
+                    "sources = ['one/top.v', 'two/empty.v']\npins = { q = 'RD0' }\n");
+    workspace.write("one/top.v", "`include \"level.vh\"\nmodule top(output q); assign q = `LEVEL; endmodule\n");
+    workspace.write("two/empty.v", "");
+    fs::create_symlink(workspace.write("good.vh", good), workspace.path("two/level.vh"));
+    workspace.write("poison/cstdint", "#error");
+    fs::permissions(
+        workspace.write("tools/clang++-19",
+                        "#!/bin/sh\necho saved_meanwhile > good.vh\nPATH=${PATH#*:} exec clang++-19 \"$@\""),
+        fs::perms::owner_all);
+    const auto errors = [&] {
+        return run_process({"env", "PATH=" + workspace.path("tools").string() + ":" + std::getenv("PATH"),
+                            "CPATH=" + workspace.path("poison").string(), build_folder() / "bin/boardless", "run",
+                            "--headless"},
+                           workspace.path())
+            .errors;
+    };
+    EXPECT_EQ(errors(), "");
+    EXPECT_THAT(errors(), HasSubstr("error:"));
+    workspace.write("good.vh", good);
+    EXPECT_EQ(errors(), "");
+    EXPECT_EQ(workspace.read("good.vh"), good) << "it came from the cache";
+
+    workspace.write("one/level.vh.sv", "shadow");
+    EXPECT_THAT(errors(), HasSubstr("error:"));
+    fs::remove(workspace.path("one/level.vh.sv"));
+    fs::remove(workspace.path("two/level.vh"));
+    fs::create_symlink(workspace.write("bad.vh", "elsewhere"), workspace.path("two/level.vh"));
+    EXPECT_THAT(errors(), HasSubstr("error:"));
 }
 
 struct Twins : testing::TestWithParam<const char*> {};

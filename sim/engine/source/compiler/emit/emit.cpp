@@ -83,8 +83,8 @@ void verify(const llvm::Module& host) {
 
 std::string compile(const Partition& part, const PieceCache& cache) {
     const std::string recipe = std::to_string(static_cast<int>(part.effort)) + part.bitcode;
-    if (std::optional<std::string> kept = cache.find(recipe)) {
-        return *kept;
+    if (std::optional<PieceCache::Piece> kept = cache.find(recipe)) {
+        return kept->bytes;
     }
     llvm::LLVMContext context;  // One for each thread.
     context.setDiscardValueNames(true);
@@ -93,7 +93,7 @@ std::string compile(const Partition& part, const PieceCache& cache) {
     const std::unique_ptr<llvm::TargetMachine> target = make_target(part.effort);
     run_optimizer(*host, *target, part.effort);
     const std::string object = make_object(*host, *target);
-    cache.keep(recipe, object);
+    cache.keep(recipe, {object});
     return object;
 }
 

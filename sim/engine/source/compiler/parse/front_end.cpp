@@ -64,40 +64,6 @@ std::vector<std::string> headers_read(const Batch& batch) {
     return {headers.begin(), headers.end()};
 }
 
-/// Each compile has a folder of its own, which must show neither in a recipe nor in what is kept.
-std::string replace_folder(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
-    return llvm::join(llvm::to_vector(llvm::split(text, from)), to);
-}
-
-/// `recipe` is empty if the batch cannot be kept.
-void compile(Batch& batch, const std::vector<std::string>& command, const fs::path& preamble, std::string recipe,
-             const PieceCache& cache) {
-    constexpr llvm::StringLiteral kAnyFolder = "<work>";
-    const std::string folder = folder_for_temporaries();
-    if (!recipe.empty()) {
-        recipe = replace_folder(recipe, folder, kAnyFolder) + batch.workarounds.preamble();
-        for (const fs::path& source : batch.sources) {
-            recipe += '\0' + source.string();
-        }
-    }
-    if (const std::optional<std::string> kept = recipe.empty() ? std::nullopt : cache.find(recipe)) {
-        const auto [errors, output] = llvm::StringRef(*kept).split('\0');
-        batch.result = {0, output.str(), replace_folder(errors, kAnyFolder, folder)};
-    } else {
-        run_clang(batch, command, preamble);
-        if (!recipe.empty() && batch.result.exit_code == 0) {
-            std::vector<std::string> inputs = headers_read(batch);
-            const SdkLayout sdk;
-            std::erase_if(inputs, [&](const std::string& header) { return sdk.is_generated(header); });
-            inputs.push_back(sdk.standard_headers / "boardless/prelude.h");
-            inputs.insert(inputs.end(), batch.sources.begin(), batch.sources.end());
-            cache.keep(recipe, replace_folder(batch.result.errors, folder, kAnyFolder) + '\0' + batch.result.output,
-                       inputs);
-        }
-    }
-    batch.messages = read_clang_messages(batch.result.errors);
-}
-
 /// Cuts bitcode files that were written one after another. Each is a magic word and then blocks, which give their size.
 void split_bitcode(llvm::StringRef rest, std::vector<std::string>& files) {
     constexpr llvm::StringLiteral kMagic = "BC\xC0\xDE";
@@ -170,8 +136,7 @@ bool is_assembly_file(const fs::path& source) {
     return extension == ".s" || extension == ".asm";
 }
 
-FrontEndResult run_front_end(const BuildRequest& request, const Device& device, const PieceCache& cache,
-                             bool keeps_unused) {
+FrontEndResult run_front_end(const BuildRequest& request, const Device& device, Inputs& inputs, bool keeps_unused) {
     const SdkLayout sdk;
     const TemporaryFolder scratch;
     FrontEndResult result;
@@ -190,31 +155,28 @@ FrontEndResult run_front_end(const BuildRequest& request, const Device& device, 
     std::vector<Batch> batches;
     add_batches(batches, sources, std::min((sources.size() + worker_count() - 1) / worker_count(), kLargestBatch));
 
-    std::set<std::string> chip_headers;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(sdk.chip_headers)) {
-        chip_headers.insert(entry.path());
-    }
-    const std::string chip =
-        digest_of_inputs({chip_headers.begin(), chip_headers.end()}) + digest_of_inputs({sdk.flags});
     // Each round adds a workaround that was not there, and a file has only so many, so this ends.
-    for (int round = 0; !std::ranges::all_of(batches, &Batch::is_settled); ++round) {
+    while (!std::ranges::all_of(batches, &Batch::is_settled)) {
         std::vector<std::string> command = clang_command(request, device);
         if (keeps_unused) {
             command.emplace_back("-femit-all-decls");
         }
-        const std::optional<std::string> rules = tree.digest_of_rules();
-        const std::string recipe =
-            rules ? fmt::format("{} {} {} {}", round, *rules, chip, fmt::join(command, "\n")) : "";
         std::ranges::copy(tree.clang_flags(), std::back_inserter(command));
         for_each_job(batches.size(), [&](std::size_t i) {
             if (!batches[i].is_settled) {
-                compile(batches[i], command, scratch.path() / fmt::format("preamble{}.h", i), recipe, cache);
+                run_clang(batches[i], command, scratch.path() / fmt::format("preamble{}.h", i));
+                batches[i].messages = read_clang_messages(batches[i].result.errors);
             }
         });
         batches = review(std::move(batches), sdk, tree);
     }
 
     std::erase_if(result.inputs, [&](const std::string& input) { return sdk.is_generated(input); });
+
+    for (const std::string& input : result.inputs) {
+        inputs.note_contents(input);
+        inputs.note_names(input, "*.[hH]");
+    }
 
     Messages errors;
     for (const Batch& batch : batches) {

@@ -23,7 +23,7 @@ bool is_assembly_file(const std::filesystem::path& source);
 
 /// Runs clang over the C files. One that fails for something that XC16 accepts is compiled again with a workaround.
 /// Other errors throw InputError. With `keeps_unused`, the bitcode also has the static functions that nothing calls.
-FrontEndResult run_front_end(const BuildRequest& request, const Device& device, const PieceCache& cache,
+FrontEndResult run_front_end(const BuildRequest& request, const Device& device, Inputs& inputs,
                              bool keeps_unused = false);
 
 }  // namespace boardless::compiler

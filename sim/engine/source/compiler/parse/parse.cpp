@@ -16,11 +16,10 @@
 namespace boardless::compiler {
 namespace {
 
-void read_assembly_files(const BuildRequest& request, AssemblySymbols& symbols, std::set<std::string>& inputs) {
+void read_assembly_files(const BuildRequest& request, AssemblySymbols& symbols, Inputs& inputs) {
     for (const std::filesystem::path& source : request.sources) {
         if (is_assembly_file(source)) {
-            inputs.insert(source.string());
-            const std::string text = normalise_source(read_file(source));
+            const std::string text = normalise_source(inputs.read(source));
             for (const auto& [name, line] : assembly_symbols(text)) {
                 symbols.emplace(name, AssemblySymbol{{source, line}, routine_at(text, line)});
             }
@@ -75,8 +74,8 @@ void refuse_delay_without_clock(const Modules& units) {
 
 class Parser {
 public:
-    Parser(const Device& device, const PieceCache& cache, llvm::LLVMContext& context)
-        : device_(device), cache_(cache), context_(context) {}
+    Parser(const Device& device, const PieceCache& cache, Inputs& inputs, llvm::LLVMContext& context)
+        : device_(device), cache_(cache), inputs_(inputs), context_(context) {}
 
     ParsedProgram run(const BuildRequest& request) {
         wants_outlines_ = request.probes == Probes::Lines;
@@ -95,7 +94,7 @@ public:
         route_external_variables(program_.units, device_);
         stand_in_for_assembly(program_.units, assembly_symbols_, device_, warnings_);
         mark_registers(program_.units, program_.units, device_);
-        add_library(program_, request, device_, context_);
+        add_library(program_, request, device_, inputs_, context_);
         mark_registers(program_.library, program_.units, device_);
         stand_in_for_built_ins(program_, warnings_);
         program_.warnings = print_warnings(warnings_);
@@ -105,10 +104,9 @@ public:
 private:
     /// The files of one project, each on its own.
     Modules compile(const BuildRequest& project) {
-        FrontEndResult compiled = run_front_end(project, device_, cache_);
-        program_.inputs.merge(compiled.inputs);
+        FrontEndResult compiled = run_front_end(project, device_, inputs_);
         llvm::append_range(warnings_, compiled.warnings);
-        read_assembly_files(project, assembly_symbols_, program_.inputs);
+        read_assembly_files(project, assembly_symbols_, inputs_);
         Modules units;
         for (const std::string& bitcode : compiled.bitcode) {
             llvm::Module& unit = *units.emplace_back(load_bitcode(bitcode, context_));
@@ -136,14 +134,15 @@ private:
         }
         const auto is_unused = [](const Message& message) { return message.text.starts_with("unused function"); };
         if (llvm::any_of(compiled.warnings, is_unused)) {
-            for (const std::string& bitcode : run_front_end(project, device_, cache_, true).bitcode) {
+            for (const std::string& bitcode : run_front_end(project, device_, inputs_, true).bitcode) {
                 add_outlines(*load_bitcode(bitcode, context_), program_.outlines);
             }
         }
     }
 
     const Device& device_;
-    const PieceCache& cache_;
+    [[maybe_unused]] const PieceCache& cache_;
+    Inputs& inputs_;
     llvm::LLVMContext& context_;
     ParsedProgram program_;
     AssemblySymbols assembly_symbols_;
@@ -153,9 +152,9 @@ private:
 
 }  // namespace
 
-ParsedProgram parse(const BuildRequest& request, const Device& device, const PieceCache& cache,
+ParsedProgram parse(const BuildRequest& request, const Device& device, const PieceCache& cache, Inputs& inputs,
                     llvm::LLVMContext& context) {
-    return Parser(device, cache, context).run(request);
+    return Parser(device, cache, inputs, context).run(request);
 }
 
 }  // namespace boardless::compiler

@@ -27,11 +27,10 @@ struct ParsedProgram {
     std::vector<UnlinkedFunction> outlines;              ///< For Probes::Lines: all the functions of the units.
     ConfigWords config;
     std::string warnings;
-    std::set<std::string> inputs;  ///< Files read and folders searched; a change to one outdates the module.
 };
 
 /// A compile error throws InputError with the compiler's messages.
-ParsedProgram parse(const BuildRequest& request, const Device& device, const PieceCache& cache,
+ParsedProgram parse(const BuildRequest& request, const Device& device, const PieceCache& cache, Inputs& inputs,
                     llvm::LLVMContext& context);
 
 }  // namespace boardless::compiler

@@ -47,7 +47,8 @@ void place_program_objects(Modules& units, const Device& device);
 void route_external_variables(Modules& units, const Device& device);
 void warn_of_disagreements(const Modules& units, Messages& warnings);
 void warn_of_miswritten_handlers(const Modules& units, const Device& device, Messages& warnings);
-void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, llvm::LLVMContext& context);
+void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, Inputs& inputs,
+                 llvm::LLVMContext& context);
 
 /// For those that neither the program nor its library defines.
 void stand_in_for_built_ins(ParsedProgram& program, Messages& warnings);

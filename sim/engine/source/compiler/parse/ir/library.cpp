@@ -54,11 +54,10 @@ std::unique_ptr<llvm::Module> compile_legacy_library(const BuildRequest& request
     return open_bitcode(result.output, source, context);
 }
 
-Modules open_library(const fs::path& folder, llvm::LLVMContext& context, std::set<std::string>& inputs) {
+Modules open_library(const fs::path& folder, llvm::LLVMContext& context, Inputs& inputs) {
     Modules modules;
     for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
-        inputs.insert(file.string());
-        modules.push_back(open_bitcode(read_file(file), file, context));
+        modules.push_back(open_bitcode(inputs.read(file), file, context));
     }
     return modules;
 }
@@ -168,14 +167,14 @@ std::set<std::string> undefined_names(const Modules& units) {
 
 }  // namespace
 
-void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device,
+void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, Inputs& inputs,
                  llvm::LLVMContext& context) {
     const std::set<std::string> names = undefined_names(program.units);
     if (names.empty()) {
         return;
     }
     const fs::path folder = SdkLayout().library / (request.wide_double ? "double64" : "double32");
-    Modules library = open_library(folder, context, program.inputs);
+    Modules library = open_library(folder, context, inputs);
     if (llvm::any_of(names, [&](const std::string& name) { return find_definition(library, name) == nullptr; })) {
         library.push_back(compile_legacy_library(request, device, context));
     }

@@ -57,18 +57,6 @@ bool SourceTree::rewrite(const fs::path& path) {
     return is_changed;
 }
 
-std::optional<std::string> SourceTree::digest_of_rules() const {
-    if (std::ranges::any_of(files_, [](const auto& file) { return !file.second.rules.early_calls.empty(); })) {
-        return std::nullopt;
-    }
-    std::vector<std::string> places;
-    std::ranges::copy_if(inputs_, std::back_inserter(places), [&](const std::string& input) {
-        std::error_code ignored;
-        return !sdk_.is_generated(input) && !fs::is_regular_file(input, ignored);
-    });
-    return digest_of_inputs(places) + (uses_field_macros_ ? "fields" : "");
-}
-
 std::vector<std::string> SourceTree::clang_flags() const {
     std::vector<std::string> flags;
     if (uses_field_macros_) {

@@ -24,8 +24,6 @@ public:
     bool allow_early_calls(const std::filesystem::path& file, const std::string& function, int line);
 
     std::vector<std::string> clang_flags() const;
-    /// Changes with what decides the copies, besides each file's own text. Nothing if a workaround has a say in them.
-    std::optional<std::string> digest_of_rules() const;
     /// The names in #include lines that clang would not find as they are written, with the files that they mean.
     const std::map<std::string, std::filesystem::path>& respelled() const { return respelled_; }
 
