@@ -162,6 +162,7 @@ struct Device {
     bool is_imported = false;
     std::string
         assumed;  ///< What its tables take for granted, worded for the user. Empty if a data sheet confirms them.
+    bool has_unconfirmed_config = false;  ///< No header confirms the names of its configuration settings.
     double supply_volts = 0;
     unsigned most_mips = 0;
     unsigned clocks_per_cycle = 0;  ///< Fosc / Fcy.

@@ -173,6 +173,7 @@ Device read_device(const std::string& name, const DeviceTableViews& tables) {
     Device device{.name = name,
                   .family = facts.at("family"),
                   .assumed = facts.contains("assumed") ? facts.at("assumed") : "",
+                  .has_unconfirmed_config = facts.contains("config") && facts.at("config") == "unconfirmed",
                   .supply_volts = count("supply_millivolts") / 1000.0,
                   .most_mips = count("most_mips"),
                   .clocks_per_cycle = count("clocks_per_cycle"),
