@@ -178,7 +178,7 @@ void I2cTarget::report_lost_byte(Time time) const {
             called_address(), part_.id(), address_, 2 * address_);
     };
     part_.bench().findings.report(
-        {.code = "no-acknowledge", .subject = part_.id(), .time = time, .describe = describe});
+        {.code = DiagnosticCode::NoAcknowledge, .subject = part_.id(), .time = time, .describe = describe});
 }
 
 void I2cTarget::report_missing_pull_up(std::uint32_t line, Time time) const {
@@ -190,7 +190,7 @@ void I2cTarget::report_missing_pull_up(std::uint32_t line, Time time) const {
             part_.id(), is_data ? "sda" : "scl", pins_.pins()[is_data ? 0 : 1].name());
     };
     part_.bench().findings.report(
-        {.code = "floating-input", .subject = part_.id(), .time = time, .describe = std::cref(describe)});
+        {.code = DiagnosticCode::FloatingInput, .subject = part_.id(), .time = time, .describe = std::cref(describe)});
 }
 
 }  // namespace boardless

@@ -59,7 +59,7 @@ void ParallelTarget::report_shared_read(Time time) const {
             part_.id());
     };
     part_.bench().findings.report(
-        {.code = "pin-contention", .subject = part_.id(), .time = time, .describe = describe});
+        {.code = DiagnosticCode::PinContention, .subject = part_.id(), .time = time, .describe = describe});
 }
 
 void ParallelTarget::report_late_read(Time time) const {
@@ -68,7 +68,7 @@ void ParallelTarget::report_late_read(Time time) const {
             "{}: the bus was read {} after E fell, but stays valid for only {} (tDHR); read it before lowering E",
             part_.id(), format_nanoseconds(time - fell_), format_nanoseconds(read_hold_));
     };
-    part_.bench().findings.report({.code = "bus-timing",
+    part_.bench().findings.report({.code = DiagnosticCode::BusTiming,
                                    .subject = part_.id() + ".tDHR",
                                    .time = time,
                                    .describe = describe,

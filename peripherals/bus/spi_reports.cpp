@@ -47,7 +47,8 @@ void SpiTarget::report_cut_byte(Time time) {
             "(SPIRBF) first",
             part_.id(), ports_.select->basename(), ports_.select->pin().name(), bit_count_);
     };
-    part_.bench().findings.report({.code = "lost-data", .subject = part_.id(), .time = time, .describe = describe});
+    part_.bench().findings.report(
+        {.code = DiagnosticCode::LostData, .subject = part_.id(), .time = time, .describe = describe});
 }
 
 void SpiTarget::check_between_bytes(int index, Time time) const {
@@ -61,8 +62,10 @@ void SpiTarget::check_between_bytes(int index, Time time) const {
             "(SPIRBF) first",
             part_.id(), port.basename(), port.pin().name(), bit_count_);
     };
-    part_.bench().findings.report(
-        {.code = "lost-data", .subject = part_.id() + ".dc", .time = time, .describe = std::cref(describe)});
+    part_.bench().findings.report({.code = DiagnosticCode::LostData,
+                                   .subject = part_.id() + ".dc",
+                                   .time = time,
+                                   .describe = std::cref(describe)});
 }
 
 void SpiTarget::report_shared_byte(Time time) const {
@@ -72,7 +75,7 @@ void SpiTarget::report_shared_byte(Time time) const {
             "release each select after its transfer",
             part_.id(), ports_.select->basename(), ports_.select->pin().name());
     };
-    part_.bench().findings.report({.code = "lost-data",
+    part_.bench().findings.report({.code = DiagnosticCode::LostData,
                                    .subject = part_.id() + ".cs",
                                    .time = time,
                                    .describe = describe,

@@ -20,7 +20,7 @@ struct TimingRule {
     Time limit = 0;
     std::string_view what;
     std::string_view remedy;
-    std::string_view code = "bus-timing";
+    DiagnosticCode code = DiagnosticCode::BusTiming;
 };
 
 /// Adds one key for each rule to a part's settings.

@@ -51,7 +51,7 @@ std::size_t DiagnosticLog::find_or_add(const Finding& finding) {
         chain.clear();
     }
     subjects_.emplace_back(finding.subject);
-    diagnostics_.push_back({std::string(finding.code), finding.severity, 1, finding.time, place, finding.describe(),
+    diagnostics_.push_back({finding.code, finding.severity, 1, finding.time, place, finding.describe(),
                             finding.measured, finding.required, std::move(chain)});
     watchers_.notify(diagnostics_.back());
     return diagnostics_.size() - 1;

@@ -17,7 +17,7 @@ namespace boardless {
 
 /// A finding with its place in the firmware, and how often it came up there.
 struct Diagnostic {
-    std::string code;
+    DiagnosticCode code{};
     Severity severity = Severity::Warning;
     std::uint64_t count = 1;
     Time time = 0;      ///< Of the first.

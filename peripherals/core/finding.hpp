@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "peripherals/core/diagnostic_codes.hpp"
 #include "peripherals/core/time.hpp"
 
 namespace boardless {
@@ -18,7 +19,7 @@ constexpr const char* name_of(Severity severity) {
 
 /// A mistake that a model saw. Models never print; the sink adds the firmware's file and line.
 struct Finding {
-    std::string_view code;     ///< A diagnostic code, such as "bus-timing".
+    DiagnosticCode code{};
     std::string_view subject;  ///< Tells apart findings of one code at one place, such as "lcd.tWH".
     Time time = 0;
     /// Says what happened and what to change. Called for the first finding of a place only, so repeats are cheap.

@@ -14,7 +14,8 @@ void report_floating_pin(FindingSink& findings, std::string_view part_id, std::s
                            cause.empty() ? "; make that pin an output (clear its TRIS bit), or tie it to VDD or GND"
                                          : ", because " + cause);
     };
-    findings.report({.code = "floating-input", .subject = pin.name(), .time = time, .describe = std::cref(describe)});
+    findings.report(
+        {.code = DiagnosticCode::FloatingInput, .subject = pin.name(), .time = time, .describe = std::cref(describe)});
 }
 
 PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::move(pins)) {

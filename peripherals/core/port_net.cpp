@@ -175,11 +175,11 @@ void PortNet::report_conflict(LineMask lines, Time time) {
         const auto found = std::ranges::find_if(drives_, [&](std::uint32_t drive) { return (drive & wanted) != 0; });
         return drivers_[found - drives_.begin()].owner;
     };
-    context_.findings.report({.code = "pin-contention", .subject = basename(), .time = time, .describe = [&] {
-                                  return fmt::format(
-                                      "{} drives {} high while {} drives it low; let only one of them drive it",
-                                      owner(lines), line_names_[line], owner(0));
-                              }});
+    context_.findings.report(
+        {.code = DiagnosticCode::PinContention, .subject = basename(), .time = time, .describe = [&] {
+             return fmt::format("{} drives {} high while {} drives it low; let only one of them drive it", owner(lines),
+                                line_names_[line], owner(0));
+         }});
 }
 
 }  // namespace boardless

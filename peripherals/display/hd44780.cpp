@@ -126,7 +126,7 @@ void Hd44780::report_busy(Time time) const {
             "longer, or poll the busy flag (status bit 7)",
             id(), work_, microseconds(measured), microseconds(required));
     };
-    bench().findings.report({.code = "lcd-busy",
+    bench().findings.report({.code = DiagnosticCode::LcdBusy,
                              .subject = id() + "." + work_,
                              .time = time,
                              .describe = std::cref(describe),

@@ -24,7 +24,7 @@ const std::vector<TimingRule>& ks0108_rules() {
                                                               true);
         rules.push_back({"busy", 8 * kMicrosecond,
                          "a write came while the controller was busy: it had been at work for",
-                         "poll the busy flag (status bit 7) or wait before each write", "lcd-busy"});
+                         "poll the busy flag (status bit 7) or wait before each write", DiagnosticCode::LcdBusy});
         return rules;
     }();
     return kRules;
@@ -113,8 +113,11 @@ void Ks0108::conclude(Time time) {
             "it between them",
             id(), select.basename(), select.pin().name());
     };
-    bench().findings.report(
-        {.code = "lost-data", .subject = id(), .time = time, .describe = describe, .severity = Severity::Note});
+    bench().findings.report({.code = DiagnosticCode::LostData,
+                             .subject = id(),
+                             .time = time,
+                             .describe = describe,
+                             .severity = Severity::Note});
 }
 
 void Ks0108::power_cycle(Time time) {
@@ -201,7 +204,8 @@ void Ks0108::report_write_in_reset(const ParallelStrobe& strobe) const {
         return fmt::format("{}: a write was ignored because reset ({}) is low; raise it first", id(),
                            reset.pin().name());
     };
-    bench().findings.report({.code = "lcd-busy", .subject = id(), .time = strobe.time, .describe = describe});
+    bench().findings.report(
+        {.code = DiagnosticCode::LcdBusy, .subject = id(), .time = strobe.time, .describe = describe});
 }
 
 Cell Ks0108::cell_at(int x, int y) const {

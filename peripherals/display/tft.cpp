@@ -34,10 +34,12 @@ constexpr std::array<TimingRule, kTftRuleCount> kTftRules{{
     {"tAS", 10 * kNanosecond, "before a byte's last bit, dc was steady for", "set dc before sending the byte"},
     {"tAH", 10 * kNanosecond, "after a byte's last bit, dc was held for", kLetItFinish},
     {"tRW", 10 * kMicrosecond, "reset was low for", "hold it low for longer"},
-    {"reset_wait", 5 * kMillisecond, "a command followed a reset after", "wait before the first command", "lcd-busy"},
-    {"wake_wait", 5 * kMillisecond, "a command followed sleep out after", "wait after command 0x11", "lcd-busy"},
+    {"reset_wait", 5 * kMillisecond, "a command followed a reset after", "wait before the first command",
+     DiagnosticCode::LcdBusy},
+    {"wake_wait", 5 * kMillisecond, "a command followed sleep out after", "wait after command 0x11",
+     DiagnosticCode::LcdBusy},
     {"reset_to_wake", 120 * kMillisecond, "sleep out followed the reset pulse after", "wait before command 0x11",
-     "lcd-busy"},
+     DiagnosticCode::LcdBusy},
 }};
 
 constexpr std::array<Time, SpiTarget::kIntervals> kSt7789Nanoseconds{16, 7, 7, 7, 7, 15, 15};
@@ -252,7 +254,7 @@ void Tft::report_unready_lines(Time time) {
         }
     }
     if (in_reset_) {
-        bench().findings.report({.code = "lcd-busy", .subject = id(), .time = time, .describe = [this] {
+        bench().findings.report({.code = DiagnosticCode::LcdBusy, .subject = id(), .time = time, .describe = [this] {
                                      return fmt::format("{}: a byte was ignored because reset is low; raise it first",
                                                         id());
                                  }});

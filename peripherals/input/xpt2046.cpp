@@ -113,7 +113,7 @@ unsigned Xpt2046::measure(unsigned channel, Time time) {
             return pressed_ ? kZ2Pressed : kFullScale;
         default:
             bench().findings.report(
-                {.code = "unmodelled-register", .subject = id(), .time = time, .describe = [this] {
+                {.code = DiagnosticCode::UnmodelledRegister, .subject = id(), .time = time, .describe = [this] {
                      return fmt::format(
                          "{}: control byte 0x{:02X} asks for a temperature or voltage, which is not "
                          "modelled and reads 0; if it was meant as filler, send zeros",

@@ -92,7 +92,7 @@ void Eeprom24xx::power_cycle(Time time) {
 }
 
 void Eeprom24xx::report_loss(Time time, Severity severity, const std::string& what) const {
-    bench().findings.report({.code = "lost-data",
+    bench().findings.report({.code = DiagnosticCode::LostData,
                              .subject = id(),
                              .time = time,
                              .describe = [&] { return id() + ": " + what; },

@@ -183,17 +183,17 @@ void CpuThread::report_endless_wait(const std::string& subjects, const std::vect
     const auto describe = [&] {
         return fmt::format("this loop waits on {}, which can never change: {}", subjects, fmt::join(reasons, "; "));
     };
-    findings_.report({.code = "stuck",
+    findings_.report({.code = DiagnosticCode::Stuck,
                       .time = time(),
                       .describe = describe,
                       .severity = may_lack_a_part ? Severity::Note : Severity::Warning});
 }
 
-void CpuThread::warn(std::string_view code, std::string_view subject, const std::function<std::string()>& describe) {
+void CpuThread::warn(DiagnosticCode code, std::string_view subject, const std::function<std::string()>& describe) {
     findings_.report({.code = code, .subject = subject, .time = time(), .describe = describe});
 }
 
-void CpuThread::fail(std::string_view code, const std::function<std::string()>& describe) {
+void CpuThread::fail(DiagnosticCode code, const std::function<std::string()>& describe) {
     // A run that ends before this cycle has seen no error.
     catch_up();
     findings_.report({.code = code, .time = time(), .describe = describe, .severity = Severity::Error});
@@ -230,7 +230,7 @@ Cycle CpuThread::handler_start(const InterruptEntry& entry) const {
 }
 
 void CpuThread::fail_unhandled(const InterruptEntry& entry) {
-    fail("unhandled-interrupt", [&] {
+    fail(DiagnosticCode::UnhandledInterrupt, [&] {
         const VectorInfo& vector = *device_.find_vector(entry.irq);
         return fmt::format(
             "{}bits.{} requested an interrupt that has no handler, which resets the chip; write "
@@ -241,14 +241,14 @@ void CpuThread::fail_unhandled(const InterruptEntry& entry) {
 }
 
 void CpuThread::warn_of_flag_left_set(const InterruptEntry& entry, const std::string& handler) {
-    warn("stuck", "", [&] {
+    warn(DiagnosticCode::Stuck, "", [&] {
         const VectorInfo& vector = *device_.find_vector(entry.irq);
         return fmt::format("{} runs again and again, and nothing below it can run; clear {}bits.{} in it", handler,
                            vector.flag_register, vector.flag.name);
     });
 }
 
-void CpuThread::raise_trap(Trap trap, std::string_view code, const std::function<std::string()>& describe,
+void CpuThread::raise_trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe,
                            std::string_view cause) {
     if (!has_handler(trap)) {
         fail(code, describe);

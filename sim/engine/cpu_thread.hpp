@@ -73,11 +73,11 @@ public:
 
     /// With a handler for the trap, warns and sets its flag, so that the next checkpoint() enters it. Without one it is
     /// an error.
-    void raise_trap(Trap trap, std::string_view code, const std::function<std::string()>& describe,
+    void raise_trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe,
                     std::string_view cause = "");
-    void warn(std::string_view code, std::string_view subject, const std::function<std::string()>& describe);
+    void warn(DiagnosticCode code, std::string_view subject, const std::function<std::string()>& describe);
     void report_endless_wait(const std::string& subjects, const std::vector<std::string>& reasons);
-    [[noreturn]] void fail(std::string_view code, const std::function<std::string()>& describe);
+    [[noreturn]] void fail(DiagnosticCode code, const std::function<std::string()>& describe);
     /// The program has ended.
     [[noreturn]] void exit();
 

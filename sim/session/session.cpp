@@ -65,8 +65,9 @@ void Session::replay(const Journal& journal) {
 std::vector<Diagnostic> Session::unexpected(const std::vector<std::string>& allowed) {
     std::vector<Diagnostic> found;
     std::ranges::copy_if(board_.log().diagnostics(), std::back_inserter(found), [&](const Diagnostic& diagnostic) {
-        return diagnostic.severity == Severity::Error || (diagnostic.severity == Severity::Warning &&
-                                                          std::ranges::find(allowed, diagnostic.code) == allowed.end());
+        return diagnostic.severity == Severity::Error ||
+               (diagnostic.severity == Severity::Warning &&
+                std::ranges::find(allowed, name_of(diagnostic.code)) == allowed.end());
     });
     return found;
 }

@@ -18,7 +18,7 @@ std::string format_diagnostic(const Diagnostic& diagnostic) {
     constexpr std::size_t kMostCallsShown = 12;
     std::string text = fmt::format(
         "{}: {}: {}{} [{}]", format_place(diagnostic.place), name_of(diagnostic.severity), diagnostic.message,
-        diagnostic.count > 1 ? fmt::format(" ({} times)", diagnostic.count) : "", diagnostic.code);
+        diagnostic.count > 1 ? fmt::format(" ({} times)", diagnostic.count) : "", name_of(diagnostic.code));
     const std::vector<SourcePlace>& chain = diagnostic.call_chain;
     for (std::size_t i = 0, shown = 0; i < chain.size(); ++shown) {
         if (shown == kMostCallsShown && i + 1 < chain.size()) {

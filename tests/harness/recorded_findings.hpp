@@ -17,12 +17,13 @@ struct RecordedFindings : FindingSink {
         std::string message;
         std::optional<Time> measured;
         std::optional<Time> required;
+        Severity severity;
     };
     std::vector<Entry> entries;
 
     void report(const Finding& finding) override {
-        entries.push_back({std::string(finding.code), std::string(finding.subject), finding.time, finding.describe(),
-                           finding.measured, finding.required});
+        entries.push_back({std::string(name_of(finding.code)), std::string(finding.subject), finding.time,
+                           finding.describe(), finding.measured, finding.required, finding.severity});
     }
     std::vector<std::string> codes() const {
         std::vector<std::string> result;

@@ -90,7 +90,7 @@ std::vector<TimingMargin> DisplayModule::timing_margins() const {
 
 void DisplayModule::write(bool is_data, std::uint8_t byte, Time time) {
     if (in_reset_) [[unlikely]] {
-        bench().findings.report({.code = "lcd-busy", .subject = id(), .time = time, .describe = [this] {
+        bench().findings.report({.code = DiagnosticCode::LcdBusy, .subject = id(), .time = time, .describe = [this] {
                                      return fmt::format(
                                          "{}: a byte was ignored because reset ({}) is low; raise it first", id(),
                                          reset.pin().name());
@@ -134,7 +134,7 @@ void DisplayModule::report_busy(Time time) const {
             may_pass ? "most modules keep up, but wait longer if the picture breaks"
                      : "wait longer, or slow the bus down");
     };
-    bench().findings.report({.code = "lcd-busy",
+    bench().findings.report({.code = DiagnosticCode::LcdBusy,
                              .subject = id() + "." + work + (may_pass ? "?" : ""),
                              .time = time,
                              .describe = std::cref(describe),
@@ -155,7 +155,7 @@ void DisplayModule::report_ignored(std::uint8_t command, Time time) const {
                    : fmt::format("{}: command 0x{:02X} ({}) is not modelled, so the picture differs from the module's",
                                  id(), command, last_effect_.meaning);
     };
-    bench().findings.report({.code = is_unknown ? "lost-data" : "unmodelled-register",
+    bench().findings.report({.code = is_unknown ? DiagnosticCode::LostData : DiagnosticCode::UnmodelledRegister,
                              .subject = id(),
                              .time = time,
                              .describe = std::cref(describe),

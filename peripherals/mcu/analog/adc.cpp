@@ -176,7 +176,7 @@ void Adc::convert(Cycle cycle) {
                           chip().time_in(cycle));
     } else if (const PortPin& pin = inputs_.at(static_cast<int>(input));
                !pin.port->is_analog(pin.mask()) && !pin.port->net().facts(pin.line).user.empty()) {
-        report(Severity::Note, "pin-taken", chip().time_in(cycle), [&] {
+        report(Severity::Note, DiagnosticCode::PinTaken, chip().time_in(cycle), [&] {
             return fmt::format("AN{} converts as 0, because {} is set to be digital; make it analog", input,
                                pin.name());
         });

@@ -107,8 +107,7 @@ protected:
 
     /// "Timer1 is off; set T1CONbits.TON", unless that bit is set.
     Reason why_off(const Field& enable) const;
-    void report(Severity severity, std::string_view code, Time time,
-                const std::function<std::string()>& describe) const {
+    void report(Severity severity, DiagnosticCode code, Time time, const std::function<std::string()>& describe) const {
         chip_.bench.findings.report(
             {.code = code, .subject = title_, .time = time, .describe = std::cref(describe), .severity = severity});
     }

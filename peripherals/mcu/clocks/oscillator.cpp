@@ -102,7 +102,7 @@ void Oscillator::write_control(RegisterAccess& access) {
         last_write_ignored_ = true;
         if (key != lock.first_key && key != lock.second_key &&
             ((control_.value ^ access.value) & access.mask & control_.writable) != 0) {
-            report(Severity::Note, "lost-data", access.time, [] {
+            report(Severity::Note, DiagnosticCode::LostData, access.time, [] {
                 return "OSCCON ignores a write that is not unlocked; use __builtin_write_OSCCONH() and "
                        "__builtin_write_OSCCONL()";
             });
@@ -209,7 +209,8 @@ void Oscillator::run(Cycle cycle, Time time) {
 
 void Oscillator::report_limit(const std::string& problem, Time time) const {
     if (!problem.empty()) {
-        chip().bench.findings.report({.code = "clock-limit", .time = time, .describe = [&] { return problem; }});
+        chip().bench.findings.report(
+            {.code = DiagnosticCode::ClockLimit, .time = time, .describe = [&] { return problem; }});
     }
 }
 

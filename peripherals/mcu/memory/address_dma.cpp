@@ -80,7 +80,7 @@ private:
         for (const std::uint16_t address : {source_.value, target_.value}) {
             if (address >= chip().device.memory.ram_start && (address < lowest_.value || address > highest_.value)) {
                 status_.field(address < lowest_.value ? "LOWIF" : "HIGHIF").set(1);
-                report(Severity::Warning, "lost-data", chip().time_in(cycle), [&] {
+                report(Severity::Warning, DiagnosticCode::LostData, chip().time_in(cycle), [&] {
                     return fmt::format(
                         "{} stops at 0x{:04X}, which is outside DMAL to DMAH; set those two to the bounds of RAM",
                         title(), address);

@@ -53,7 +53,7 @@ void DmaChannel::access(RegisterAccess& access, std::uint32_t address, bool is_b
     } else if (address < chip().device.memory.extended_ram_end) {
         report_unmodelled("DMA to RAM from 0x8000 up", "nothing is moved", access.time);
     } else {
-        report(Severity::Warning, "lost-data", access.time, [&] {
+        report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
             return fmt::format("{} reaches 0x{:04X}, which is not in RAM; check its address and its count", title(),
                                address);
         });

@@ -87,7 +87,7 @@ void NvmController::write_key(const RegisterAccess& access) {
 void NvmController::write_control(const RegisterAccess& access) {
     if (operation_ != nullptr) {
         if (writing_.is_in(access.value & access.mask) && chip().is_unlocked(access.cycle)) {
-            report(Severity::Warning, "lost-data", access.time, [&] {
+            report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
                 return "this write does not start, because the last is still under way; wait until " +
                        writing_.label() + " is clear";
             });
@@ -99,7 +99,7 @@ void NvmController::write_control(const RegisterAccess& access) {
         was_refused_ = !enabled_ || !chip().is_unlocked(access.cycle);
         if (was_refused_) {
             failed_.set(1);
-            report(Severity::Warning, "lost-data", access.time, [&] { return *why_silent(0); });
+            report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] { return *why_silent(0); });
         } else {
             begin(access);
         }

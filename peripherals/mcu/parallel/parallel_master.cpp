@@ -79,7 +79,7 @@ bool ParallelMaster::is_ready(bool is_write, Time time) {
         return false;
     }
     if (is_write && (busy_ || !enabled_)) {
-        report(enabled_ ? Severity::Warning : Severity::Note, "lost-data", time, [&] {
+        report(enabled_ ? Severity::Warning : Severity::Note, DiagnosticCode::LostData, time, [&] {
             return "a write through the parallel port is lost: " +
                    why_off(enabled_).value_or("it is still busy; wait until " + busy_.label() + " is clear");
         });

@@ -45,7 +45,7 @@ void PinRemapping::write(Register& word, const RegisterAccess& access) {
         word.store(access);
         route(access.time);
     } else if (((word.value ^ access.value) & access.mask & word.writable) != 0) {
-        report(Severity::Warning, "lost-data", access.time, [&] {
+        report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
             return fmt::format(
                 "{} ignores this write, because {} is set; {}", word.name(), locked_.label(),
                 chip().config_choice("IOL1WAY") == "ON"

@@ -75,7 +75,7 @@ void Port::claim(int line, const std::string& signal, bool is_output, bool level
     refreshes_[line] = &refresh;
     signals_[line] = &signal;
     if (is_output && (reserved_ & mask) != 0) [[unlikely]] {
-        report_line("pin-taken", line, time,
+        report_line(DiagnosticCode::PinTaken, line, time,
                     [&] { return signal + " cannot reach its pin, because " + net_.facts(line).why_undriven; });
     }
     drive(mask, time);

@@ -64,7 +64,7 @@ private:
     BOARDLESS_RARE void check_write_to_taken(LineMask lines, const RegisterAccess& access);
     BOARDLESS_RARE void report_changed_neighbour(LineMask lines, Time time);
     /// A warning if a part is wired to the line, and else a note.
-    void report_line(std::string_view code, int line, Time time, const std::function<std::string()>& describe) const;
+    void report_line(DiagnosticCode code, int line, Time time, const std::function<std::string()>& describe) const;
     void check_answer_read(LineMask analog, Time time);
     void check_bit_read(const RegisterAccess& access);
     std::string analog_remedy(int line) const;

@@ -8,7 +8,7 @@
 
 namespace boardless {
 
-void Port::report_line(std::string_view code, int line, Time time, const std::function<std::string()>& describe) const {
+void Port::report_line(DiagnosticCode code, int line, Time time, const std::function<std::string()>& describe) const {
     chip().bench.findings.report({.code = code,
                                   .subject = net_.line_name(line),
                                   .time = time,
@@ -26,14 +26,14 @@ void Port::check_write_to_taken(LineMask lines, const RegisterAccess& access) {
         std::uint8_t& writes = writes_while_taken_[line];
         if ((reserved_ >> line & 1) != 0) {
             if (std::exchange(writes, 1) == 0) {
-                report_line("pin-taken", line, access.time, [&] {
+                report_line(DiagnosticCode::PinTaken, line, access.time, [&] {
                     return fmt::format("{}{} does not follow {}, because {}", net_.line_name(line), user, latch_.name(),
                                        facts.why_undriven);
                 });
             }
         } else if ((std::has_single_bit(access.mask) || facts.is_parallel) && writes < kMoreThanSettingUp &&
                    ++writes == kMoreThanSettingUp) {
-            report_line("pin-taken", line, access.time, [&] {
+            report_line(DiagnosticCode::PinTaken, line, access.time, [&] {
                 return fmt::format(
                     "{}{} does not follow {}, because {} has taken it; switch that peripheral off, or use another pin",
                     net_.line_name(line), user, latch_.name(), *signals_[line]);
@@ -44,7 +44,7 @@ void Port::check_write_to_taken(LineMask lines, const RegisterAccess& access) {
 
 void Port::report_changed_neighbour(LineMask lines, Time time) {
     const int line = std::countr_zero(lines);
-    report_line("lost-data", line, time, [&] {
+    report_line(DiagnosticCode::LostData, line, time, [&] {
         return fmt::format("this write to one bit of {} changes {} too, because that output {}; write to {} instead",
                            pins_.name(), net_.line_name(line),
                            is_analog(1U << line) ? "is analog and reads 0" : "is held at the other level",
@@ -63,14 +63,15 @@ void Port::check_answer_read(LineMask analog, Time time) {
         return fmt::format("a display's answer is lost, because {} is still an analog input and reads 0; {}{}", pin,
                            analog_remedy(line), std::has_single_bit(lost) ? "" : ", and so on for the rest of its bus");
     };
-    chip().bench.findings.report({.code = "analog-pin-read", .subject = pin, .time = time, .describe = describe});
+    chip().bench.findings.report(
+        {.code = DiagnosticCode::AnalogPinRead, .subject = pin, .time = time, .describe = describe});
 }
 
 void Port::check_bit_read(const RegisterAccess& access) {
     const int line = std::countr_zero(access.mask);
     const std::string& pin = net_.line_name(line);
     if ((reserved_ & access.mask) != 0) {
-        report_line("pin-taken", line, access.time,
+        report_line(DiagnosticCode::PinTaken, line, access.time,
                     [&] { return pin + " reads 0, because " + net_.facts(line).why_undriven; });
         return;
     }
@@ -80,7 +81,7 @@ void Port::check_bit_read(const RegisterAccess& access) {
                    ? fmt::format("{} is still an analog input, so it reads 0; {}", pin, analog_remedy(line))
                    : fmt::format("{} is read while nothing drives it; give it a pull-up or wire it to something", pin);
     };
-    chip().bench.findings.report({.code = analog ? "analog-pin-read" : "floating-input",
+    chip().bench.findings.report({.code = analog ? DiagnosticCode::AnalogPinRead : DiagnosticCode::FloatingInput,
                                   .subject = pin,
                                   .time = access.time,
                                   .describe = describe});

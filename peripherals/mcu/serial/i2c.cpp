@@ -76,7 +76,7 @@ void I2c::write_control(RegisterAccess& access) {
     const auto is_new = [&](const Field& command) { return !command && command.is_in(access.value & access.mask); };
     if (const auto* ignored = std::ranges::find_if(commands_, is_new);
         ignored != commands_.end() && step_ != Step::None) {
-        report(Severity::Warning, "lost-data", access.time, [&] {
+        report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
             return fmt::format("{} is ignored, because {} is still busy; wait until the last command or byte is done",
                                ignored->label(), title());
         });
@@ -92,7 +92,7 @@ void I2c::write_control(RegisterAccess& access) {
 void I2c::write_data(RegisterAccess& access) {
     if (step_ != Step::None) {
         write_collided_.set(1);
-        report(Severity::Warning, "lost-data", access.time, [&] {
+        report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
             return fmt::format(
                 "a byte written to {} is lost, because {} is still busy; wait until the last command or byte is done",
                 to_send_.name(), title());
@@ -117,7 +117,7 @@ void I2c::begin(Step step, Cycle cycle) {
         address_byte_.reset();
         is_unanswered_ = false;
         if (const Reason unrouted = data_.why_unrouted()) {
-            report(Severity::Warning, "unrouted-signal", chip().time_in(cycle), [&] { return *unrouted; });
+            report(Severity::Warning, DiagnosticCode::UnroutedSignal, chip().time_in(cycle), [&] { return *unrouted; });
         }
     }
     step_ = step;
@@ -162,7 +162,7 @@ void I2c::make_condition(Cycle cycle) {
         case 2:
             if (!is_stop && !is_high(data_)) {
                 bus_collided_.set(1);
-                report(Severity::Warning, "lost-data", chip().time_in(cycle), [&] {
+                report(Severity::Warning, DiagnosticCode::LostData, chip().time_in(cycle), [&] {
                     return fmt::format(
                         "{} cannot make a start, because SDA ({}) is low; end the last transfer with a stop, and check "
                         "the pull-up resistors",
@@ -218,7 +218,8 @@ void I2c::finish(Cycle cycle) {
             };
             // A part that is there but busy, as an EEPROM is, gets polled.
             if (is_unanswered_ && std::ranges::none_of(chip().bench.wiring.i2c_stations, is_named)) {
-                report(Severity::Note, "no-acknowledge", chip().time_in(cycle), [&] { return describe_bus(); });
+                report(Severity::Note, DiagnosticCode::NoAcknowledge, chip().time_in(cycle),
+                       [&] { return describe_bus(); });
             }
         }
     } else {
@@ -237,7 +238,8 @@ void I2c::check_acknowledge(Time time) {
     if (std::exchange(is_unanswered_, false) &&
         (data_.has_listener() || std::ranges::count(chip().bench.wiring.i2c_stations, address_byte_.value_or(0) / 2U,
                                                     &Wiring::I2cStation::address) != 0)) {
-        report(Severity::Warning, "no-acknowledge", time, [&] { return "this byte is lost: " + describe_bus(); });
+        report(Severity::Warning, DiagnosticCode::NoAcknowledge, time,
+               [&] { return "this byte is lost: " + describe_bus(); });
     }
 }
 

@@ -54,7 +54,7 @@ private:
                        secondary_.label() + " or " + primary_.label();
             };
             chip().bench.findings.report(
-                {"bus-timing", title(), time, describe, Severity::Warning, period, 2 * period});
+                {DiagnosticCode::BusTiming, title(), time, describe, Severity::Warning, period, 2 * period});
         }
     }
 

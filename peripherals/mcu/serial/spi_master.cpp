@@ -70,7 +70,7 @@ void SpiMaster::configure(Register& word, RegisterAccess& access) {
         shifter_.claim_pins(format_, access.time);
     } else if (was_active && !is_active()) {
         if (shifter_.is_busy()) {
-            report(Severity::Warning, "lost-data", access.time, [&] {
+            report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
                 return title() + " is switched off in the middle of a word; first wait until it has been received";
             });
         }
@@ -93,14 +93,14 @@ void SpiMaster::check_mode(Time time) {
     }
     check_format(time);
     if (const Reason unrouted = shifter_.clock().why_unrouted(); unrouted && format_.drives_clock) {
-        report(Severity::Warning, "unrouted-signal", time, [&] { return *unrouted; });
+        report(Severity::Warning, DiagnosticCode::UnroutedSignal, time, [&] { return *unrouted; });
     } else if (const Reason mute = shifter_.output().why_unrouted(); mute && format_.drives_output) {
-        report(Severity::Note, "unrouted-signal", time, [&] { return *mute; });
+        report(Severity::Note, DiagnosticCode::UnroutedSignal, time, [&] { return *mute; });
     }
 }
 
 void SpiMaster::report_lost_word(Time time) const {
-    report(is_active() ? Severity::Warning : Severity::Note, "lost-data", time, [&] {
+    report(is_active() ? Severity::Warning : Severity::Note, DiagnosticCode::LostData, time, [&] {
         return is_active()
                    ? fmt::format(
                          "a word written to {} takes the place of one that was not sent yet; wait until {} is clear",

@@ -180,12 +180,12 @@ void Uart::report_lost_character(Time time) {
                                 transmits_.label();
     };
     chip().bench.findings.report(
-        {.code = "lost-character", .subject = title(), .time = time, .describe = std::cref(describe)});
+        {.code = DiagnosticCode::LostCharacter, .subject = title(), .time = time, .describe = std::cref(describe)});
 }
 
 void Uart::report_cut_character(const char* cause, Time time) const {
     if (sender_.is_busy()) {
-        report(Severity::Warning, "lost-character", time, [&] {
+        report(Severity::Warning, DiagnosticCode::LostCharacter, time, [&] {
             return fmt::format("a character of {} is cut off, because {}; first wait until {} is set", title(), cause,
                                all_sent_.label());
         });
@@ -203,12 +203,12 @@ void Uart::check_line(Time time) {
         return;
     }
     if (const Reason unrouted = transmit_pin_.why_unrouted()) {
-        report(Severity::Warning, "unrouted-signal", time,
+        report(Severity::Warning, DiagnosticCode::UnroutedSignal, time,
                [&] { return "what is sent would not leave the chip: " + *unrouted; });
     }
     const auto error = [&](double usual) { return std::abs(rate / usual - 1); };
     if (const double nearest = std::ranges::min(kUsualRates, {}, error); error(nearest) > kMostError) {
-        report(Severity::Note, "baud-rate", time, [&] {
+        report(Severity::Note, DiagnosticCode::BaudRate, time, [&] {
             return fmt::format(
                 "{} sends at {:.0f} baud, which is {:.1f} % from {:.0f}, so a terminal would show garbage; work {} out "
                 "for an Fcy of {:.6g} MHz",
@@ -220,7 +220,8 @@ void Uart::check_line(Time time) {
 
 void Uart::check_input_pin() const {
     if (const Reason deaf = receive_pin_.signal().why_deaf()) {
-        report(Severity::Warning, receive_pin_.signal().pin() ? "lost-character" : "unrouted-signal",
+        report(Severity::Warning,
+               receive_pin_.signal().pin() ? DiagnosticCode::LostCharacter : DiagnosticCode::UnroutedSignal,
                chip().events.reached(),
                [&] { return fmt::format("a character sent to {} is lost: {}", title(), *deaf); });
     }
@@ -333,7 +334,7 @@ void Uart::take_character(const UartCharacter& character, Cycle cycle) {
     if (received_.size() == kFifoDepth) {
         overrun_.set(1);
         error_interrupt_.raise(cycle);
-        report(Severity::Note, "lost-character", chip().time_in(cycle), [&] {
+        report(Severity::Note, DiagnosticCode::LostCharacter, chip().time_in(cycle), [&] {
             return fmt::format("{} has overrun, and loses all that it receives until {} is cleared; read {} more often",
                                title(), overrun_.label(), receive_data_.name());
         });

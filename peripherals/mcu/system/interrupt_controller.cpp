@@ -159,7 +159,7 @@ void InterruptController::poll_enabled_flag(const InterruptLine& line, RegisterA
     if (is_next_pass && poll_.was_taken) {
         access.value |= access.mask;
         access.steady_until = access.cycle;
-        report(Severity::Warning, "race", access.time, [&] {
+        report(Severity::Warning, DiagnosticCode::Race, access.time, [&] {
             return fmt::format(
                 "this loop waits on {}, which the interrupt's handler clears. It ends only if its read falls in the "
                 "one cycle before the handler, as is assumed here; clear {}, or wait on a variable that the handler "

@@ -47,7 +47,7 @@ void PlainRegisters::use_working_register(Register& word, const RegisterAccess& 
     }
     if (!access.is_debug && !std::exchange(working_register_used_, true)) {
         chip().bench.findings.report(
-            {.code = "unmodelled-register", .subject = "WREG", .time = access.time, .describe = [&] {
+            {.code = DiagnosticCode::NullPointer, .subject = "WREG", .time = access.time, .describe = [&] {
                  return fmt::format(
                      "address 0x{:04X} is the CPU's {}, which is not modelled and only keeps what is written; "
                      "look for a null pointer",

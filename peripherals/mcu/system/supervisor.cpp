@@ -194,7 +194,7 @@ void Supervisor::reset_by_watchdog(bool cleared_early, Time time) {
             watchdog_setup_.always_on ? fmt::format("set {} in the configuration words", watchdog_setup_.off_setting)
                                       : "clear " + watchdog_enabled_.label());
     };
-    chip().bench.findings.report({.code = "watchdog-reset", .time = time, .describe = describe});
+    chip().bench.findings.report({.code = DiagnosticCode::WatchdogReset, .time = time, .describe = describe});
     reset(ResetCause::Watchdog, time);
 }
 

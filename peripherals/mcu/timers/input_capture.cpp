@@ -40,7 +40,7 @@ void InputCapture::restart(Cycle cycle, Time time) {
     started_ = cycle;
     input_.enable(mode() != Mode::Off, time);
     if (const Reason unrouted = input_.signal().why_unrouted(); unrouted && mode() != Mode::Off) {
-        report(Severity::Note, "unrouted-signal", time, [&] { return *unrouted; });
+        report(Severity::Note, DiagnosticCode::UnroutedSignal, time, [&] { return *unrouted; });
     }
 }
 
@@ -64,7 +64,7 @@ void InputCapture::capture(Cycle cycle) {
     constexpr std::size_t kFifoDepth = 4;
     if (captured_.size() == kFifoDepth || overflowed_) {
         overflowed_.set(1);
-        report(Severity::Note, "lost-data", chip().time_in(cycle), [&] {
+        report(Severity::Note, DiagnosticCode::LostData, chip().time_in(cycle), [&] {
             return fmt::format("{} has overflowed, and loses its captures; read {} more often", title(),
                                buffer_.name());
         });

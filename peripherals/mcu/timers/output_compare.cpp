@@ -82,7 +82,7 @@ void OutputCompare::start(Cycle cycle, Time time) {
     next_tick_ = kNever;
     put(level_, time);
     if (const Reason unrouted = pin_.why_unrouted(); unrouted && is_pwm()) {
-        report(Severity::Warning, "unrouted-signal", time, [&] { return *unrouted; });
+        report(Severity::Warning, DiagnosticCode::UnroutedSignal, time, [&] { return *unrouted; });
     }
 }
 

@@ -81,7 +81,7 @@ void Rtcc::write_pair(Calendar& calendar, Pair pair, const RegisterAccess& acces
 }
 
 void Rtcc::report_locked(Time time) const {
-    report(Severity::Warning, "lost-data", time, [&] {
+    report(Severity::Warning, DiagnosticCode::LostData, time, [&] {
         return fmt::format("the RTCC is locked, and ignores this write; call {}() first",
                            has_window_ ? "__builtin_write_RTCWEN" : "__builtin_write_RTCC_WRLOCK");
     });
@@ -111,7 +111,7 @@ void Rtcc::tick(Time time) {
     const Cycle cycle = chip().events.advance_to(time);
     half_second_.set(time + kHalfSecond);
     if (!has_clock()) {
-        report(Severity::Warning, "wrong-clock", time, [&] { return *why_silent(0); });
+        report(Severity::Warning, DiagnosticCode::WrongClock, time, [&] { return *why_silent(0); });
         return;
     }
     second_half_.set(second_half_ ? 0 : 1);

@@ -19,7 +19,7 @@ std::string project_path(const std::string& file, const Project& project) {
 }
 
 Json describe(const Diagnostic& diagnostic, const Project& project) {
-    Json entry{{"code", diagnostic.code},
+    Json entry{{"code", name_of(diagnostic.code)},
                {"severity", name_of(diagnostic.severity)},
                {"count", diagnostic.count},
                {"seconds", to_seconds(diagnostic.time)},

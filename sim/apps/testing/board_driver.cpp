@@ -25,15 +25,15 @@ namespace fs = std::filesystem;
 namespace {
 
 /// A misspelt code would make a count of 0 pass.
-void check_code(const std::string& code) {
-    const std::vector<std::string> codes = diagnostic_codes();
-    if (std::ranges::find(codes, code) == codes.end()) {
-        throw InputError(fmt::format("there is no diagnostic '{}'{}", code, suggest_name(code, codes)));
+DiagnosticCode code_named(const std::string& name) {
+    if (const std::optional<DiagnosticCode> code = find_diagnostic_code(name)) {
+        return *code;
     }
+    throw InputError(fmt::format("there is no diagnostic '{}'{}", name, suggest_name(name, diagnostic_codes())));
 }
 
 Session make_session(const DriverSetup& setup, const fs::path& folder) {
-    std::ranges::for_each(setup.allow, check_code);
+    std::ranges::for_each(setup.allow, code_named);
     const std::optional<int> level =
         setup.level ? parse_level(setup.level == 's' ? "s" : std::to_string(*setup.level)) : std::nullopt;
     if (setup.level && !level) {
@@ -271,10 +271,10 @@ std::vector<std::string> BoardDriver::warnings() const {
 }
 
 std::uint64_t BoardDriver::count_diagnostics(const std::string& code) const {
-    check_code(code);
+    const DiagnosticCode wanted = code_named(code);
     std::uint64_t count = 0;
     for (const Diagnostic& diagnostic : state_->board.log().diagnostics()) {
-        count += diagnostic.code == code ? diagnostic.count : 0;
+        count += diagnostic.code == wanted ? diagnostic.count : 0;
     }
     return count;
 }

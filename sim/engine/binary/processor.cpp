@@ -148,7 +148,7 @@ bool Processor::check_arrival() {
     if (!code.can_run(core.pc)) {
         spend_uninterrupted(1);
         loops.stop();
-        raise_trap(Trap::Address, "address-error", [&] {
+        raise_trap(Trap::Address, DiagnosticCode::AddressError, [&] {
             return fmt::format(
                 "the program has run into 0x{:06X}, which is {}; look for a wrong function pointer, or an overwritten "
                 "return address",
@@ -160,7 +160,7 @@ bool Processor::check_arrival() {
         calls.close_all();
         core.frame = 0;
     } else if (!code.is_programmed(core.pc) && code.is_programmed(core.at)) {
-        warn("address-error", "erased", [&] {
+        warn(DiagnosticCode::AddressError, "erased", [&] {
             return fmt::format(
                 "the program has jumped to 0x{:06X}, where flash is erased; look for a wrong function pointer, or an "
                 "overwritten return address",
@@ -173,7 +173,7 @@ bool Processor::check_arrival() {
 // XC16 puts `break`, which does nothing without a debugger, before the reset that follows main() and exit().
 void Processor::check_for_end(const isa::Instruction& instruction) {
     if (instruction.operation == isa::Operation::Illegal) {
-        fail("illegal-opcode", [&] {
+        fail(DiagnosticCode::IllegalOpcode, [&] {
             return fmt::format(
                 "0x{:06X} at 0x{:06X} is no instruction of the {}, and resets it; check that the program was built for "
                 "this chip, and that it does not jump into data",
@@ -189,7 +189,8 @@ void Processor::check_for_end(const isa::Instruction& instruction) {
                                    [&](std::uint32_t address) { return places.function_at(address) == function; });
     };
     if (is_in("abort")) {
-        fail("abort", [] { return "the program has called abort(), as a failed assert() does; mend the cause"; });
+        fail(DiagnosticCode::Abort,
+             [] { return "the program has called abort(), as a failed assert() does; mend the cause"; });
     }
     if (core.frame == 0 || is_in("exit") || is_in("_exit")) {
         exit();

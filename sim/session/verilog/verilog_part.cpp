@@ -156,11 +156,11 @@ private:
     void end(const std::string& reason, Time time) {
         has_ended_ = true;
         next_edge_.cancel();
-        bench().findings.report({.code = "verilog-stopped", .subject = id(), .time = time, .describe = [&] {
-                                     return fmt::format(
-                                         "the design of '{}' has stopped, and its outputs stay as they are: {}", id(),
-                                         reason);
-                                 }});
+        bench().findings.report(
+            {.code = DiagnosticCode::VerilogStopped, .subject = id(), .time = time, .describe = [&] {
+                 return fmt::format("the design of '{}' has stopped, and its outputs stay as they are: {}", id(),
+                                    reason);
+             }});
     }
 
     std::shared_ptr<const SharedLibrary> library_;

@@ -165,10 +165,10 @@ ProjectChoice read_project_choice(const Fields& fields) {
 
 std::vector<std::string> read_allowed_codes(const Fields& fields) {
     std::vector<std::string> codes = fields.texts("allow");
+    const std::vector<std::string> known = warning_codes();
     for (const std::string& code : codes) {
-        if (std::ranges::find(warning_codes(), code) == warning_codes().end()) {
-            fields.reject("allow",
-                          fmt::format("there is no warning '{}'{}", code, suggest_name(code, warning_codes())));
+        if (std::ranges::find(known, code) == known.end()) {
+            fields.reject("allow", fmt::format("there is no warning '{}'{}", code, suggest_name(code, known)));
         }
     }
     return codes;

@@ -40,13 +40,13 @@ std::string describe_steps(const std::vector<StepStart>& steps, const std::vecto
 std::vector<Problem> find_problems(Session& session, const Outcome& outcome, const Scenario& scenario,
                                    const std::vector<std::string>& board_arguments) {
     std::vector<Problem> problems;
-    std::set<std::string> explained;
+    std::set<DiagnosticCode> explained;
     for (const Diagnostic& diagnostic : session.unexpected(scenario.allow)) {
         problems.push_back({.text = format_diagnostic(diagnostic),
                             .command = command_for(diagnostic.time, scenario, board_arguments)});
         if (diagnostic.severity == Severity::Warning && explained.insert(diagnostic.code).second) {
-            problems.back().text +=
-                fmt::format("\n    a warning fails a test unless the scenario says `allow: [{}]`", diagnostic.code);
+            problems.back().text += fmt::format("\n    a warning fails a test unless the scenario says `allow: [{}]`",
+                                                name_of(diagnostic.code));
         }
     }
     const std::vector<std::string> text = read_source_lines(scenario.file);

@@ -79,7 +79,7 @@ std::vector<std::string> FirmwareRun::list(bool notes) {
     std::vector<std::string> result;
     for (const Diagnostic& diagnostic : diagnostics()) {
         if ((diagnostic.severity == Severity::Note) == notes) {
-            result.push_back(diagnostic.code + ":" + std::to_string(diagnostic.place.line));
+            result.push_back(std::string(name_of(diagnostic.code)) + ":" + std::to_string(diagnostic.place.line));
         }
     }
     return result;

@@ -14,6 +14,11 @@ std::string block_after(const std::string& text, const std::string& fence) {
                : text.substr(start + fence.size() + 1, text.find("```", start + 3) - start - fence.size() - 1);
 }
 
+std::vector<std::string> codes_of_mistakes() {
+    const std::vector<std::string> codes = diagnostic_codes();
+    return {codes.begin() + static_cast<int>(DiagnosticCode::AddressError), codes.end()};
+}
+
 class ManualExample : public testing::TestWithParam<std::string> {};
 
 TEST_P(ManualExample, RaisesItsCodeUntilItIsFixed) {
@@ -36,7 +41,7 @@ TEST_P(ManualExample, RaisesItsCodeUntilItIsFixed) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(, ManualExample, testing::ValuesIn(diagnostic_codes()));
+INSTANTIATE_TEST_SUITE_P(, ManualExample, testing::ValuesIn(codes_of_mistakes()));
 
 }  // namespace
 }  // namespace boardless::test

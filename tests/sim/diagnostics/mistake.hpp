@@ -48,8 +48,9 @@ inline void expect_caught_and_fixed(const Mistake& mistake) {
     std::string seen;
     bool is_caught = false;
     for (const Diagnostic& found : diagnostics_of('-')) {
-        seen += std::to_string(found.place.line) + ": " + found.message + " [" + found.code + "]\n";
-        is_caught |= found.code == mistake.code && found.message.find(mistake.clue) != std::string::npos &&
+        const std::string code(name_of(found.code));
+        seen += std::to_string(found.place.line) + ": " + found.message + " [" + code + "]\n";
+        is_caught |= code == mistake.code && found.message.find(mistake.clue) != std::string::npos &&
                      (line == 0 || found.place.line == line);
     }
     EXPECT_TRUE(is_caught) << mistake.name << " gave:\n" << seen;

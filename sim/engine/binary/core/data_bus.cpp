@@ -192,7 +192,7 @@ void DataBus::check_pointer(Location location) {
     if (location.is_stack) {
         check_stack(location.address);
     } else if (location.is_null && location.address < kWorkingRegistersEnd) {
-        thread_.warn("unmodelled-register", "WREG", [&] {
+        thread_.warn(DiagnosticCode::NullPointer, "WREG", [&] {
             return fmt::format(
                 "a null pointer reaches address 0x{:04X}, which is the CPU's W{}; set the pointer before it is used",
                 location.address, location.address / 2);
@@ -208,7 +208,7 @@ void DataBus::check_stack(std::uint16_t address) {
     // The trap's own handler is past the limit too.
     const RegisterInfo& traps = *device_.find_register("INTCON1");
     if ((peek(traps.address).value & traps.find_field("STKERR")->mask()) == 0) {
-        thread_.raise_trap(Trap::Stack, "stack-overflow", [&] {
+        thread_.raise_trap(Trap::Stack, DiagnosticCode::StackOverflow, [&] {
             return address >= map_.ram_start
                        ? describe_overflow(address)
                        : fmt::format(
@@ -220,16 +220,17 @@ void DataBus::check_stack(std::uint16_t address) {
 
 void DataBus::trap_odd(std::uint16_t address, const char* action) {
     note_side_effect();
-    thread_.raise_trap(Trap::Address, "address-error", [&] { return describe_odd_access(address, action); });
+    thread_.raise_trap(Trap::Address, DiagnosticCode::AddressError,
+                       [&] { return describe_odd_access(address, action); });
 }
 
 void DataBus::trap_missing(Location location, bool is_write) {
     note_side_effect();
     const std::uint16_t top = core_.w(isa::kStackPointer);
     if (location.is_stack || top > core_.stack_limit) {
-        thread_.fail("stack-overflow", [&] { return describe_overflow(std::max(top, location.address)); });
+        thread_.fail(DiagnosticCode::StackOverflow, [&] { return describe_overflow(std::max(top, location.address)); });
     }
-    thread_.raise_trap(Trap::Address, "address-error", [&] {
+    thread_.raise_trap(Trap::Address, DiagnosticCode::AddressError, [&] {
         return is_write && location.address >= kWindowStart && window.shows_program()
                    ? describe_flash_write(location.address)
                    : describe_missing_memory(location.address, is_write ? "write to" : "read from", map_);

@@ -105,7 +105,7 @@ void DspEngine::shift(unsigned which, unsigned operand) {
         return;
     }
     thread_.raise_trap(
-        Trap::Math, "math-error",
+        Trap::Math, DiagnosticCode::MathError,
         [&] { return fmt::format("SFTAC by {} bits; keep the shift from -16 to 16", distance); }, "SFTACERR");
 }
 
@@ -132,7 +132,7 @@ void DspEngine::trap_if_enabled(const std::string& enable, const std::string& ca
                 "accumulator {} has overflowed, and INTCON1bits.{} makes that a trap; scale the operands down",
                 "AB"[which], enable);
         };
-        thread_.raise_trap(Trap::Math, "math-error", describe, cause);
+        thread_.raise_trap(Trap::Math, DiagnosticCode::MathError, describe, cause);
     }
 }
 

@@ -226,7 +226,7 @@ std::uint32_t Interpreter::target_of(const Instruction& instruction) {
         return core_.pc + 2 * static_cast<std::int16_t>(low);
     }
     if (low == 0 && high == 0) {  // The chip takes it for a jump to the start of the program.
-        thread_.warn("address-error", "", [] { return describe_call_to_nowhere(0); });
+        thread_.warn(DiagnosticCode::AddressError, "", [] { return describe_call_to_nowhere(0); });
     }
     return high << 16U | low;
 }
@@ -290,7 +290,7 @@ void Interpreter::multiply(const Instruction& instruction) {
 void Interpreter::divide(const Instruction& instruction) {
     const unsigned divisor = operands_.direct(instruction.source);
     if (divisor == 0) {
-        thread_.raise_trap(Trap::Math, "math-error", [] { return kDivisionByZero; }, kDividedByZeroFlag);
+        thread_.raise_trap(Trap::Math, DiagnosticCode::MathError, [] { return kDivisionByZero; }, kDividedByZeroFlag);
         return;
     }
     const unsigned low = instruction.left.w;
@@ -306,7 +306,7 @@ void Interpreter::read_table(const Instruction& instruction) {
     const unsigned shift = (instruction.has(isa::kHighWord) ? 16 : 0) + (is_byte ? address % 2 * 8 : 0);
     const std::optional<std::uint32_t> word = program_.read(address);
     if (!word && address > kProgramAddressMask) {
-        thread_.warn("unmodelled-register", "flash", [] {
+        thread_.warn(DiagnosticCode::UnmodelledRegister, "flash", [] {
             return "a table read from a part of configuration space that is not modelled, such as the device's ID; it "
                    "gives 0";
         });

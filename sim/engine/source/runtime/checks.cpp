@@ -50,7 +50,7 @@ void Checks::check_access(std::size_t index) {
     const bool is_write = access.kind == CheckInfo::Kind::Write;
     const VectorInfo& vector = *std::ranges::find(image_.device.vectors, rival->irq, &VectorInfo::irq);
     note(
-        "race", access.name,
+        DiagnosticCode::Race, access.name,
         fmt::format(
             "'{}' is {}, and {} can come in between and {} it at {}:{}, so {}; clear _{} around this line, or use DISI",
             access.name,
@@ -82,7 +82,7 @@ void Checks::check_delay(std::uint32_t fcy) {
         fcy / 1e6, hertz / 1e6, fcy / hertz);
     if (confirmed_.contains(fcy)) {
         refuted_.insert(fcy);
-        note("wrong-clock", "FCY", message);
+        note(DiagnosticCode::WrongClock, "FCY", message);
     } else {
         early_delay_ = {fcy, sequencer_.place, sequencer_.time(), message};
     }
@@ -92,7 +92,7 @@ void Checks::conclude() {
     const std::optional<EarlyDelay> delay = std::exchange(early_delay_, std::nullopt);
     if (delay && !confirmed_.contains(delay->fcy) && !is_clock(delay->fcy)) {
         const abi::Place now = std::exchange(sequencer_.place, delay->place);
-        log_.report({.code = "wrong-clock",
+        log_.report({.code = DiagnosticCode::WrongClock,
                      .subject = "FCY",
                      .time = delay->time,
                      .describe = [&] { return delay->message; },
@@ -101,7 +101,7 @@ void Checks::conclude() {
     }
 }
 
-void Checks::note(std::string_view code, const std::string& subject, const std::string& message) {
+void Checks::note(DiagnosticCode code, const std::string& subject, const std::string& message) {
     polls_.keep_this_pass();
     log_.report({.code = code,
                  .subject = subject,

@@ -33,7 +33,7 @@ private:
     void check_access(std::size_t index);
     void check_delay(std::uint32_t fcy);
     bool is_clock(std::uint32_t fcy) const;
-    void note(std::string_view code, const std::string& subject, const std::string& message);
+    void note(DiagnosticCode code, const std::string& subject, const std::string& message);
 
     Image& image_;
     Sequencer& sequencer_;

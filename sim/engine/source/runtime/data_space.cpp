@@ -122,22 +122,23 @@ void DataSpace::check_index(std::int64_t index, std::uint64_t count) {
         return;
     }
     const std::string& name = image_.manifest.sites[abi::site_of(sequencer_.place)].subject;
-    sequencer_.warn("out-of-bounds", name, [&] {
+    sequencer_.warn(DiagnosticCode::OutOfBounds, name, [&] {
         return fmt::format("index {} is outside {}, which has {} elements; keep it from 0 to {}", index,
                            name.empty() ? "its array" : "'" + name + "'", count, std::max<std::uint64_t>(count, 1) - 1);
     });
 }
 
 void DataSpace::trap_odd(std::uint16_t address, const char* action) {
-    sequencer_.trap(Trap::Address, "address-error", [&] { return describe_odd_access(address, action); });
+    sequencer_.trap(Trap::Address, DiagnosticCode::AddressError, [&] { return describe_odd_access(address, action); });
 }
 
 void DataSpace::trap_missing(std::uint16_t address, const char* action) {
-    sequencer_.trap(Trap::Address, "address-error", [&] { return describe_missing_memory(address, action, map_); });
+    sequencer_.trap(Trap::Address, DiagnosticCode::AddressError,
+                    [&] { return describe_missing_memory(address, action, map_); });
 }
 
 void DataSpace::trap_flash_write(std::uint16_t address) {
-    sequencer_.trap(Trap::Address, "address-error", [&] { return describe_flash_write(address); });
+    sequencer_.trap(Trap::Address, DiagnosticCode::AddressError, [&] { return describe_flash_write(address); });
 }
 
 }  // namespace boardless

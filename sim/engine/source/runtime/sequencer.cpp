@@ -90,7 +90,7 @@ bool Sequencer::has_handler(Trap trap) const {
     });
 }
 
-void Sequencer::trap(Trap trap, std::string_view code, const std::function<std::string()>& describe) {
+void Sequencer::trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe) {
     raise_trap(trap, code, describe, trap == Trap::Math ? kDividedByZeroFlag : "");
     checkpoint();
 }

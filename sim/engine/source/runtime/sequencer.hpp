@@ -31,7 +31,7 @@ public:
 
     void power_save(PowerMode mode);
     /// Runs the firmware's handler for the trap, with a warning; without one it is an error.
-    void trap(Trap trap, std::string_view code, const std::function<std::string()>& describe);
+    void trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe);
 
 private:
     static constexpr int kLowestIrq = -8;

@@ -41,7 +41,7 @@ Services::Service Services::bind(const std::string& name) {
             sequencer_.checkpoint_if_due();
         });
     };
-    const auto failure = [&](std::string_view code) {
+    const auto failure = [&](DiagnosticCode code) {
         return without_result(
             [this, code](auto message, auto) { sequencer_.fail(code, [&] { return text_at(message); }); });
     };
@@ -70,8 +70,8 @@ Services::Service Services::bind(const std::string& name) {
         {"write_rtcc", without_result([this](auto, auto) { unlock_calendar(); })},
         {"external", [this](const ServiceArguments& a) { return access_external(a[0], a[1], a[2] != 0, a[3] != 0); }},
         {"exit", without_result([this](auto, auto) { sequencer_.exit(); })},
-        {"unsupported", failure("unsupported")},
-        {"abort", failure("abort")},
+        {"unsupported", failure(DiagnosticCode::Unsupported)},
+        {"abort", failure(DiagnosticCode::Abort)},
     };
     if (const auto found = own.find(name); found != own.end()) {
         return found->second;
@@ -80,7 +80,8 @@ Services::Service Services::bind(const std::string& name) {
         return [this, function](const ServiceArguments& arguments) { return function(image_.memory, arguments); };
     }
     return without_result([this, name](auto, auto) {
-        sequencer_.fail("unsupported", [&] { return "there is no function '__bl_" + name + "'; define it"; });
+        sequencer_.fail(DiagnosticCode::Unsupported,
+                        [&] { return "there is no function '__bl_" + name + "'; define it"; });
     });
 }
 
@@ -111,7 +112,7 @@ void Services::write_guarded(const RegisterInfo& guarded, std::uint16_t bit, std
 void Services::unlock_calendar() {
     const RegisterInfo* control = image_.device.find_register("RCFGCAL|RTCCON1L");
     if (control == nullptr) {
-        sequencer_.fail("unsupported",
+        sequencer_.fail(DiagnosticCode::Unsupported,
                         [&] { return "the " + image_.device.name + " has no RTCC to unlock; leave this out"; });
     }
     const RegisterField& guard = *control->find_field("RTCWREN|WRLOCK");
@@ -130,7 +131,8 @@ std::uint16_t Services::access_external(std::uint32_t address, std::uint16_t val
                           .cycle = sequencer_.cycle,
                           .time = sequencer_.time()};
     if (!chip_.access_external(address & ~1U, access)) {
-        sequencer_.trap(Trap::Address, "address-error", [&] { return describe_missing_external(address); });
+        sequencer_.trap(Trap::Address, DiagnosticCode::AddressError,
+                        [&] { return describe_missing_external(address); });
     }
     return access.value >> shift;
 }
@@ -145,7 +147,7 @@ std::uint16_t Services::read_table(std::uint16_t offset, bool high_word) {
     std::uint32_t word = image_.program_memory.read(address).value_or(kErasedWord);
     if (!image_.program_memory.is_known(address)) {
         word = kErasedWord;
-        sequencer_.warn("unmodelled-register", "flash", [] {
+        sequencer_.warn(DiagnosticCode::UnmodelledRegister, "flash", [] {
             return std::string(
                 "a table read outside the firmware's own data; code and the rest of flash are not "
                 "modelled, and read as erased");

@@ -143,11 +143,12 @@ private:
 
     void report_mistake(Request request, std::uint64_t address) {
         if (request == Request::DivideByZero) {
-            sequencer_.trap(Trap::Math, "math-error", [] { return kDivisionByZero; });
+            sequencer_.trap(Trap::Math, DiagnosticCode::MathError, [] { return kDivisionByZero; });
         } else if (request == Request::CallNowhere) {
-            sequencer_.trap(Trap::Address, "address-error", [&] { return describe_call_to_nowhere(address); });
+            sequencer_.trap(Trap::Address, DiagnosticCode::AddressError,
+                            [&] { return describe_call_to_nowhere(address); });
         } else {
-            sequencer_.fail("address-error", [] {
+            sequencer_.fail(DiagnosticCode::AddressError, [] {
                 return std::string(
                     "the program has run into a place that has no code, such as the end of a noreturn "
                     "function; make sure that it cannot get here");

@@ -62,7 +62,7 @@ void StackGuard::overflow(std::uint64_t top) {
         lent_bytes_.assign(lent.begin(), lent.end());
         sequencer_.place = (place & ~(abi::Place{0xFFFF} << abi::kTopShift)) | abi::Place{base} << abi::kTopShift;
         in_trap_ = true;
-        sequencer_.trap(Trap::Stack, "stack-overflow", describe);
+        sequencer_.trap(Trap::Stack, DiagnosticCode::StackOverflow, describe);
         in_trap_ = false;
         sequencer_.place = place;
         if (base < abi::top_of(place)) {
@@ -70,7 +70,7 @@ void StackGuard::overflow(std::uint64_t top) {
         }
     }
     if (top > ram_end) {
-        sequencer_.fail("stack-overflow", describe);
+        sequencer_.fail(DiagnosticCode::StackOverflow, describe);
     }
 }
 

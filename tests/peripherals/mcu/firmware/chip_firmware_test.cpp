@@ -54,7 +54,7 @@ TEST(ChipFirmware, CharactersThatTheUartCannotTakeAreReported) {
 TEST(ChipFirmware, ANullPointerReachesW0WhichIsNotModelled) {
     FirmwareRun run(program("\nchar* volatile nothing; unsigned top; int main(void) { top = WREG15;\n*nothing = 1; }"),
                     setup());
-    ASSERT_THAT(run.run().places(), ElementsAre("unmodelled-register:3"));
+    ASSERT_THAT(run.run().places(), ElementsAre("null-pointer:3"));
     EXPECT_THAT(run.diagnostics()[0].message, HasSubstr("null pointer"));
 }
 

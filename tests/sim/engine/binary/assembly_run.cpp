@@ -52,7 +52,7 @@ AssemblyRun& AssemblyRun::run(Time duration) {
 std::vector<std::string> AssemblyRun::codes() const {
     std::vector<std::string> codes;
     for (const Diagnostic& diagnostic : diagnostics()) {
-        codes.push_back(diagnostic.code + (diagnostic.severity == Severity::Error ? "!" : ""));
+        codes.push_back(std::string(name_of(diagnostic.code)) + (diagnostic.severity == Severity::Error ? "!" : ""));
     }
     return codes;
 }

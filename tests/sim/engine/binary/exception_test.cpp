@@ -71,7 +71,7 @@ TEST(Exceptions, EachMistakeHasItsDiagnostic) {
         {"bset INTCON1, #10; mov #0x7000, w0; lac w0, #-1, A", "math-error!", "OVATE"},
         {".pword 0x3F0000", "illegal-opcode!", "0x3F0000"},
         {"bset IEC0, #3; bset IFS0, #3", "unhandled-interrupt!", "_T1Interrupt"},
-        {"mov [w1+4], w0", "unmodelled-register", "null pointer"},
+        {"mov [w1+4], w0", "null-pointer", "null pointer"},
         {"wait: btss IFS0, #3; bra wait", "stuck", "IFS0bits.T1IF"},
         {"wait: mov IFS0, w0; and #8, w0; bra z, wait", "stuck", "IFS0bits.T1IF"},
         {"mov #0xA00, w15; clr 0x900; wait: cp0 0x900; bra z, wait; _T1Interrupt: setm 0x900; retfie", "stuck",
