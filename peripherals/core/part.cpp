@@ -29,10 +29,33 @@ void Part::wire(const std::string& pin, const std::vector<std::string>& lines) {
     }
 }
 
-std::optional<Control> Part::find_control(std::string_view name) const {
-    const std::vector<Control> all = controls();
-    const auto found = std::ranges::find(all, name, &Control::name);
-    return found == all.end() ? std::nullopt : std::optional(*found);
+Control& Part::add_control(Control control, std::function<void(Time)> moved) {
+    on_move_.push_back(std::move(moved));
+    return controls_.emplace_back(std::move(control));
+}
+
+const Control* Part::find_control(std::string_view name) const {
+    const auto found = std::ranges::find(controls_, name, &Control::name);
+    return found == controls_.end() ? nullptr : &*found;
+}
+
+const Control* Part::find_control(Control::Kind kind) const {
+    const auto found = std::ranges::find(controls_, kind, &Control::kind);
+    return found == controls_.end() ? nullptr : &*found;
+}
+
+void Part::set_control(std::string_view name, double value, Time time) {
+    const auto control = std::ranges::find(controls_, name, &Control::name);
+    if (control == controls_.end()) {
+        throw std::invalid_argument(id_ + " has no control '" + std::string(name) + "'");
+    }
+    control->value = value;
+    if (control->is_switch()) {
+        control->value = control->is_on() ? 1 : 0;
+    }
+    if (const auto& moved = on_move_[control - controls_.begin()]) {
+        moved(time);
+    }
 }
 
 }  // namespace boardless

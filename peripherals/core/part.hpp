@@ -1,11 +1,14 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "peripherals/core/control.hpp"
 #include "peripherals/core/display.hpp"
 #include "peripherals/core/finding.hpp"
 #include "peripherals/core/part_setup.hpp"
@@ -31,17 +34,6 @@ struct TimingMargin {
     Time shortest = kNever;  ///< kNever if the rule has not applied yet.
 };
 
-/// Something that a person moves: a switch (0 or 1), an axis, or a touch coordinate.
-struct Control {
-    std::string name;
-    double minimum = 0;
-    double maximum = 1;
-    double value = 0;
-
-    /// Whether a value closes a switch.
-    static bool is_on(double value) { return value >= 0.5; }
-};
-
 /// Anything wired to the MCU: a SystemC module whose pins are PinPorts. It joins their nets in end_of_elaboration().
 class Part : public sc_core::sc_module {
 public:
@@ -52,13 +44,18 @@ public:
     /// Binds the port of that name. A bus that is given fewer lines than it has takes them as its upper ones.
     void wire(const std::string& pin, const std::vector<std::string>& lines);
 
-    virtual Display* display() { return nullptr; }
-    virtual std::vector<Control> controls() const { return {}; }
-    std::optional<Control> find_control(std::string_view name) const;
+    /// Before elaboration ends. The part keeps the control's value, and calls `moved` after each set_control().
+    Control& add_control(Control control, std::function<void(Time)> moved = {});
+    const std::deque<Control>& controls() const { return controls_; }
+    // Both give the first that matches, or null.
+    const Control* find_control(std::string_view name) const;
+    const Control* find_control(Control::Kind kind) const;
     /// `name` is one of controls(), and `value` is within its range.
-    virtual void set_control(std::string_view /*name*/, double /*value*/, Time /*time*/) {}
-    /// For a lamp: how long it has been lit in all, up to `now`. Its growth gives the brightness under PWM.
-    virtual Time time_lit(Time /*now*/) const { return 0; }
+    void set_control(std::string_view name, double value, Time time);
+    /// The same ones at every call.
+    virtual std::vector<Readout> readouts(Time /*now*/) const { return {}; }
+
+    virtual Display* display() { return nullptr; }
     virtual std::vector<TimingMargin> timing_margins() const { return {}; }
 
     /// The run is over: reports what could not be judged before.
@@ -78,6 +75,8 @@ private:
     Bench bench_;
     std::string id_;
     std::string type_;
+    std::deque<Control> controls_;
+    std::vector<std::function<void(Time)>> on_move_;  // For each control.
 };
 
 }  // namespace boardless

@@ -3,39 +3,27 @@
 namespace boardless {
 
 void AnalogJoystick::end_of_elaboration() {
-    for (Axis& axis : axes_) {
-        axis.wiper.emplace(axis.port.pin(), id(), bench().wiring.supply_volts());
-        update_wiper(axis, 0);
-    }
+    using enum Control::Kind;
+    add_axis(x, StickX, {"left", Left}, {"right", Right});
+    add_axis(y, StickY, {"up", Up}, {"down", Down});
     fire_.connect();
 }
 
-std::vector<Control> AnalogJoystick::controls() const {
-    std::vector<Control> controls;
-    for (const Axis& axis : axes_) {
-        controls.insert(controls.end(), {axis.position, axis.low, axis.high});
-    }
-    if (fire_.is_wired()) {
-        controls.push_back({.name = "fire", .value = fire_.pressed() ? 1.0 : 0.0});
-    }
-    return controls;
-}
-
-void AnalogJoystick::set_control(std::string_view name, double value, Time time) {
-    for (Axis& axis : axes_) {
-        if (name == axis.position.name) {
-            axis.position.value = value;
-            axis.low.value = axis.high.value = 0;
-            update_wiper(axis, time);
-        } else if (name == axis.low.name || name == axis.high.name) {
-            (name == axis.low.name ? axis.low : axis.high).value = Control::is_on(value) ? 1 : 0;
-            axis.position.value = axis.high.value - axis.low.value;
-            update_wiper(axis, time);
-        }
-    }
-    if (name == "fire") {
-        fire_.set_pressed(Control::is_on(value), time);
-    }
+void AnalogJoystick::add_axis(const PinPort& port, Control::Kind kind, const Control& low, const Control& high) {
+    Axis& axis = axes_.emplace_back(Axis{Wiper(port.pin(), id(), bench().wiring.supply_volts())});
+    const auto follow = [&axis](Time time) { axis.wiper.move((axis.position->value + 1) / 2, time); };
+    const auto leaned = [&axis, follow](Time time) {
+        axis.low->value = axis.high->value = 0;
+        follow(time);
+    };
+    const auto pushed = [&axis, follow](Time time) {
+        axis.position->value = axis.high->value - axis.low->value;
+        follow(time);
+    };
+    axis.position = &add_control({.name = port.basename(), .kind = kind, .minimum = -1}, leaned);
+    axis.low = &add_control(low, pushed);
+    axis.high = &add_control(high, pushed);
+    follow(0);
 }
 
 PartType analog_joystick_type(ContactMaker contact_maker) {

@@ -22,25 +22,20 @@ public:
     AnalogJoystick(const sc_core::sc_module_name& name, const Bench& bench,
                    const PartSetup& setup = analog_joystick_type().default_setup(),
                    const ContactMaker& maker = make_contact)
-        : Part(name, bench, setup), fire_(*this, fire, setup, maker) {}
-
-    std::vector<Control> controls() const override;
-    void set_control(std::string_view name, double value, Time time) override;
+        : Part(name, bench, setup), fire_(*this, fire, {"fire", Control::Kind::Fire}, setup, maker) {}
 
 private:
     struct Axis {
-        const PinPort& port;
-        Control position;
-        Control low;
-        Control high;
-        std::optional<Wiper> wiper;
+        Wiper wiper;
+        Control* position = nullptr;
+        Control* low = nullptr;
+        Control* high = nullptr;
     };
 
     void end_of_elaboration() override;
-    static void update_wiper(Axis& axis, Time time) { axis.wiper->move((axis.position.value + 1) / 2, time); }
+    void add_axis(const PinPort& port, Control::Kind kind, const Control& low, const Control& high);
 
-    std::array<Axis, 2> axes_{
-        {{x, {.name = "x", .minimum = -1}, {"left"}, {"right"}}, {y, {.name = "y", .minimum = -1}, {"up"}, {"down"}}}};
+    std::deque<Axis> axes_;
     Switch fire_;
 };
 

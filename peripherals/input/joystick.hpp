@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 
 #include "peripherals/input/switch.hpp"
@@ -11,18 +12,13 @@ PartType button_type(ContactMaker contact_maker = make_contact);
 
 /// A part that is nothing but switches, each with a control.
 class SwitchSet : public Part {
-public:
-    std::vector<Control> controls() const override;
-    void set_control(std::string_view name, double value, Time time) override;
-
 protected:
     using Part::Part;
-    void add(const std::string& control, const PinPort& port, const PartSetup& setup, const ContactMaker& maker);
+
+    std::list<Switch> switches_;
 
 private:
-    void end_of_elaboration() override;
-
-    std::list<std::pair<std::string, Switch>> switches_;
+    void end_of_elaboration() override { std::ranges::for_each(switches_, &Switch::connect); }
 };
 
 /// Five switches, whose controls are named like their pins.

@@ -32,10 +32,11 @@ std::optional<std::string> find_keys_fault(const PartSetup& setup) {
 }  // namespace
 
 Keypad::Keypad(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
-    : Part(name, bench, setup), layout_(key_rows(setup)), pull_(setup.text("pull")) {
-    for (const std::string& row : key_rows(setup)) {
-        for (const char key : row) {
-            keys_.push_back({.name = std::string(1, key)});
+    : Part(name, bench, setup), row_count_(key_rows(setup).size()), pull_(setup.text("pull")) {
+    for (int row = 0; row < std::ssize(key_rows(setup)); ++row) {
+        for (const char key : key_rows(setup)[row]) {
+            add_control({.name = std::string(1, key), .kind = Control::Kind::Key, .row = row},
+                        [this](Time time) { update(time); });
         }
     }
 }
@@ -56,11 +57,6 @@ void Keypad::end_of_elaboration() {
     bus_->add_live_driver(*this);
 }
 
-void Keypad::set_control(std::string_view name, double value, Time time) {
-    std::ranges::find(keys_, name, &Control::name)->value = Control::is_on(value) ? 1 : 0;
-    update(time);
-}
-
 // A line that a resistor holds high does not move when the chip starts to drive it high.
 Time Keypad::lines_read(PortNet& /*net*/, LineMask /*lines*/, Time time) {
     update(time);
@@ -68,13 +64,13 @@ Time Keypad::lines_read(PortNet& /*net*/, LineMask /*lines*/, Time time) {
 }
 
 unsigned Keypad::joined_to(std::size_t line) const {
-    const std::size_t column_count = keys_.size() / layout_.size();
+    const std::size_t column_count = controls().size() / row_count_;
     unsigned joined = 1U << line;
     for (unsigned before = 0; joined != before;) {
         before = joined;
-        for (std::size_t key = 0; key < keys_.size(); ++key) {
-            const unsigned ends = 1U << key / column_count | 1U << (layout_.size() + key % column_count);
-            joined |= keys_[key].value != 0 && (joined & ends) != 0 ? ends : 0;
+        for (std::size_t key = 0; key < controls().size(); ++key) {
+            const unsigned ends = 1U << key / column_count | 1U << (row_count_ + key % column_count);
+            joined |= controls()[key].is_on() && (joined & ends) != 0 ? ends : 0;
         }
     }
     return joined;
@@ -89,7 +85,7 @@ void Keypad::update(Time time) {
         return found;
     };
     std::map<PortNet*, std::array<LineMask, 2>> passed;  // Low, then high.
-    if (std::ranges::count(keys_, 1, &Control::value) != 0) {
+    if (std::ranges::any_of(controls(), &Control::is_on)) {
         // From the strongest to the weakest.
         const std::array sources{lines_where(&PortNet::driven_to, false), lines_where(&PortNet::driven_to, true),
                                  lines_where(&PortNet::pulled_to, false), lines_where(&PortNet::pulled_to, true)};

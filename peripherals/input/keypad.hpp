@@ -26,12 +26,6 @@ public:
     Keypad(const sc_core::sc_module_name& name, const Bench& bench,
            const PartSetup& setup = keypad_type().default_setup());
 
-    /// A text for each row.
-    const std::vector<std::string>& layout() const { return layout_; }
-    /// Row by row.
-    std::vector<Control> controls() const override { return keys_; }
-    void set_control(std::string_view name, double value, Time time) override;
-
 private:
     void end_of_elaboration() override;
     void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override { update(time); }
@@ -40,8 +34,7 @@ private:
     unsigned joined_to(std::size_t line) const;
     void update(Time time);
 
-    std::vector<Control> keys_;
-    std::vector<std::string> layout_;
+    std::size_t row_count_;
     std::string pull_;
     std::vector<Pin> lines_;  // The rows, then the columns.
     std::optional<PinBus> bus_;

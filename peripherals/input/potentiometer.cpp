@@ -2,14 +2,15 @@
 
 namespace boardless {
 
+Potentiometer::Potentiometer(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
+    : Part(name, bench, setup),
+      position_(add_control(
+          {.name = "position", .kind = Control::Kind::Slider, .value = std::get<double>(setup.settings.at("position"))},
+          [this](Time time) { wiper_->move(position_.value, time); })) {}
+
 void Potentiometer::end_of_elaboration() {
     wiper_.emplace(out.pin(), id(), bench().wiring.supply_volts());
-    wiper_->move(position_, 0);
-}
-
-void Potentiometer::set_control(std::string_view /*name*/, double value, Time time) {
-    position_ = value;
-    wiper_->move(value, time);
+    wiper_->move(position_.value, 0);
 }
 
 PartType potentiometer_type() {

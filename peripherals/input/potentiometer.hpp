@@ -19,16 +19,12 @@ public:
     PinPort out{"out"};
 
     Potentiometer(const sc_core::sc_module_name& name, const Bench& bench,
-                  const PartSetup& setup = potentiometer_type().default_setup())
-        : Part(name, bench, setup), position_(std::get<double>(setup.settings.at("position"))) {}
-
-    std::vector<Control> controls() const override { return {{.name = "position", .value = position_}}; }
-    void set_control(std::string_view name, double value, Time time) override;
+                  const PartSetup& setup = potentiometer_type().default_setup());
 
 private:
     void end_of_elaboration() override;
 
-    double position_;
+    const Control& position_;
     std::optional<Wiper> wiper_;
 };
 

@@ -9,22 +9,22 @@ namespace boardless {
 /// A switch on one pin of a part: to ground, or to the supply where its resistor pulls down.
 class Switch {
 public:
-    Switch(const Part& part, const PinPort& port, const PartSetup& setup, const ContactMaker& contact_maker);
+    Switch(Part& part, const PinPort& port, Control control, const PartSetup& setup, const ContactMaker& contact_maker);
     Switch(const Switch&) = delete;
     Switch& operator=(const Switch&) = delete;
 
     /// The keys `pull` and `bounce`.
     static std::vector<SettingSpec> settings();
 
-    /// In end_of_elaboration(). Does nothing if the pin is not wired.
+    /// In end_of_elaboration(). If the pin is wired, joins its net and gives the part the control.
     void connect();
-    bool is_wired() const { return port_.is_wired(); }
-    bool pressed() const { return pressed_; }
-    void set_pressed(bool pressed, Time time);
 
 private:
-    const Part& part_;
+    void move(bool pressed, Time time);
+
+    Part& part_;
     const PinPort& port_;
+    Control control_;
     std::string pull_;
     std::optional<PinBus> line_;
     Noise noise_;

@@ -8,12 +8,9 @@ constexpr int kFullReading = 4095;
 }  // namespace
 
 TouchPanel::TouchPanel(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
-    : Part(name, bench, setup) {
-    const auto number = [&](const char* key) { return static_cast<double>(setup.number(key)); };
-    axes_[0] = {
-        {.name = "x", .maximum = number("width") - 1}, number("left") / kFullReading, number("right") / kFullReading};
-    axes_[1] = {
-        {.name = "y", .maximum = number("height") - 1}, number("top") / kFullReading, number("bottom") / kFullReading};
+    : Part(name, bench, setup), finger_(*this, setup, [this](Time time) { update(time); }) {
+    const auto share = [&](const char* key) { return static_cast<double>(setup.number(key)) / kFullReading; };
+    axes_ = {{{share("left"), share("right")}, {share("top"), share("bottom")}}};
 }
 
 void TouchPanel::end_of_elaboration() {
@@ -24,16 +21,12 @@ void TouchPanel::end_of_elaboration() {
     update(0);
 }
 
-void TouchPanel::set_control(std::string_view name, double value, Time time) {
-    (name == "x" ? axes_[0].control : name == "y" ? axes_[1].control : pressed_).value = value;
-    update(time);
-}
-
 void TouchPanel::update(Time time) {
     for (unsigned index = 0; index < axes_.size(); ++index) {
         Axis& axis = axes_.at(index);
-        const bool is_measured = Control::is_on(pressed_.value) && drives_->state().driven_high() == 1U << index;
-        const double along = (axis.control.value + 0.5) / (axis.control.maximum + 1);
+        const bool is_measured = finger_.pressed.is_on() && drives_->state().driven_high() == 1U << index;
+        const Control& place = index == 0 ? finger_.x : finger_.y;
+        const double along = (place.value + 0.5) / (place.maximum + 1);
         axis.wiper->move(is_measured ? axis.first_edge + along * (axis.last_edge - axis.first_edge) : 0, time);
     }
 }

@@ -6,6 +6,7 @@
 #include "peripherals/core/part_type.hpp"
 #include "peripherals/core/pin.hpp"
 #include "peripherals/core/pin_port.hpp"
+#include "peripherals/input/finger.hpp"
 #include "peripherals/input/wiper.hpp"
 
 namespace boardless {
@@ -27,12 +28,8 @@ public:
     TouchPanel(const sc_core::sc_module_name& name, const Bench& bench,
                const PartSetup& setup = touch_panel_type().default_setup());
 
-    std::vector<Control> controls() const override { return {axes_[0].control, axes_[1].control, pressed_}; }
-    void set_control(std::string_view name, double value, Time time) override;
-
 private:
     struct Axis {
-        Control control;
         double first_edge = 0;  ///< As shares of the supply.
         double last_edge = 0;
         std::optional<Wiper> wiper;
@@ -42,8 +39,8 @@ private:
     void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override { update(time); }
     void update(Time time);
 
+    Finger finger_;
     std::array<Axis, 2> axes_;
-    Control pressed_{.name = "pressed"};
     std::optional<PinBus> drives_;
 };
 

@@ -43,8 +43,9 @@ unsigned Xpt2046::TouchAxis::raw() const {
 
 Xpt2046::Xpt2046(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
     : Part(name, bench, setup),
-      x_{{.name = "x", .maximum = static_cast<double>(setup.number("width") - 1)}, setup.flag("flip_x")},
-      y_{{.name = "y", .maximum = static_cast<double>(setup.number("height") - 1)}, setup.flag("flip_y")},
+      finger_(*this, setup, [this](Time time) { update_irq(time); }),
+      x_{finger_.x, setup.flag("flip_x")},
+      y_{finger_.y, setup.flag("flip_y")},
       swapped_(setup.flag("swap_axes")),
       checks_(*this, setup, kRules) {}
 
@@ -54,19 +55,6 @@ void Xpt2046::end_of_elaboration() {
     if (irq.is_wired()) {
         irq_.emplace(std::vector{irq.pin()}, id());
         irq_->pull_up(1, 0);
-    }
-}
-
-std::vector<Control> Xpt2046::controls() const {
-    return {x_.control, y_.control, {.name = "pressed", .value = pressed_ ? 1.0 : 0.0}};
-}
-
-void Xpt2046::set_control(std::string_view name, double value, Time time) {
-    if (name == "x" || name == "y") {
-        (name == "x" ? x_ : y_).control.value = value;
-    } else if (name == "pressed") {
-        pressed_ = Control::is_on(value);
-        update_irq(time);
     }
 }
 
@@ -102,15 +90,16 @@ void Xpt2046::convert(Time time) {
 }
 
 unsigned Xpt2046::measure(unsigned channel, Time time) {
+    const bool pressed = finger_.pressed.is_on();
     switch (channel) {
         case kX:
-            return pressed_ ? (swapped_ ? y_ : x_).raw() : 0;
+            return pressed ? (swapped_ ? y_ : x_).raw() : 0;
         case kY:
-            return pressed_ ? (swapped_ ? x_ : y_).raw() : kFullScale;
+            return pressed ? (swapped_ ? x_ : y_).raw() : kFullScale;
         case kZ1:
-            return pressed_ ? kZ1Pressed : 0;
+            return pressed ? kZ1Pressed : 0;
         case kZ2:
-            return pressed_ ? kZ2Pressed : kFullScale;
+            return pressed ? kZ2Pressed : kFullScale;
         default:
             bench().findings.report(
                 {.code = DiagnosticCode::UnmodelledRegister, .subject = id(), .time = time, .describe = [this] {
@@ -141,7 +130,7 @@ void Xpt2046::deselected(Time time) {
 
 void Xpt2046::update_irq(Time time) {
     if (irq_) {
-        irq_->drive((pressed_ && irq_enabled_) || clocks_of_measurement_ > 0 ? 1 : 0, 0, time);
+        irq_->drive((finger_.pressed.is_on() && irq_enabled_) || clocks_of_measurement_ > 0 ? 1 : 0, 0, time);
     }
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "peripherals/bus/spi_target.hpp"
+#include "peripherals/input/finger.hpp"
 
 namespace boardless {
 
 PartType xpt2046_type();
 
 /// A resistive touch screen with its controller. The controls are `x` and `y`, in pixels, and `pressed`.
-///  Not modelled: noise, pressure, BUSY, and the temperature and voltage channels.
+/// Not modelled: noise, pressure, BUSY, and the temperature and voltage channels.
 ///
 ///     cs      ->  active low
 ///     din     ->  control bytes, sampled as clk rises
@@ -27,12 +28,10 @@ public:
 
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
     void power_cycle(Time time) override;
-    std::vector<Control> controls() const override;
-    void set_control(std::string_view name, double value, Time time) override;
 
 private:
     struct TouchAxis {
-        Control control;
+        const Control& control;
         bool flipped = false;
 
         unsigned raw() const;
@@ -48,11 +47,11 @@ private:
     void deselected(Time time) override;
     void update_irq(Time time);
 
+    Finger finger_;
     TouchAxis x_;
     TouchAxis y_;
     bool swapped_;
     std::optional<PinBus> irq_;
-    bool pressed_ = false;
     bool irq_enabled_ = true;
     int clocks_of_measurement_ = 0;  // Until the panel is no longer driven.
     std::uint8_t control_ = 0;

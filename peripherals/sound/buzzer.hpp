@@ -23,6 +23,9 @@ public:
         : Part(name, bench, setup) {}
 
     Speaker* speaker() override { return this; }
+    std::vector<Readout> readouts(Time now) const override {
+        return {{.name = "tone", .kind = Readout::Kind::Tone, .value = hertz(now), .unit = "Hz"}};
+    }
     double hertz(Time now) const override;
 
 private:

@@ -81,7 +81,10 @@ void Run::State::power_on() {
     player->add(inputs.scenario.steps, inputs.scenario.file);
     remove_leftovers(inputs.scenario);
     if (!options.record.empty()) {
-        recorder.emplace(inputs.recording_heading(options.record));
+        recorder.emplace(inputs.recording_heading(options.record),
+                         [this](const std::string& part, const std::string& control) {
+                             return board->find_part(part)->find_control(control)->is_switch();
+                         });
         session->watch_inputs([this](const JournalEntry& entry) { recorder->add(entry); });
         player->watch_feeds([this](const Step& step) { recorder->add(step, board->now()); });
     }

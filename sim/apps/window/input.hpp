@@ -45,11 +45,11 @@ struct Touch {
     bool down = false;
 };
 
-/// The mouse on a keypad's key or a potentiometer's slider.
+/// The mouse on a key, a button or a slider.
 struct ControlMove {
     std::string part;
     std::string control;
-    double value = 0;
+    double share = 0;  ///< Of the way from its minimum to its maximum.
 };
 
 /// Something asked of the simulator, not of the board.

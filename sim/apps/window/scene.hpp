@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,19 +22,21 @@ struct DisplayView {
     bool operator==(const DisplayView&) const = default;
 };
 
-/// A part that is not a display.
+/// One thing to move or to watch on the board's card. A part has as many as its controls and readouts call for.
 struct GadgetView {
-    enum class Kind { Joystick, AnalogStick, Button, Lamp, Keypad, Slider, Buzzer };
+    enum class Kind { Joystick, AnalogStick, Keypad, Button, Slider, Lamp, Buzzer, Gauge };
     Kind kind = Kind::Button;
+    std::string part;
+    std::string name;  ///< Of its control or readout; empty for a stick or a keypad, which have several.
     std::string label;
     std::optional<Key> key;  ///< A button's key, or the first of a stick's five.
     double x = 0;
     double y = 0;
-    double level = 0;  ///< From 0 to 1: pressed, how bright, or how far along.
-    Picture::Color color = 0xFF4538;
-    double hertz = 0;
-    std::vector<std::string> key_rows;  ///< A keypad's keys, and those of them that are pressed.
-    std::string pressed_keys;
+    double level = 0;     ///< From 0 to 1: pressed, how bright, or how far along. Negative for a gauge with no scale.
+    std::string reading;  ///< Such as "21.5 °C".
+    Picture::Color color = 0;
+    std::map<int, std::vector<std::string>> key_rows;  ///< A keypad's keys, and those of them that are pressed.
+    std::set<std::string> pressed_keys;
 
     bool operator==(const GadgetView&) const = default;
 };

@@ -21,11 +21,6 @@ bool sets(const Step& step, std::string_view value) {
     return step.kind == "set-control" && step.find("value")->text == value;
 }
 
-/// An axis that goes from 0 to 1 is no switch: it may rest in the middle.
-bool is_axis(const std::string& control) {
-    return control == "x" || control == "y";
-}
-
 template <typename Items, typename ToText>
 Literal list_of(const Items& items, ToText to_text) {
     Literal list{.kind = Literal::Kind::List};
@@ -116,7 +111,7 @@ bool Recorder::fold_into_press(const Step& release) {
     Step& down = steps.end()[-2];
     const std::string& part = release.find("part-id")->text;
     const std::string& name = release.find("name")->text;
-    if (down.find("part-id")->text != part || down.find("name")->text != name || is_axis(name)) {
+    if (down.find("part-id")->text != part || down.find("name")->text != name || !is_switch_(part, name)) {
         return false;
     }
     down = Step::of("press", {{"part-id", part}, {"name", name}, {"for", steps.back().find("value")->text}});

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,8 +16,11 @@ namespace boardless {
 /// Collects inputs with their times, and writes a scenario that makes them at the same times.
 class Recorder {
 public:
+    using SwitchTest = std::function<bool(const std::string& part, const std::string& control)>;
+
     /// `heading` gives the file to write, and all of the scenario but its steps.
-    explicit Recorder(Scenario heading) : scenario_(std::move(heading)) {}
+    Recorder(Scenario heading, SwitchTest is_switch)
+        : scenario_(std::move(heading)), is_switch_(std::move(is_switch)) {}
 
     /// Adds a step that takes no time.
     void add(const Step& step, Time time);
@@ -35,6 +39,7 @@ private:
     std::string text() const;
 
     Scenario scenario_;
+    SwitchTest is_switch_;
     std::vector<std::pair<std::filesystem::path, std::string>> references_;
     int last_picture_number_ = 0;
     Time recorded_until_ = 0;

@@ -23,12 +23,13 @@ class PartBench {
 public:
     using Pins = std::map<std::string, std::vector<std::string>>;
 
-    PartBench(const PartType& type, Pins pins, const Settings& settings = {}, std::uint64_t seed = 1) {
+    PartBench(const PartType& type, Pins pins, const Settings& settings = {}, std::uint64_t seed = 1,
+              const std::string& id = "part") {
         for (const char* port : {"RB", "RD"}) {
             PortNet& net = wiring.add_port(port, 0xFFFF);
             outputs_[&net].driver = net.add_driver("the MCU");
         }
-        PartSetup setup = type.default_setup("part");
+        PartSetup setup = type.default_setup(id);
         setup.pins = pins_ = std::move(pins);
         for (const auto& [key, value] : settings) {
             setup.settings.at(key) = value;

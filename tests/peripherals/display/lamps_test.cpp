@@ -138,8 +138,18 @@ TEST(Led, CountsTheTimeAtItsActiveLevelButNotWhileItFloats) {
             led.set({{"in", level}});
             led.wait(time);
         }
-        EXPECT_EQ(led.part->time_lit(led.now + 5), lit);
+        EXPECT_EQ(led.part->readouts(led.now + 5).front().value, to_seconds(lit));
     }
+}
+
+TEST(Led, HasTheColourOfItsKeyOrElseOfItsId) {
+    const auto color_of = [](const std::string& id, const std::string& color) {
+        PartBench bench(led_type(), {{"in", {"RB0"}}}, {{"color", color}}, 1, id);
+        return bench.part->readouts(0).front().color;
+    };
+    EXPECT_EQ(color_of("status", "by-id"), 0xFF4538);
+    EXPECT_EQ(color_of("LedGreen", "by-id"), 0x3DE66B);
+    EXPECT_EQ(color_of("LedGreen", "blue"), 0x4C8DFF);
 }
 
 }  // namespace

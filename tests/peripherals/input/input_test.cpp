@@ -33,7 +33,9 @@ TEST(Joystick, EachSwitchPullsItsOwnPinLow) {
     for (std::size_t i = 0; i < names.size(); ++i) {
         stick.control(names[i], 1);
         EXPECT_EQ(stick.pin("up").net->levels(), 0x1F & ~(1 << i));
-        EXPECT_THAT(stick.part->controls().at(i), testing::FieldsAre(names[i], 0, 1, 1));
+        const Control& control = stick.part->controls().at(i);
+        EXPECT_EQ(std::tie(control.name, control.minimum, control.maximum, control.value),
+                  std::tuple(names[i], 0, 1, 1));
         stick.control(names[i], 0);
     }
     EXPECT_EQ(stick.kernel.timeline().next_due(), kNever);

@@ -8,7 +8,7 @@
 
 namespace boardless::gui {
 
-/// Sticks, buttons and lamps.
+/// The parts' controls and readouts.
 void draw_gadgets(Canvas& canvas, const Box& box, const std::vector<GadgetView>& gadgets, MouseTargets& targets);
 
 void draw_cost_table(Canvas& canvas, const Box& box, const CostView& costs);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
 #include "sim/apps/window/draw/cards.hpp"
 
 namespace boardless::gui {
@@ -26,14 +25,8 @@ std::string key_name(Key key) {
 }
 
 std::string caption_of(const GadgetView& gadget) {
-    if (gadget.kind == Kind::Buzzer) {
-        return gadget.hertz != 0 ? fmt::format("{} Hz", gadget.hertz) : "silent";
-    }
-    if (gadget.kind == Kind::Slider) {
-        return fmt::format("{:.0f} %", 100 * gadget.level);
-    }
     if (!gadget.key) {
-        return "";
+        return gadget.kind == Kind::Gauge ? "" : gadget.reading;
     }
     if (is_stick(gadget)) {
         return gadget.key == Key::Up ? "Arrows, Space" : "I J K L, U";
@@ -43,6 +36,13 @@ std::string caption_of(const GadgetView& gadget) {
 
 Box square(Point middle, float radius) {
     return inset({middle, {}}, -radius);
+}
+
+/// Closes a switch for as long as the mouse holds `box`.
+AreaTarget switch_target(const Box& box, const std::string& part, const std::string& control) {
+    return {.area = box,
+            .input_at = [=](Point) { return ControlMove{part, control, 1}; },
+            .on_release = ControlMove{part, control, 0}};
 }
 
 void draw_stick(Canvas& canvas, Point middle, float radius, const GadgetView& stick, MouseTargets& targets) {
@@ -63,12 +63,12 @@ void draw_stick(Canvas& canvas, Point middle, float radius, const GadgetView& st
         }
     }
     if (stick.key && stick.kind == Kind::AnalogStick) {
-        const auto move = [part = stick.label](Point place) {
+        const auto move = [part = stick.part](Point place) {
             constexpr double kSteps = 20;  // Coarse, so that a recording stays short.
             return KnobMove{part, std::round((2 * place.x - 1) * kSteps) / kSteps,
                             std::round((2 * place.y - 1) * kSteps) / kSteps};
         };
-        targets.areas.push_back({canvas.to_pixels(square(middle, radius * 0.5F)), move, true, KnobMove{stick.label},
+        targets.areas.push_back({canvas.to_pixels(square(middle, radius * 0.5F)), move, true, KnobMove{stick.part},
                                  key_after(*stick.key, 4)});
     } else if (stick.key) {
         targets.keys.emplace_back(canvas.to_pixels(square(middle, radius * 0.4F)), key_after(*stick.key, 4));
@@ -104,6 +104,8 @@ void draw_button(Canvas& canvas, Point middle, float radius, const GadgetView& b
     }
     if (button.key) {
         targets.keys.emplace_back(canvas.to_pixels(square(middle, radius)), *button.key);
+    } else {
+        targets.areas.push_back(switch_target(canvas.to_pixels(square(middle, radius)), button.part, button.name));
     }
 }
 
@@ -119,20 +121,16 @@ void draw_keypad(Canvas& canvas, const Box& box, const GadgetView& keypad, Mouse
     canvas.rounded(box, 6, color(0x1A1D23), color(0x101216));
     Box room = inset(box, 3);
     const float height = room.height / static_cast<float>(keypad.key_rows.size());
-    for (const std::string& keys : keypad.key_rows) {
+    for (const auto& [number, keys] : keypad.key_rows) {
         Box row = cut_top(room, height);
         const float width = row.width / static_cast<float>(keys.size());
-        for (const char key : keys) {
+        for (const std::string& key : keys) {
             const Box cap = inset(cut_left(row, width), 2);
-            const bool is_pressed = keypad.pressed_keys.find(key) != std::string::npos;
+            const bool is_pressed = keypad.pressed_keys.contains(key);
             canvas.rounded(cap, 3, color(is_pressed ? palette::kGood : 0x3D6FD6),
                            color(is_pressed ? 0x2E9465 : 0x2A4F9E));
-            canvas.text(cap, std::string{key},
-                        {std::min(cap.height * 0.6F, 18.0F), 0xFFFFFF, Face::Sans, Align::Center});
-            targets.areas.push_back(
-                {.area = canvas.to_pixels(cap),
-                 .input_at = [part = keypad.label, key](Point) { return ControlMove{part, {key}, 1}; },
-                 .on_release = ControlMove{keypad.label, {key}, 0}});
+            canvas.text(cap, key, {std::min(cap.height * 0.6F, 18.0F), 0xFFFFFF, Face::Sans, Align::Center});
+            targets.areas.push_back(switch_target(canvas.to_pixels(cap), keypad.part, key));
         }
     }
 }
@@ -140,16 +138,28 @@ void draw_keypad(Canvas& canvas, const Box& box, const GadgetView& keypad, Mouse
 void draw_slider(Canvas& canvas, Point middle, float reach, const GadgetView& slider, MouseTargets& targets) {
     const Box track(middle.x - reach, middle.y - 3, 2 * reach, 6);
     canvas.rounded(track, 3, color(0x07080A), color(0x39424F));
-    const float along = track.left + track.width * static_cast<float>(slider.level);
+    const float along = track.left + track.width * static_cast<float>(std::max(slider.level, 0.0));
     canvas.rounded({along - 6, middle.y - 12, 12, 24}, 3, color(0xA9B1BC), color(0x737C89));
-    const auto move = [part = slider.label](Point place) {
-        return ControlMove{part, "position", std::round(place.x * 100.0) / 100};
+    const auto move = [part = slider.part, name = slider.name](Point place) {
+        return ControlMove{part, name, place.x};
     };
     targets.areas.push_back({canvas.to_pixels(inset(track, -10)), move, true});
 }
 
+/// The reading on a dark panel, above a bar if it has a scale.
+void draw_gauge(Canvas& canvas, Point middle, float reach, const GadgetView& gauge) {
+    Box panel(middle.x - reach, middle.y - 16, 2 * reach, 32);
+    canvas.rounded(panel, 4, color(0x07080A), color(0x14181E));
+    if (gauge.level >= 0) {
+        Box bar = inset(cut_bottom(panel, 9), 3);
+        canvas.fill(bar, color(palette::kLine));
+        canvas.fill(cut_left(bar, bar.width * static_cast<float>(gauge.level)), color(palette::kGood));
+    }
+    canvas.text(panel, gauge.reading, {14, palette::kText, Face::Mono, Align::Center});
+}
+
 void draw_buzzer(Canvas& canvas, Point middle, float radius, const GadgetView& buzzer) {
-    canvas.glow(middle, radius * 1.5F, color(palette::kGood, buzzer.hertz != 0 ? 0.9 : 0));
+    canvas.glow(middle, radius * 1.5F, color(palette::kGood, 0.9 * buzzer.level));
     canvas.disc(middle, radius * 0.9F, color(0x3A404A), color(0x191C21));
     canvas.disc(middle, radius * 0.2F, color(0x050506));
 }
@@ -168,6 +178,8 @@ void draw_gadget(Canvas& canvas, Box cell, const GadgetView& gadget, MouseTarget
         draw_keypad(canvas, square(middle, radius), gadget, targets);
     } else if (gadget.kind == Kind::Slider) {
         draw_slider(canvas, middle, std::min(cell.width / 2 - 12, 4 * radius), gadget, targets);
+    } else if (gadget.kind == Kind::Gauge) {
+        draw_gauge(canvas, middle, std::min(cell.width / 2 - 6, 56.0F), gadget);
     } else if (gadget.kind == Kind::Buzzer) {
         draw_buzzer(canvas, middle, radius, gadget);
     } else {

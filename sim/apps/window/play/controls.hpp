@@ -2,17 +2,15 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "peripherals/core/part.hpp"
-#include "sim/apps/window/scene.hpp"
+#include "sim/apps/window/play/gadgets.hpp"
 
 namespace boardless::gui {
 
-/// Gives each stick and button of a board its keys, and turns input into timed changes of their controls.
+/// Turns input into timed changes of the parts' controls.
 /// Taps are stretched and queued, in simulated time, so that firmware that samples and debounces sees every one.
 class Controls {
 public:
@@ -39,36 +37,29 @@ public:
     std::vector<GadgetView> views(Time now);
 
 private:
-    struct Gadget {
-        Part* part;
-        GadgetView view;
-        Time lit = 0;
-        StickMove knob;
-    };
     struct Plan {
         double value = 0;  ///< Once the queue has been played.
         Time held_until = 0;
     };
 
-    void add(Part& part);
-    void give_buttons_keys();
     bool is_down(Key key) const { return keys_.contains(key) || stick_keys_.contains(key); }
     void move_stick(const StickMove& stick);
     void update(const Gadget& gadget, Time now, bool by_key);
     void touch(const Touch& touch, Time now);
     void move(const ControlMove& change, Time now);
     void type_on_keypad(const KeyChange& key, Time now);
-    void schedule(Part& part, const std::string& name, double value, Time earliest, Time hold);
+    /// Does nothing for a null `control`.
+    void schedule(Part& part, const Control* control, double value, Time earliest, Time hold);
 
+    std::vector<Part*> parts_;
     std::vector<Gadget> gadgets_;
     Part* touch_screen_ = nullptr;
     std::set<Key> keys_;
     std::set<Key> stick_keys_;
     StickMove stick_;
-    std::map<std::pair<Part*, std::string>, Plan> plans_;
+    std::map<const Control*, Plan> plans_;
     std::multimap<Time, Change> queue_;
     Time last_press_ = 0;
-    Time viewed_at_ = 0;
 };
 
 }  // namespace boardless::gui

@@ -19,13 +19,13 @@ Part& movable_part(const Fields& fields, Stage& stage) {
 }
 
 /// A part with one control needs no name for it.
-Control named_control(const Fields& fields, const Part& part) {
-    const std::vector<Control> controls = part.controls();
+const Control& named_control(const Fields& fields, const Part& part) {
+    const std::deque<Control>& controls = part.controls();
     if (controls.size() == 1 && !fields.has("name")) {
         return controls.front();
     }
     const std::string& name = fields.text("name");
-    if (const std::optional<Control> control = part.find_control(name)) {
+    if (const Control* control = part.find_control(name)) {
         return *control;
     }
     std::vector<std::string> names(controls.size());
@@ -36,8 +36,9 @@ Control named_control(const Fields& fields, const Part& part) {
 double value_within(const Fields& fields, std::string_view key, const Control& control) {
     const double value = fields.number(key);
     if (value < control.minimum || value > control.maximum) {
-        fields.reject(key, fmt::format("the control '{}' goes from {} to {}, so it cannot be {}", control.name,
-                                       control.minimum, control.maximum, value));
+        fields.reject(
+            key, fmt::format("the control '{}' goes from {} to {}{}, so it cannot be {}", control.name, control.minimum,
+                             control.maximum, control.unit.empty() ? "" : " " + control.unit, value));
     }
     return value;
 }
@@ -68,7 +69,7 @@ public:
 private:
     Stage& stage_;
     Part& part_;
-    Control control_;
+    const Control& control_;
     double value_;
 };
 
@@ -93,7 +94,7 @@ public:
 private:
     Stage& stage_;
     Part& part_;
-    Control control_;
+    const Control& control_;
     double value_;
     Time duration_;
 };
@@ -109,33 +110,34 @@ public:
           duration_(fields.duration("duration", kUsualPress)),
           waits_(fields.flag("wait")) {
         if (gesture != Gesture::Release) {
-            x_ = value_within(fields, "x", *panel_.find_control("x"));
-            y_ = value_within(fields, "y", *panel_.find_control("y"));
+            x_ = value_within(fields, "x", *panel_.find_control(Control::Kind::TouchX));
+            y_ = value_within(fields, "y", *panel_.find_control(Control::Kind::TouchY));
         }
     }
 
     Next begin() override {
         if (gesture_ != Gesture::Release) {
-            stage_.set_control(panel_, "x", x_);
-            stage_.set_control(panel_, "y", y_);
+            move(Control::Kind::TouchX, x_);
+            move(Control::Kind::TouchY, y_);
         }
         if (gesture_ != Gesture::Move) {
-            stage_.set_control(panel_, "pressed", gesture_ == Gesture::Release ? 0 : 1);
+            move(Control::Kind::Touch, gesture_ == Gesture::Release ? 0 : 1);
             stage_.release_at(panel_, gesture_ == Gesture::Tap ? stage_.after(duration_) : kNever);
         }
         return waits_ ? Next(stage_.after(duration_)) : std::nullopt;
     }
 
 private:
+    void move(Control::Kind kind, double value) { stage_.set_control(panel_, panel_.find_control(kind)->name, value); }
+
     /// Naming the display stands for the panel that lies on it.
     static Part& find_panel(const Fields& fields, Stage& stage) {
         Part* named = fields.has("part-id") ? stage.board().find_part(fields.text("part-id")) : nullptr;
         const Literal unnamed{.kind = Literal::Kind::Record,
                               .line = named != nullptr ? fields.value("part-id").line : 0};
         const bool is_display = named != nullptr && named->display() != nullptr;
-        return stage.part(is_display ? fields.inner(unnamed, "touch") : fields, "a touch panel", [](const Part& part) {
-            return part.find_control("x") && part.find_control("y") && part.find_control("pressed");
-        });
+        return stage.part(is_display ? fields.inner(unnamed, "touch") : fields, "a touch panel",
+                          [](const Part& part) { return part.find_control(Control::Kind::Touch) != nullptr; });
     }
 
     Stage& stage_;

@@ -117,7 +117,7 @@ Time Stage::make_due_inputs() {
         const auto release = releases_.find(part.get());
         if (release != releases_.end() && release->second <= board_.now()) {
             releases_.erase(release);
-            set_control(*part, "pressed", 0);
+            set_control(*part, part->find_control(Control::Kind::Touch)->name, 0);
         } else if (release != releases_.end()) {
             next = std::min(next, release->second);
         }

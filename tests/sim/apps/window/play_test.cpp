@@ -63,25 +63,28 @@ TEST_F(PacerTest, ASlowSimulationKeepsTheWindowAliveAndIsNotMadeUpFor) {
     EXPECT_NEAR(to_seconds(now), 2.5 + 1, 0.3);
 }
 
+/// A part of a type that the window has never heard of.
 struct FakePart : Part {
-    FakePart(const sc_core::sc_module_name& module, const Bench& bench, const PartSetup& setup,
-             const std::vector<std::string>& names)
-        : Part(module, bench, setup) {
-        for (const std::string& name : names) {
-            all.push_back({name, -1, 400, 0});
+    FakePart(const sc_core::sc_module_name& module, const Bench& bench, const std::vector<Control>& its_controls,
+             std::vector<Readout> its_readouts)
+        : Part(module, bench, {}), shown(std::move(its_readouts)) {
+        for (const Control& control : its_controls) {
+            add_control(control);
         }
     }
-    std::vector<Control> controls() const override { return all; }
-    Time time_lit(Time now) const override { return now / 4; }
+    std::vector<Readout> readouts(Time /*now*/) const override { return shown; }
 
-    std::vector<Control> all;
+    std::vector<Readout> shown;
 };
 
 class ControlsTest : public testing::Test {
 protected:
-    void add(const std::string& id, const std::string& type, const std::vector<std::string>& names = {"pressed"}) {
-        parts.push_back(std::make_unique<FakePart>(id.c_str(), Bench{kernel.timeline(), wiring, findings},
-                                                   PartSetup{id, type}, names));
+    using Kind = Control::Kind;
+
+    void add(const std::string& id, const std::vector<Control>& its_controls = {{"pressed"}},
+             const std::vector<Readout>& readouts = {}) {
+        parts.push_back(
+            std::make_unique<FakePart>(id.c_str(), Bench{kernel.timeline(), wiring, findings}, its_controls, readouts));
         controls.emplace(parts);
     }
     void tap(Key key) {
@@ -107,7 +110,7 @@ protected:
 };
 
 TEST_F(ControlsTest, TapsOfNoLengthAreStretchedAndKeepTheirOrder) {
-    add("stick", "joystick", {"up", "down", "left", "right", "fire"});
+    add("stick", {{"up", Kind::Up}, {"left", Kind::Left}, {"fire", Kind::Fire}});
     tap(Key::Left);
     tap(Key::Left);
     tap(Key::Fire);
@@ -116,7 +119,7 @@ TEST_F(ControlsTest, TapsOfNoLengthAreStretchedAndKeepTheirOrder) {
 }
 
 TEST_F(ControlsTest, AFloodOfTapsIsCutOffAndEndsReleased) {
-    add("start", "button");
+    add("start");
     for (int count = 0; count < 1000; ++count) {
         tap(Key::Enter);
     }
@@ -125,7 +128,7 @@ TEST_F(ControlsTest, AFloodOfTapsIsCutOffAndEndsReleased) {
 
 TEST_F(ControlsTest, ButtonsTakeTheKeyOfTheirNameOrTheNextSpareOne) {
     for (const char* id : {"Left", "start", "fire", "menu"}) {
-        add(id, "button");
+        add(id);
     }
     for (const Key key : {Key::Digit1, Key::Fire, Key::Enter, Key::Left}) {
         controls->take(KeyChange{key, true}, 0);
@@ -135,8 +138,8 @@ TEST_F(ControlsTest, ButtonsTakeTheKeyOfTheirNameOrTheNextSpareOne) {
 }
 
 TEST_F(ControlsTest, AGamepadsStickIsAnalogOrSwitchesWithoutChatter) {
-    add("analog", "analog-joystick", {"x", "y", "fire"});
-    add("stick", "joystick", {"left", "right"});
+    add("analog", {{"x", Kind::StickX, -1}, {"y", Kind::StickY, -1}, {"fire", Kind::Fire}});
+    add("stick", {{"left", Kind::Left}, {"right", Kind::Right}});
     Time now = 0;
     for (const double lean : {-0.5, -0.7, -0.5, -0.25}) {
         controls->take(StickMove{lean, 0}, now += kSecond);
@@ -148,7 +151,7 @@ TEST_F(ControlsTest, AGamepadsStickIsAnalogOrSwitchesWithoutChatter) {
 }
 
 TEST_F(ControlsTest, ASecondTouchWaitsUntilTheFirstHasLifted) {
-    add("pen", "xpt2046", {"x", "y", "pressed"});
+    add("pen", {{"x", Kind::TouchX, 0, 239}, {"y", Kind::TouchY, 0, 319}, {"pressed", Kind::Touch}});
     for (const Touch touch : {Touch{10, 20, true}, Touch{10, 20, false}, Touch{30, 40, true}}) {
         controls->take(touch, 0);
     }
@@ -157,9 +160,38 @@ TEST_F(ControlsTest, ASecondTouchWaitsUntilTheFirstHasLifted) {
 }
 
 TEST_F(ControlsTest, ALampShowsItsDutyCycleAndKeepsItWhileTimeStands) {
-    add("lamp", "led", {});
+    add("lamp", {}, {{"lit", Readout::Kind::Lamp, 0.25}});
     EXPECT_DOUBLE_EQ(controls->views(kSecond).front().level, 0.25);
     EXPECT_DOUBLE_EQ(controls->views(kSecond).front().level, 0.25);
+}
+
+TEST_F(ControlsTest, AnUnknownPartGetsSlidersKeysAndReadouts) {
+    add("oven",
+        {{.name = "heat", .kind = Kind::Slider, .minimum = -55, .maximum = 125, .unit = "°C", .value = 35},
+         {.name = "fan", .kind = Kind::Slider, .minimum = 1, .maximum = 10, .step = 3, .value = 1},
+         {"start"},
+         {"left"}},
+        {{.name = "door", .value = 45, .maximum = 180, .unit = "°"}, {.name = "count", .value = 7}});
+    std::vector<std::string> shown;
+    for (const GadgetView& view : controls->views(0)) {
+        shown.push_back(fmt::format("{} {} {}", view.label, view.level, view.reading));
+    }
+    EXPECT_THAT(shown, ElementsAre("oven.heat 0.5 35 °C", "oven.fan 0 1", "oven.start 0 ", "oven.left 0 ",
+                                   "oven.door 0.25 45 °", "oven.count -1 7"));
+    controls->take(ControlMove{"oven", "heat", 0.402}, 0);
+    controls->take(ControlMove{"oven", "fan", 0.6}, 0);
+    controls->take(ControlMove{"gone", "fan", 0.6}, 0);
+    controls->take(KeyChange{Key::Enter, true}, 0);
+    controls->take(KeyChange{Key::Left, true}, 0);
+    EXPECT_THAT(changes(), ElementsAre("0 oven.heat=17", "0 oven.fan=7", "0 oven.start=1", "0 oven.left=1"));
+}
+
+TEST_F(ControlsTest, ASliderMovesInRoundStepsAndStaysAfterAJumpInTime) {
+    add("knob", {{.name = "position", .kind = Kind::Slider, .value = 0.5}, {.name = "push", .value = 1}});
+    EXPECT_EQ(controls->views(0).front().reading, "50 %");
+    controls->let_go(0);
+    controls->take(ControlMove{"knob", "position", 0.0712}, 0);
+    EXPECT_THAT(changes(), ElementsAre("0 knob.push=0", "0 knob.position=0.07"));
 }
 
 TEST(InputReaderTest, AKeyIsDownWhileTheKeyboardOrAGamepadHoldsIt) {

@@ -124,10 +124,11 @@ TEST(Board, ResetRestartsTheFirmwareAndPartsKeepTheirState) {
         int main(void) { Start(); _TRISA0 = 0; _LATA0 = 1; __delay32(40000); _LATA0 = 0; for (;;) {} })",
                     fast_chip("[parts.lamp]\ntype = \"led\"\npins = { in = \"RA0\" }"));
     const Part& lamp = *run.board().find_part("lamp");
-    const Time once = lamp.time_lit(run.run().board().now());
-    EXPECT_NEAR(once, kMillisecond, 4 * kCycle);
+    const auto seconds_lit = [&] { return lamp.readouts(run.run().board().now()).front().value; };
+    const double once = seconds_lit();
+    EXPECT_NEAR(once, 0.001, to_seconds(4 * kCycle));
     run.session().apply(ResetInput());
-    EXPECT_EQ(lamp.time_lit(run.run().board().now()), 2 * once);
+    EXPECT_DOUBLE_EQ(seconds_lit(), 2 * once);
     EXPECT_EQ(run.board().now(), 2 * kSecond);
     EXPECT_EQ(run.board().first_display(), nullptr);
 }

@@ -99,11 +99,14 @@ TEST_F(ScenarioFile, ARecordingIsShortAndExact) {
     const auto move = [](const std::string& name, const std::string& value) {
         return Step::of("set-control", {{"part-id", "stick"}, {"name", name}, {"value", value}});
     };
-    Recorder recorder({.file = workspace_.path("play.yaml"), .name = "A: b", .project = {.level = 2}, .seed = 9});
+    Recorder recorder({.file = workspace_.path("play.yaml"), .name = "A: b", .project = {.level = 2}, .seed = 9},
+                      [](const std::string& /*part*/, const std::string& control) { return control != "tilt"; });
     recorder.add(move("left", "1"), 100 * kMillisecond);
     recorder.add(move("left", "0"), 180 * kMillisecond);
     recorder.add(move("up", "1"), 180 * kMillisecond);
     recorder.add(move("down", "0"), 200 * kMillisecond + 1);
+    recorder.add(move("tilt", "1"), 200 * kMillisecond + 1);
+    recorder.add(move("tilt", "0"), 300 * kMillisecond + 1);
     recorder.write(2 * kSecond);
     EXPECT_EQ(workspace_.read("play.yaml"), R"(name: "A: b"
 version: 1
@@ -115,7 +118,10 @@ steps:
   - set-control: {part-id: stick, name: up, value: 1}
   - delay: 20.000000001ms
   - set-control: {part-id: stick, name: down, value: 0}
-  - delay: 1.799999999999s
+  - set-control: {part-id: stick, name: tilt, value: 1}
+  - delay: 100ms
+  - set-control: {part-id: stick, name: tilt, value: 0}
+  - delay: 1.699999999999s
 )");
 }
 
