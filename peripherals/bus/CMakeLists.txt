@@ -1,1 +1,1 @@
-boardless_library(bus PUBLIC boardless_core)
+boardless_library(bus PUBLIC boardless_registers)

@@ -33,10 +33,6 @@ std::vector<std::string_view> alternatives(std::string_view names) {
     return found;
 }
 
-const RegisterField* RegisterInfo::find_field(std::string_view field) const {
-    return first_named(fields, field, &RegisterField::name);
-}
-
 const ProgramRegion* MemoryMap::find_region(ProgramRegion::Kind kind) const {
     return first(program, [&](const ProgramRegion& region) { return region.kind == kind; });
 }

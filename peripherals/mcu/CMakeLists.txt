@@ -1,1 +1,1 @@
-boardless_library(mcu RECURSE PUBLIC boardless_core boardless_device)
+boardless_library(mcu RECURSE PUBLIC boardless_device boardless_registers)

@@ -15,10 +15,10 @@
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
 #include "peripherals/mcu/memory/program_memory.hpp"
-#include "peripherals/mcu/register_access.hpp"
 #include "peripherals/mcu/register_bus.hpp"
 #include "peripherals/mcu/serial_status.hpp"
 #include "peripherals/mcu/timers/timer_core.hpp"
+#include "peripherals/registers/register_access.hpp"
 
 namespace boardless {
 

@@ -3,7 +3,7 @@
 #include <tlm>
 
 #include "peripherals/core/time.hpp"
-#include "peripherals/mcu/register_access.hpp"
+#include "peripherals/registers/register_access.hpp"
 
 namespace boardless {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "peripherals/mcu/register_access.hpp"
+#include "peripherals/registers/register_access.hpp"
 #include "sim/engine/call_log.hpp"
 #include "sim/program/program.hpp"
 

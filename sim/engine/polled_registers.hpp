@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "peripherals/device/device.hpp"
-#include "peripherals/mcu/register_access.hpp"
+#include "peripherals/registers/register_access.hpp"
 
 namespace boardless {
 

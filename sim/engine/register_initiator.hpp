@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "peripherals/mcu/register_access.hpp"
 #include "peripherals/mcu/register_bus.hpp"
+#include "peripherals/registers/register_access.hpp"
 
 namespace boardless {
 

@@ -4,32 +4,6 @@
 
 namespace boardless {
 
-Field Register::field(std::string_view field_name) {
-    const RegisterField* found = info->find_field(field_name);
-    if (found == nullptr) {
-        throw std::logic_error(name() + " has no field " + std::string(field_name));
-    }
-    return {*this, *found};
-}
-
-Field Register::field_if_present(std::string_view field_name) {
-    static const RegisterField kAbsent{.width = 0};
-    const RegisterField* found = info->find_field(field_name);
-    return {*this, found != nullptr ? *found : kAbsent};
-}
-
-Field Register::status(std::string_view field_name) {
-    const Field found = field_if_present(field_name);
-    writable &= ~found.mask();
-    return found;
-}
-
-Field Register::sticky(std::string_view field_name) {
-    const Field found = status(field_name);
-    clearable |= found.mask();
-    return found;
-}
-
 RegisterFile::RegisterFile(const Device& device)
     : device_(device), gap_(device.memory.ram_start / 2), words_(gap_ + 1) {
     for (const RegisterInfo& info : device.registers) {

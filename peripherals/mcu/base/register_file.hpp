@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "peripherals/mcu/base/register.hpp"
+#include "peripherals/device/device.hpp"
+#include "peripherals/registers/register.hpp"
 
 namespace boardless {
 

@@ -12,9 +12,9 @@
 #include <map>
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
-#include "peripherals/mcu/register_access.hpp"
 #include "peripherals/mcu/serial_status.hpp"
 #include "peripherals/mcu/timers/timer_core.hpp"
+#include "peripherals/registers/register_access.hpp"
 #include "tests/harness/recorded_findings.hpp"
 
 namespace boardless::test {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "peripherals/mcu/register_access.hpp"
+#include "peripherals/registers/register_access.hpp"
 
 namespace boardless::binary {
 

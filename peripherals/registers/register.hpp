@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "peripherals/device/device.hpp"
-#include "peripherals/mcu/register_access.hpp"
+#include "peripherals/registers/register_access.hpp"
+#include "peripherals/registers/register_info.hpp"
 
 namespace boardless {
 

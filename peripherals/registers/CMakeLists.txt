@@ -1,0 +1,1 @@
+boardless_library(registers PUBLIC boardless_core)
