@@ -43,23 +43,37 @@ std::vector<SettingSpec> I2cTarget::settings(int usual_address) {
 I2cTarget::I2cTarget(const Part& part, const PinPort& sda, const PinPort& scl, const PartSetup& setup,
                      TimingChecks& checks, I2cController& controller)
     : part_(part),
+      wiring_(part.bench().wiring),
       pins_({sda.pin(), scl.pin()}, part.id()),
       checks_(checks),
       controller_(controller),
       address_(setup.number("address")),
       is_silent_(part.bench().listen_only) {
     pins_.pull_up(setup.text("pull") == "up" ? kSda | kScl : 0, 0);
-    data_high_ = (pins_.levels() & kSda) != 0;
-    clock_high_ = (pins_.levels() & kScl) != 0;
-    floating_ = pins_.floating();
+    restart(0);
     pins_.listen(*this);
+    part.bench().wiring.watch_supply([this](Time time) { restart(time); });
     for (unsigned low = 0; low < 1U << controller.address_bits_taken(); ++low) {
         part.bench().wiring.i2c_stations.push_back({sda.pin(), part.id(), address_ + low});
     }
 }
 
+void I2cTarget::restart(Time time) {
+    state_ = State::Unaddressed;
+    bits_ = 0;
+    holds_data_low_ = is_call_unanswered_ = false;
+    rose_ = fell_ = data_since_ = started_ = stopped_ = kLongAgo;
+    pins_.drive(0, 0, time);
+    data_high_ = (pins_.levels() & kSda) != 0;
+    clock_high_ = (pins_.levels() & kScl) != 0;
+    floating_ = pins_.floating();
+}
+
 // If both lines move at once, SDA is taken to have moved while SCL was low.
 void I2cTarget::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
+    if (!wiring_.is_powered()) [[unlikely]] {
+        return;
+    }
     const bool data_high = (pins_.levels() & kSda) != 0;
     const bool clock_high = (pins_.levels() & kScl) != 0;
     if (const std::uint32_t unpulled = pins_.floating() & ~std::exchange(floating_, pins_.floating()) & ~pins_.levels();
@@ -149,7 +163,7 @@ bool I2cTarget::take_byte(Time time) {
     }
     const bool is_read = (byte_ & 1U) != 0;
     called_address_ = byte_ >> 1U;
-    const std::vector<Wiring::I2cStation>& stations = part_.bench().wiring.i2c_stations;
+    const std::vector<Wiring::I2cStation>& stations = wiring_.i2c_stations;
     const Pin data = pins_.pins().front();
     // The chip's own master reports this itself, and of the parts on a bus only the first does.
     is_call_unanswered_ = !is_silent_ && !data.net->facts(data.line).is_shifting &&

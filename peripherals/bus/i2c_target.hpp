@@ -47,6 +47,8 @@ private:
     static constexpr std::uint32_t kSda = 1;
     static constexpr std::uint32_t kScl = 2;
 
+    /// As at power-on: lets go of SDA, and takes the lines as they are.
+    void restart(Time time);
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
     void data_moved(Time time);
     void clock_rose(Time time);
@@ -58,6 +60,7 @@ private:
     void report_lost_byte(Time time) const;
 
     const Part& part_;
+    const Wiring& wiring_;
     PinBus pins_;
     TimingChecks& checks_;
     I2cController& controller_;

@@ -26,7 +26,8 @@ std::vector<Pin> pins_of(const ParallelPorts& ports, Wiring& wiring) {
 
 ParallelTarget::ParallelTarget(const Part& part, const ParallelPorts& ports, TimingChecks& checks,
                                ParallelController& controller)
-    : pins_(pins_of(ports, part.bench().wiring), part.id()),
+    : wiring_(part.bench().wiring),
+      pins_(pins_of(ports, part.bench().wiring), part.id()),
       checks_(checks),
       controller_(controller),
       now_(pins_.state()),
@@ -42,6 +43,18 @@ ParallelTarget::ParallelTarget(const Part& part, const ParallelPorts& ports, Tim
     }
     pins_.listen(*this);
     pins_.add_live_driver(*this, wired_data_);
+    part.bench().wiring.watch_supply([this](Time time) { restart(time); });
+}
+
+void ParallelTarget::restart(Time time) {
+    answering_ = 0;
+    pins_.drive(0, 0, time);
+    now_ = before_ = pins_.state();
+    instant_ = kNever;
+    control_since_ = data_since_ = control_latched_ = data_latched_ = rose_ = fell_ = reset_fell_ = kLongAgo;
+    checking_ = answer_unread_ = has_answered_ = false;
+    moves_without_enable_ = 0;
+    controller_.set_reset(is_in_reset(now_), time);
 }
 
 unsigned ParallelTarget::selected(BusState lines) const {
@@ -49,6 +62,9 @@ unsigned ParallelTarget::selected(BusState lines) const {
 }
 
 void ParallelTarget::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
+    if (!wiring_.is_powered()) [[unlikely]] {
+        return;
+    }
     const BusState earlier = now_;
     if (time != instant_) {
         instant_ = time;

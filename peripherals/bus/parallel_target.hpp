@@ -84,6 +84,8 @@ private:
 
     static bool is_in_reset(BusState lines) { return (lines.driven_low() & kReset) != 0; }
 
+    /// As at power-on: lets go of the data lines, and takes the others as they are.
+    void restart(Time time);
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
     Time lines_read(PortNet& net, LineMask lines, Time time) override;
     bool has_answered() const override { return has_answered_; }
@@ -104,6 +106,7 @@ private:
     void report_shared_read(Time time) const;
     void report_late_read(Time time) const;
 
+    const Wiring& wiring_;
     PinBus pins_;
     TimingChecks& checks_;
     ParallelController& controller_;

@@ -22,20 +22,34 @@ std::vector<Pin> pins_of(const SpiPorts& ports, Wiring& wiring) {
 
 SpiTarget::SpiTarget(const Part& part, SpiPorts ports, TimingChecks& checks, SpiController& controller)
     : part_(part),
+      wiring_(part.bench().wiring),
       ports_(std::move(ports)),
       controller_(controller),
       pins_(pins_of(ports_, part.bench().wiring), part.id()),
-      checks_(checks),
-      levels_(pins_.levels()),
-      floating_(pins_.floating()),
-      selected_(is_select_active()) {
+      checks_(checks) {
     if (ports_.output != nullptr && ports_.output->is_wired() && !part.bench().listen_only) {
         output_.emplace(std::vector{ports_.output->pin()}, part.id());
     }
-    count_selected(selected_ ? 1 : 0);
-    restart_byte();
-    hold_output(0);
+    restart(0);
     pins_.listen(*this);
+    part.bench().wiring.watch_supply([this](Time time) { restart(time); });
+}
+
+void SpiTarget::restart(Time time) {
+    levels_ = pins_.levels();
+    floating_ = pins_.floating();
+    count_selected(selected_ ? -1 : 0);
+    selected_ = is_select_active();
+    count_selected(selected_ ? 1 : 0);
+    has_taken_byte_ = false;
+    rises_with_floating_select_ = 0;
+    rose_ = fell_ = input_since_ = selected_since_ = kLongAgo;
+    routine_bit_time_ = kNever;
+    restart_byte();
+    if (ports_.select != nullptr) {
+        set_output(std::nullopt, time);
+    }
+    hold_output(time);
 }
 
 void SpiTarget::restart_byte() {
@@ -73,6 +87,9 @@ void SpiTarget::report_floating(const PinPort& port, Time time) const {
 }
 
 void SpiTarget::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) {
+    if (!wiring_.is_powered()) [[unlikely]] {
+        return;
+    }
     routine_bit_time_ = kNever;
     const BusState state = pins_.state();
     const std::uint32_t old_levels = std::exchange(levels_, state.levels());

@@ -89,6 +89,8 @@ private:
     static constexpr std::uint32_t kSelect = 4;
     static constexpr std::uint32_t kFirstOther = 8;
 
+    /// As at power-on: takes the lines as they are, with no byte under way.
+    void restart(Time time);
     void pins_changed(PortNet& net, LineMask changed, Time time) final;
     bool takes_words(const SerialWord& word) const final;
     std::optional<std::uint16_t> take_word(const SerialWord& word) final;
@@ -120,6 +122,7 @@ private:
     void hold_output(Time time);
 
     const Part& part_;
+    const Wiring& wiring_;
     SpiPorts ports_;
     SpiController& controller_;
     PinBus pins_;
@@ -128,9 +131,9 @@ private:
     std::optional<PinBus> output_;
     TimingChecks& checks_;
 
-    std::uint32_t levels_;
-    std::uint32_t floating_;
-    bool selected_;
+    std::uint32_t levels_ = 0;
+    std::uint32_t floating_ = 0;
+    bool selected_ = false;
     bool wants_bits_ = false;
     bool in_word_ = false;
     bool has_taken_byte_ = false;

@@ -6,7 +6,13 @@
 namespace boardless {
 
 Part::Part(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
-    : sc_module(name), bench_(bench), id_(setup.id.empty() ? basename() : setup.id), type_(setup.type) {}
+    : sc_module(name), bench_(bench), id_(setup.id.empty() ? basename() : setup.id), type_(setup.type) {
+    bench.wiring.watch_supply([this](Time time) {
+        if (!bench_.wiring.is_powered()) {
+            lose_power(time);
+        }
+    });
+}
 
 void Part::wire(const std::string& pin, const std::vector<std::string>& lines) {
     sc_core::sc_object* const port = sc_core::sc_find_object((std::string(name()) + "." + pin).c_str());

@@ -60,8 +60,6 @@ public:
 
     /// The run is over: reports what could not be judged before.
     virtual void conclude(Time /*time*/) {}
-    /// The supply has gone and come back.
-    virtual void power_cycle(Time /*time*/) {}
     /// The bytes that it keeps without power.
     virtual std::span<std::uint8_t> storage() { return {}; }
     virtual Speaker* speaker() { return nullptr; }
@@ -70,6 +68,9 @@ public:
 
 protected:
     Part(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup);
+
+    /// The supply has gone: takes on the state that it will wake up with. Its bus target restarts by itself.
+    virtual void lose_power(Time /*time*/) {}
 
 private:
     Bench bench_;

@@ -35,6 +35,13 @@ std::optional<Pin> Wiring::find(std::string_view name) const {
     return found == lines_.end() ? std::nullopt : std::optional(found->second.pin());
 }
 
+void Wiring::set_supply(bool is_on, Time time) {
+    is_powered_ = is_on;
+    for (const auto& watcher : supply_watchers_) {
+        watcher(time);
+    }
+}
+
 PortNet& Wiring::add_net(const std::string& name) {
     return *nets_.emplace_back(std::make_unique<PortNet>(name.c_str(), context_));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -27,6 +28,12 @@ public:
     const std::vector<std::unique_ptr<PortNet>>& nets() const { return nets_; }
 
     double supply_volts() const { return context_.supply_volts; }
+    bool is_powered() const { return is_powered_; }
+    /// Takes the supply away or brings it back, in no time. Pins that move in between mean nothing to the parts.
+    void set_supply(bool is_on, Time time);
+    /// `watcher` hears of both, for as long as the wiring lasts. Watchers are called in the order they joined.
+    void watch_supply(std::function<void(Time)> watcher) { supply_watchers_.push_back(std::move(watcher)); }
+
     DeferredEdges& deferred_edges() { return context_.deferred_edges; }
 
     /// A part on an I2C bus. Only messages use this.
@@ -55,6 +62,8 @@ private:
     std::map<std::string, Line, std::less<>> lines_;
     PortNet* wires_ = nullptr;
     int wire_count_ = 0;
+    bool is_powered_ = true;
+    std::vector<std::function<void(Time)>> supply_watchers_;
 };
 
 }  // namespace boardless

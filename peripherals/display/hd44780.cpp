@@ -59,7 +59,7 @@ void Hd44780::end_of_elaboration() {
                  static_cast<ParallelController&>(*this));
 }
 
-void Hd44780::power_cycle(Time time) {
+void Hd44780::lose_power(Time time) {
     controller_ = Hd44780Controller(controller_.glass(), Noise(bench().seed, id()));
     halves_ = {};
     last_write_ = time;

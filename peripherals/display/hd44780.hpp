@@ -26,7 +26,6 @@ public:
 
     Display* display() override { return this; }
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
-    void power_cycle(Time time) override;
 
     Technology technology() const override { return Technology::CharacterLcd; }
     Picture picture() const override { return controller_.picture(false); }
@@ -43,6 +42,7 @@ public:
 
 private:
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
 
     void write(const ParallelStrobe& strobe) override;
     Answer read(unsigned chips, bool is_data, Time time) override;

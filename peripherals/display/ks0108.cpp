@@ -120,8 +120,10 @@ void Ks0108::conclude(Time time) {
                              .severity = Severity::Note});
 }
 
-void Ks0108::power_cycle(Time time) {
+void Ks0108::lose_power(Time time) {
     for (int chip = 0; chip < std::ssize(chips_); ++chip) {
+        chips_[chip]->set_reset(true, time);  // A reset ends the busy time.
+        chips_[chip]->set_reset(false, time);
         chips_[chip]->power_on(ks0108_power_on_state(bench().seed, id(), chip));
     }
     last_write_ = time;

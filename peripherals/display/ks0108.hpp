@@ -32,7 +32,6 @@ public:
 
     Display* display() override { return this; }
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
-    void power_cycle(Time time) override;
     void conclude(Time time) override;
 
     Technology technology() const override { return Technology::MonochromeLcd; }
@@ -47,6 +46,7 @@ public:
 private:
     void before_end_of_elaboration() override;
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
 
     void write(const ParallelStrobe& strobe) override;
     Answer read(unsigned chips, bool is_data, Time time) override;

@@ -114,10 +114,17 @@ Max7219::Max7219(const sc_core::sc_module_name& name, const Bench& bench, const 
       layout_(std::make_unique<Layout>(setup)),
       drivers_(setup.number("chips")),
       checks_(*this, setup, kMatrixRules) {
-    power_cycle(0);
+    wake_drivers();
 }
 
-void Max7219::power_cycle(Time /*time*/) {
+void Max7219::lose_power(Time time) {
+    wake_drivers();
+    bits_since_load_ = 0;
+    loaded_ = kLongAgo;
+    bus_->set_output(false, time);
+}
+
+void Max7219::wake_drivers() {
     Noise noise(bench().seed, id());
     for (Driver& driver : drivers_) {
         driver = {};

@@ -25,7 +25,6 @@ public:
     ~Max7219() override;
 
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
-    void power_cycle(Time time) override;
     Display* display() override { return this; }
     Technology technology() const override { return Technology::LedMatrix; }
     Time last_write() const override { return last_write_; }
@@ -44,9 +43,11 @@ private:
     static constexpr int kLoad = 0;  // Its place in SpiPorts::others.
 
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
     void take_bit(bool bit, Time time) override;
     void clock_fell(Time time) override;
     void other_changed(int index, bool is_edge, Time time) override;
+    void wake_drivers();
     void latch(Time time);
 
     std::unique_ptr<const Layout> layout_;

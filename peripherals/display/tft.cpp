@@ -122,13 +122,15 @@ void Tft::end_of_elaboration() {
     bus_.emplace(*this, SpiPorts{sck, mosi, &cs, &miso, {{dc, false}, {reset, true}}}, checks_,
                  static_cast<SpiController&>(*this));
     in_reset_ = is_reset_low();
+    bench().wiring.watch_supply([this](Time /*time*/) { in_reset_ = is_reset_low(); });
 }
 
-void Tft::power_cycle(Time time) {
+void Tft::lose_power(Time time) {
     controller_ = TftController(panel_, Noise(bench().seed, id()));
-    bus_->restart_byte();
     load_reply();
-    last_write_ = time;
+    last_write_ = busy_until_ = reset_fell_ = time;
+    reset_rose_ = any_reset_ = woke_ = dc_since_ = byte_ended_ = kLongAgo;
+    reset_is_meant_ = false;
     has_had_command_ = false;
 }
 

@@ -34,7 +34,6 @@ public:
         const PartSetup& setup = ili9341_type().default_setup());
 
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
-    void power_cycle(Time time) override;
     Display* display() override { return this; }
     Technology technology() const override { return Technology::ColorTft; }
     Picture picture() const override {
@@ -54,6 +53,7 @@ private:
     enum Other { kDc, kReset };
 
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
 
     bool is_reset_low() const { return !bus_->other_level(kReset) && !bus_->other_floats(kReset); }
 

@@ -21,10 +21,10 @@ public:
     Pcf8574(const sc_core::sc_module_name& name, const Bench& bench, PartSetup setup = pcf8574_type().default_setup());
 
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
-    void power_cycle(Time time) override { write(0xFF, time); }
 
 private:
     void end_of_elaboration() override;
+    void lose_power(Time time) override { write(0xFF, time); }
     bool write(std::uint8_t byte, Time time) override;
     std::uint8_t read(Time time) override;
 

@@ -117,7 +117,7 @@ void Xpt2046::clock_fell(Time time) {
     result_ = static_cast<std::uint16_t>(result_ << 1U);
 }
 
-void Xpt2046::power_cycle(Time time) {
+void Xpt2046::lose_power(Time time) {
     irq_enabled_ = true;
     deselected(time);
 }

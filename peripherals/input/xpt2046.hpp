@@ -27,7 +27,6 @@ public:
             const PartSetup& setup = xpt2046_type().default_setup());
 
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
-    void power_cycle(Time time) override;
 
 private:
     struct TouchAxis {
@@ -38,6 +37,7 @@ private:
     };
 
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
     bool needs_edges() const override { return irq_.has_value(); }
 
     void take_bit(bool bit, Time time) override;

@@ -79,7 +79,7 @@ void Eeprom24xx::stop(Time time) {
     busy_until_ = time + setup_.duration("write_time");
 }
 
-void Eeprom24xx::power_cycle(Time time) {
+void Eeprom24xx::lose_power(Time time) {
     if (time < busy_until_) {
         report_loss(time, Severity::Note,
                     "the power went while a page was being stored; its bytes are taken to be erased");

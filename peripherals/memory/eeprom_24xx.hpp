@@ -27,10 +27,10 @@ public:
 
     std::vector<TimingMargin> timing_margins() const override { return checks_.margins(); }
     std::span<std::uint8_t> storage() override { return bytes_; }
-    void power_cycle(Time time) override;
 
 private:
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
     unsigned address_bits_taken() const override;
     bool begin(bool is_read, Time time) override;
     bool write(std::uint8_t byte, Time time) override;

@@ -14,6 +14,7 @@ public:
           checks(module, module.setup_, {&rule_, 1}) {
         pin_.net->listen(*this, pin_.mask());
         pins_changed(*pin_.net, pin_.mask(), 0);
+        module.bench().wiring.watch_supply([this](Time time) { pins_changed(*pin_.net, pin_.mask(), time); });
     }
 
     bool floats() const { return pin_.floats(); }
@@ -21,6 +22,11 @@ public:
 private:
     void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override {
         const bool is_low = !pin_.level() && !pin_.floats();
+        if (!module_.bench().wiring.is_powered()) {
+            was_high_ = false;
+            fell_ = kLongAgo;
+            return;
+        }
         // An output starts low if its direction is set before its level; that is not meant as a pulse.
         if (is_low && !module_.in_reset_) {
             fell_ = was_high_ ? time : kLongAgo;
@@ -48,7 +54,7 @@ DisplayModule::DisplayModule(const sc_core::sc_module_name& name, const Bench& b
         usual_work_ = setup_.duration("busy");
         slow_work_ = setup_.duration("busy_clear");
     }
-    power_cycle(0);
+    lose_power(0);
 }
 
 DisplayModule::~DisplayModule() = default;
@@ -60,7 +66,7 @@ void DisplayModule::end_of_elaboration() {
     }
 }
 
-void DisplayModule::power_cycle(Time time) {
+void DisplayModule::lose_power(Time time) {
     controller_ = spec_.make_controller(setup_, noise_);
     has_had_byte_ = false;
     last_effect_ = {};

@@ -71,7 +71,6 @@ public:
 
     Display* display() override { return this; }
     std::vector<TimingMargin> timing_margins() const override;
-    void power_cycle(Time time) override;
 
     Technology technology() const override { return spec_.technology; }
     Picture picture() const override { return controller_->picture(); }
@@ -98,6 +97,7 @@ private:
     class ResetLine;
 
     void end_of_elaboration() override;
+    void lose_power(Time time) override;
     void set_reset(bool held, Time time);
     void report_busy(Time time) const;
     void report_ignored(std::uint8_t command, Time time) const;

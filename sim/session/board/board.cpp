@@ -119,10 +119,10 @@ void Board::reset() {
 
 void Board::power_cycle() {
     const Time time = models_->chip_time();
+    models_->chip.settle(time);
+    wiring().set_supply(false, time);
     models_->chip.core_link().reset(ResetCause::PowerOn, time);
-    for (const auto& part : parts()) {
-        part->power_cycle(time);
-    }
+    wiring().set_supply(true, time);
     cpu().power_on(models_->bench.seed + time);
 }
 

@@ -35,7 +35,7 @@ public:
     VerilogPart(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
         : Part(name, bench, setup),
           library_(verilate(setup)),
-          design_(reinterpret_cast<Design* (*)()>(library_->symbol(kMakeDesignSymbol))()),
+          design_(make_design()),
           ports_(design_->ports()),
           clock_hertz_(setup.number("clock")),
           next_edge_(bench.timeline, [this](Time due) { clock_edge(due); }) {
@@ -69,6 +69,8 @@ private:
         PinPorts ports;
         std::optional<PinBus> pins;
     };
+
+    Design* make_design() const { return reinterpret_cast<Design* (*)()>(library_->symbol(kMakeDesignSymbol))(); }
 
     static InputError error(const PartSetup& setup, const std::string& message) {
         return {setup.place, fmt::format("parts.{}: {}", setup.id, message)};
@@ -119,11 +121,24 @@ private:
             connect(output);
         }
         follow_inputs(0);
+        bench().wiring.watch_supply([this](Time time) { follow_inputs(time); });
+    }
+
+    void lose_power(Time time) override {
+        design_.reset();
+        design_.reset(make_design());
+        std::ranges::copy(design_->ports(), ports_.begin());  // In place, because the connections refer to them.
+        has_ended_ = false;
+        started_ = time;
+        edges_ = 0;
+        next_edge_.set(clock_ != nullptr ? time_of_edge(1) : kNever);
     }
 
     void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override { follow_inputs(time); }
 
-    Time time_of_edge(std::uint64_t edge) const { return static_cast<Time>(Wide{edge} * kSecond / (2 * clock_hertz_)); }
+    Time time_of_edge(std::uint64_t edge) const {
+        return started_ + static_cast<Time>(Wide{edge} * kSecond / (2 * clock_hertz_));
+    }
 
     void clock_edge(Time time) {
         set(*clock_, ++edges_ % 2);
@@ -132,7 +147,7 @@ private:
     }
 
     void follow_inputs(Time time) {
-        if (has_ended_) {
+        if (has_ended_ || !bench().wiring.is_powered()) {
             return;
         }
         for (const Connection& input : inputs_) {
@@ -170,6 +185,7 @@ private:
     std::list<Connection> outputs_;
     const DesignPort* clock_ = nullptr;
     std::uint64_t clock_hertz_;
+    Time started_ = 0;
     std::uint64_t edges_ = 0;
     Alarm next_edge_;
     bool has_ended_ = false;

@@ -89,6 +89,11 @@ public:
         }
     }
 
+    void power_cycle() {
+        wiring.set_supply(false, now);
+        wiring.set_supply(true, now);
+    }
+
     bool has_pin(const std::string& name) const { return pins_.contains(name); }
     Pin pin(const std::string& name, std::size_t bit = 0) { return wiring.wire(pins_.at(name).at(bit)); }
     Picture picture() const { return part->display()->picture(); }

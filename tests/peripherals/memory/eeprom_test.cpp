@@ -39,7 +39,7 @@ TEST(Eeprom24xx, StoresAWriteAndAnswersNobodyForFiveMilliseconds) {
     EXPECT_FALSE(eeprom.bus.write(0x50, {}));
     eeprom.wait(200 * kMicrosecond);
     EXPECT_TRUE(eeprom.bus.write(0x50, {}));
-    eeprom.part->power_cycle(eeprom.now);
+    eeprom.power_cycle();
     EXPECT_THAT(eeprom.read(0x50, {0x12, 0x33}, 4), ElementsAre(0xFF, 7, 8, 0xFF));
     EXPECT_THAT(eeprom.subjects(), IsEmpty());
 }
