@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <map>
+#include "peripherals/core/subscription.hpp"
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
 #include "peripherals/mcu/serial_status.hpp"
