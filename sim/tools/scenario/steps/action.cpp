@@ -8,6 +8,35 @@
 #include "sim/tools/scenario/steps/stage.hpp"
 
 namespace boardless {
+namespace {
+
+class SimpleAction : public Action {
+public:
+    SimpleAction(Stage& stage, std::function<void()> first, std::optional<Time> duration, std::function<void()> last)
+        : stage_(stage), first_(std::move(first)), duration_(duration), last_(std::move(last)) {}
+
+    Next begin() override {
+        first_();
+        return duration_ ? Next(stage_.after(*duration_)) : std::nullopt;
+    }
+    Next resume() override {
+        last_();
+        return std::nullopt;
+    }
+
+private:
+    Stage& stage_;
+    std::function<void()> first_;
+    std::optional<Time> duration_;
+    std::function<void()> last_;
+};
+
+}  // namespace
+
+std::unique_ptr<Action> simple_action(Stage& stage, std::function<void()> first, std::optional<Time> duration,
+                                      std::function<void()> last) {
+    return std::make_unique<SimpleAction>(stage, std::move(first), duration, std::move(last));
+}
 
 const std::vector<StepKind>& step_kinds() {
     static const std::vector<StepKind> kinds = [] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -54,6 +55,10 @@ template <typename Kind, auto... Options>
 std::unique_ptr<Action> make_action(const Fields& fields, Stage& stage) {
     return std::make_unique<Kind>(fields, stage, Options...);
 }
+
+/// For a step that waits for nothing: it calls `first`, and `last` when `duration` has passed, if it has one.
+std::unique_ptr<Action> simple_action(
+    Stage& stage, std::function<void()> first, std::optional<Time> duration = {}, std::function<void()> last = [] {});
 
 std::vector<StepKind> control_steps();
 std::vector<StepKind> variable_steps();

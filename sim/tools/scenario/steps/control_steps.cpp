@@ -43,148 +43,90 @@ double value_within(const Fields& fields, std::string_view key, const Control& c
     return value;
 }
 
-class Delay : public Action {
-public:
-    Delay(const Fields& fields, Stage& stage) : stage_(stage), duration_(fields.duration("value")) {}
-    Next begin() override { return stage_.after(duration_); }
+std::unique_ptr<Action> delay_step(const Fields& fields, Stage& stage) {
+    return simple_action(stage, [] {}, fields.duration("value"));
+}
 
-private:
-    Stage& stage_;
-    Time duration_;
-};
+std::unique_ptr<Action> set_control_step(const Fields& fields, Stage& stage) {
+    Part& part = movable_part(fields, stage);
+    const Control& control = named_control(fields, part);
+    const double value = value_within(fields, "value", control);
+    return simple_action(stage, [&, value] { stage.set_control(part, control.name, value); });
+}
 
-class SetControl : public Action {
-public:
-    SetControl(const Fields& fields, Stage& stage)
-        : stage_(stage),
-          part_(movable_part(fields, stage)),
-          control_(named_control(fields, part_)),
-          value_(value_within(fields, "value", control_)) {}
+std::unique_ptr<Action> press_step(const Fields& fields, Stage& stage) {
+    Part& part = movable_part(fields, stage);
+    const Control& control = named_control(fields, part);
+    const double value = fields.has("value") ? value_within(fields, "value", control) : control.maximum;
+    const auto press = [&, value] { stage.set_control(part, control.name, value); };
+    const auto release = [&] { stage.set_control(part, control.name, stage.rest_value(part, control.name)); };
+    return simple_action(stage, press, fields.duration("for", kUsualPress), release);
+}
 
-    Next begin() override {
-        stage_.set_control(part_, control_.name, value_);
-        return std::nullopt;
-    }
-
-private:
-    Stage& stage_;
-    Part& part_;
-    const Control& control_;
-    double value_;
-};
-
-class Press : public Action {
-public:
-    Press(const Fields& fields, Stage& stage)
-        : stage_(stage),
-          part_(movable_part(fields, stage)),
-          control_(named_control(fields, part_)),
-          value_(fields.has("value") ? value_within(fields, "value", control_) : control_.maximum),
-          duration_(fields.duration("for", kUsualPress)) {}
-
-    Next begin() override {
-        stage_.set_control(part_, control_.name, value_);
-        return stage_.after(duration_);
-    }
-    Next resume() override {
-        stage_.set_control(part_, control_.name, stage_.rest_value(part_, control_.name));
-        return std::nullopt;
-    }
-
-private:
-    Stage& stage_;
-    Part& part_;
-    const Control& control_;
-    double value_;
-    Time duration_;
-};
+/// Naming the display stands for the panel that lies on it.
+Part& touch_panel(const Fields& fields, Stage& stage) {
+    Part* named = fields.has("part-id") ? stage.board().find_part(fields.text("part-id")) : nullptr;
+    const Literal unnamed{.kind = Literal::Kind::Record, .line = named != nullptr ? fields.value("part-id").line : 0};
+    const bool is_display = named != nullptr && named->display() != nullptr;
+    return stage.part(is_display ? fields.inner(unnamed, "touch") : fields, "a touch panel",
+                      [](const Part& part) { return part.find_control(Control::Kind::Touch) != nullptr; });
+}
 
 enum class Gesture { Tap, Press, Move, Release };
 
-class Touch : public Action {
-public:
-    Touch(const Fields& fields, Stage& stage, Gesture gesture)
-        : stage_(stage),
-          gesture_(gesture),
-          panel_(find_panel(fields, stage)),
-          duration_(fields.duration("duration", kUsualPress)),
-          waits_(fields.flag("wait")) {
-        if (gesture != Gesture::Release) {
-            x_ = value_within(fields, "x", *panel_.find_control(Control::Kind::TouchX));
-            y_ = value_within(fields, "y", *panel_.find_control(Control::Kind::TouchY));
+template <Gesture kGesture>
+std::unique_ptr<Action> touch_step(const Fields& fields, Stage& stage) {
+    Part& panel = touch_panel(fields, stage);
+    const Time duration = fields.duration("duration", kUsualPress);
+    std::vector<std::pair<std::string, double>> moves;
+    if (kGesture != Gesture::Release) {
+        for (const auto& [key, kind] : {std::pair("x", Control::Kind::TouchX), {"y", Control::Kind::TouchY}}) {
+            const Control& axis = *panel.find_control(kind);
+            moves.emplace_back(axis.name, value_within(fields, key, axis));
         }
     }
-
-    Next begin() override {
-        if (gesture_ != Gesture::Release) {
-            move(Control::Kind::TouchX, x_);
-            move(Control::Kind::TouchY, y_);
+    const auto touch = [&, moves, duration] {
+        for (const auto& [axis, value] : moves) {
+            stage.set_control(panel, axis, value);
         }
-        if (gesture_ != Gesture::Move) {
-            move(Control::Kind::Touch, gesture_ == Gesture::Release ? 0 : 1);
-            stage_.release_at(panel_, gesture_ == Gesture::Tap ? stage_.after(duration_) : kNever);
+        if (kGesture != Gesture::Move) {
+            stage.set_control(panel, panel.find_control(Control::Kind::Touch)->name,
+                              kGesture == Gesture::Release ? 0 : 1);
+            stage.release_at(panel, kGesture == Gesture::Tap ? stage.after(duration) : kNever);
         }
-        return waits_ ? Next(stage_.after(duration_)) : std::nullopt;
-    }
-
-private:
-    void move(Control::Kind kind, double value) { stage_.set_control(panel_, panel_.find_control(kind)->name, value); }
-
-    /// Naming the display stands for the panel that lies on it.
-    static Part& find_panel(const Fields& fields, Stage& stage) {
-        Part* named = fields.has("part-id") ? stage.board().find_part(fields.text("part-id")) : nullptr;
-        const Literal unnamed{.kind = Literal::Kind::Record,
-                              .line = named != nullptr ? fields.value("part-id").line : 0};
-        const bool is_display = named != nullptr && named->display() != nullptr;
-        return stage.part(is_display ? fields.inner(unnamed, "touch") : fields, "a touch panel",
-                          [](const Part& part) { return part.find_control(Control::Kind::Touch) != nullptr; });
-    }
-
-    Stage& stage_;
-    Gesture gesture_;
-    Part& panel_;
-    Time duration_;
-    bool waits_;
-    double x_ = 0;
-    double y_ = 0;
-};
+    };
+    return simple_action(stage, touch, fields.flag("wait") ? std::optional(duration) : std::nullopt);
+}
 
 template <typename Input>
-class Restart : public Action {
-public:
-    Restart(const Fields& /*fields*/, Stage& stage) : stage_(stage) {}
-
-    Next begin() override {
-        stage_.serial().forget();
-        stage_.session().apply(Input());
-        return std::nullopt;
-    }
-
-private:
-    Stage& stage_;
-};
+std::unique_ptr<Action> restart_step(const Fields& /*fields*/, Stage& stage) {
+    return simple_action(stage, [&] {
+        stage.serial().forget();
+        stage.session().apply(Input());
+    });
+}
 
 }  // namespace
 
 std::vector<StepKind> control_steps() {
     return {
-        {"delay", {"value"}, make_action<Delay>},
-        {"set-control", {"part-id", "name", "value"}, make_action<SetControl>, Probes::None, {{"control", "name"}}},
+        {"delay", {"value"}, delay_step},
+        {"set-control", {"part-id", "name", "value"}, set_control_step, Probes::None, {{"control", "name"}}},
         {"press",
          {"part-id", "name", "for", "value"},
-         make_action<Press>,
+         press_step,
          Probes::None,
          {{"control", "name"}, {"duration", "for"}}},
         {"touch",
          {"part-id", "x", "y", "duration", "wait"},
-         make_action<Touch, Gesture::Tap>,
+         touch_step<Gesture::Tap>,
          Probes::None,
          {{"for", "duration"}}},
-        {"touch-press", {"part-id", "x", "y"}, make_action<Touch, Gesture::Press>},
-        {"touch-move", {"part-id", "x", "y"}, make_action<Touch, Gesture::Move>},
-        {"touch-release", {"part-id"}, make_action<Touch, Gesture::Release>},
-        {.name = "reset", .make = make_action<Restart<ResetInput>>},
-        {.name = "power-cycle", .make = make_action<Restart<PowerCycleInput>>},
+        {"touch-press", {"part-id", "x", "y"}, touch_step<Gesture::Press>},
+        {"touch-move", {"part-id", "x", "y"}, touch_step<Gesture::Move>},
+        {"touch-release", {"part-id"}, touch_step<Gesture::Release>},
+        {.name = "reset", .make = restart_step<ResetInput>},
+        {.name = "power-cycle", .make = restart_step<PowerCycleInput>},
     };
 }
 

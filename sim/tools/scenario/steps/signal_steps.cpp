@@ -129,25 +129,12 @@ private:
     std::string text_;
 };
 
-class WriteSerial : public Action {
-public:
-    WriteSerial(const Fields& fields, Stage& stage)
-        : stage_(stage), uart_(chosen_uart(fields, stage)), bytes_(bytes_of(fields, "value")) {}
-
-    Next begin() override {
-        if (uart_ == SerialWatch::kAnyUart) {
-            stage_.send_serial(bytes_);
-        } else {
-            stage_.session().apply(SerialInput{uart_, bytes_});
-        }
-        return std::nullopt;
-    }
-
-private:
-    Stage& stage_;
-    int uart_;
-    std::string bytes_;
-};
+std::unique_ptr<Action> write_serial_step(const Fields& fields, Stage& stage) {
+    const SerialInput input{chosen_uart(fields, stage), bytes_of(fields, "value")};
+    return simple_action(stage, [&stage, input] {
+        input.uart == SerialWatch::kAnyUart ? stage.send_serial(input.bytes) : stage.session().apply(input);
+    });
+}
 
 }  // namespace
 
@@ -162,7 +149,7 @@ std::vector<StepKind> signal_steps() {
          Probes::None,
          pin_names},
         {"wait-serial", {"text", "uart", "timeout"}, make_action<WaitSerial>, Probes::None, {{"value", "text"}}},
-        {"write-serial", {"value", "uart"}, make_action<WriteSerial>, Probes::None, {{"text", "value"}}},
+        {"write-serial", {"value", "uart"}, write_serial_step, Probes::None, {{"text", "value"}}},
     };
 }
 

@@ -23,29 +23,20 @@ Expression named_expression(const Fields& fields, Stage& stage) {
     return at_key(fields, "name", [&] { return Expression(stage.session().program(), fields.text("name")); });
 }
 
-class SetVariable : public Action {
-public:
-    SetVariable(const Fields& fields, Stage& stage)
-        : session_(stage.session()), input_{fields.text("name"), fields.value("value")} {
-        const Value variable = named_expression(fields, stage).outline();
-        at_key(fields, "name", [&] { variable.check_writable(stage.board().device().memory); });
-        at_key(fields, "value", [&] { variable.check_fits(input_.value); });
-    }
-
-    Next begin() override {
-        session_.finish_start_up();
+std::unique_ptr<Action> set_variable_step(const Fields& fields, Stage& stage) {
+    const Value variable = named_expression(fields, stage).outline();
+    const VariableInput input{fields.text("name"), fields.value("value")};
+    at_key(fields, "name", [&] { variable.check_writable(stage.board().device().memory); });
+    at_key(fields, "value", [&] { variable.check_fits(input.value); });
+    return simple_action(stage, [&stage, input] {
+        stage.session().finish_start_up();
         try {
-            session_.apply(input_);
+            stage.session().apply(input);
         } catch (const ExpressionError& error) {
             throw StepFailure(error.what());
         }
-        return std::nullopt;
-    }
-
-private:
-    Session& session_;
-    VariableInput input_;
-};
+    });
+}
 
 class VariableCheck : public Wait {
 public:
@@ -112,7 +103,7 @@ private:
 std::vector<StepKind> variable_steps() {
     using enum Wait::Patience;
     return {
-        {"set-variable", {"name", "value"}, make_action<SetVariable>},
+        {"set-variable", {"name", "value"}, set_variable_step},
         {"expect-variable",
          {"name", "value", "min", "max"},
          make_action<VariableCheck, None>,
