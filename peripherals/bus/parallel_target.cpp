@@ -1,6 +1,5 @@
 #include "peripherals/bus/parallel_target.hpp"
 
-#include <algorithm>
 #include <bit>
 
 namespace boardless {

@@ -1,6 +1,5 @@
 // The chips that have tables: one for each name in a folder's chip.tsv, and those that have been imported.
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <deque>
 #include <iterator>

@@ -6,7 +6,6 @@
 #include <span>
 #include <string_view>
 #include <systemc>
-#include <vector>
 
 #include <optional>
 #include <string>

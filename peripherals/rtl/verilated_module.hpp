@@ -2,7 +2,6 @@
 
 #include <verilated.h>
 
-#include <cstdint>
 #include <systemc>
 
 namespace boardless {

@@ -19,6 +19,7 @@ struct Literal {
     bool is_quoted = false;         ///< Makes digits text, for a char or an array of them.
 
     static Literal scalar(std::string text) { return {Kind::Scalar, std::move(text), {}, {}}; }
+    bool is_blank() const { return kind == Kind::Scalar && text.empty(); }
     /// The item of a Record under `key`, or null.
     const Literal* find(std::string_view key) const;
 };
@@ -29,6 +30,8 @@ struct Integer {
     bool is_pattern = false;  ///< Written in hex or binary, so it may stand for the bits of a signed value.
 };
 
+/// Nothing unless all of `digits` is a number in that base, with no sign or prefix.
+std::optional<std::uint64_t> parse_digits(std::string_view digits, int base = 10);
 /// Decimal, `0x` or `0b`, with an optional sign.
 std::optional<Integer> parse_integer(std::string_view text);
 /// An integer as above, or a decimal fraction with an optional exponent.

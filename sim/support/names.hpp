@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,14 @@ std::string to_upper(std::string_view text);
 std::string_view trimmed(std::string_view text);
 /// "MAX" of the definition "MAX=3" or "MAX(a,b)=...".
 std::string macro_name(std::string_view definition);
+
+/// What `name` gives for each item, such as the choices for suggest_name().
+template <typename Items, typename Name>
+std::vector<std::string> names_of(const Items& items, Name name) {
+    std::vector<std::string> names(std::size(items));
+    std::ranges::transform(items, names.begin(), name);
+    return names;
+}
 
 /// The choice that takes the fewest edits to reach, letter case aside. Empty if there are no choices.
 std::string nearest_name(std::string_view name, const std::vector<std::string>& choices);

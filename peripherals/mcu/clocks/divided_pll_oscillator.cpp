@@ -34,19 +34,16 @@ private:
     }
 
     ClockSource input_of(unsigned number) const {
-        using Input = ClockSource::Input;
         if (number == kPrimary || number == kPrimaryPll) {
             return usual_primary_source(crystal_hertz_);
         }
         if (number == kSecondary) {
-            return {.input = Input::Secondary, .fosc = {kWatchCrystalHertz}, .crystal_hertz = kWatchCrystalHertz};
+            return ClockSource::watch_crystal();
         }
         if (number == kLprc) {
             return {.fosc = {kWatchCrystalHertz}};
         }
-        constexpr int kSign = 0x20;
-        const int tuning = ((tuning_.value & 0x3F) ^ kSign) - kSign;
-        return {.fosc = Frequency{kFrcHertz}.scaled(800 + 3 * tuning, 800)};  // 0.375 % a step.
+        return {.fosc = tuned_frc(kFrcHertz, tuning_.value)};
     }
 
     void add_pll(ClockSource& setting) const {

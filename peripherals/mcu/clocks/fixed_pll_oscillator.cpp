@@ -56,9 +56,7 @@ private:
         constexpr std::uint64_t kLprcHertz = 512'000;
         ClockSource setting{.fosc = number == kLprc ? Frequency{kLprcHertz} : frc()};
         if (number == kSecondary) {
-            setting = {.input = ClockSource::Input::Secondary,
-                       .fosc = {kWatchCrystalHertz},
-                       .crystal_hertz = kWatchCrystalHertz};
+            setting = ClockSource::watch_crystal();
         } else if (number != kFrc && number != kLprc) {
             // Where COSC has only two bits, the mode alone says whether the PLL is used.
             const auto mode = modes().find(primary_mode_);

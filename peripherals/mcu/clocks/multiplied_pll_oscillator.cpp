@@ -48,9 +48,7 @@ private:
             case kPrimaryPll:
                 return with_pll(usual_primary_source(crystal_hertz_));
             case kSecondary:
-                return {.input = ClockSource::Input::Secondary,
-                        .fosc = {kWatchCrystalHertz},
-                        .crystal_hertz = kWatchCrystalHertz};
+                return ClockSource::watch_crystal();
             case kLprc:
                 return {.fosc = {kLprcHertz}};
             case kOther:
@@ -65,11 +63,7 @@ private:
 
     unsigned postscale() const { return postscaler_.get() == 7 ? 256 : 1U << postscaler_.get(); }
 
-    Frequency frc() const {
-        constexpr int kSign = 0x20;
-        const int tuning = ((tuning_.value & 0x3F) ^ kSign) - kSign;
-        return Frequency{frc_hertz_}.scaled(800 + 3 * tuning, 800);
-    }
+    Frequency frc() const { return tuned_frc(frc_hertz_, tuning_.value); }
 
     /// By 2 * (OSCDIV + OSCFDIV's nine bits / 512).
     ClockSource divided(ClockSource setting) const {

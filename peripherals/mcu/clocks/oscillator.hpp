@@ -11,6 +11,11 @@ namespace boardless {
 inline constexpr std::uint64_t kWatchCrystalHertz = 32'768;
 inline constexpr std::uint64_t kFrcHertz = 7'370'000;
 
+/// The FRC as the six signed bits of OSCTUN tune it, by 0.375 % a step.
+inline Frequency tuned_frc(std::uint64_t hertz, unsigned osctun) {
+    return Frequency{hertz}.scaled(800 + 3 * (static_cast<int>((osctun & 0x3F) ^ 0x20) - 0x20), 800);
+}
+
 /// What one value of COSC gives, with the dividers as they are.
 struct ClockSource {
     enum class Input { Internal, Primary, Secondary };
@@ -22,6 +27,7 @@ struct ClockSource {
     std::string why_dead;             ///< With the remedy. Empty if it can run.
     std::string broken_limit;         ///< The first limit of the data sheet that it breaks, with the remedy.
 
+    static ClockSource watch_crystal() { return {Input::Secondary, {kWatchCrystalHertz}, kWatchCrystalHertz}; }
     bool uses_pll() const { return lock_time != 0; }
     Time crystal_start_time() const;
     /// Notes a frequency that is out of range, unless a limit is broken already.

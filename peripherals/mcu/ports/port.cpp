@@ -1,7 +1,5 @@
 #include "peripherals/mcu/ports/port.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
-#include <vector>
 
 #include "peripherals/core/subscription.hpp"
 #include "peripherals/mcu/ports/pin_input.hpp"

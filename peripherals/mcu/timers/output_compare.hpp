@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "peripherals/mcu/timers/counter.hpp"
 #include "peripherals/mcu/timers/timer.hpp"
 

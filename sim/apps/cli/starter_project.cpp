@@ -9,7 +9,6 @@
 #include "sim/support/input_error.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/names.hpp"
-#include "sim/support/text.hpp"
 
 namespace boardless {
 namespace {

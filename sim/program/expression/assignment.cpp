@@ -36,10 +36,7 @@ std::optional<Integer> read_integer(const Type& type, const Literal& literal) {
 }
 
 std::string suggest_constant(const Type& type, const std::string& text) {
-    std::vector<std::string> names;
-    for (const auto& constant : type.constants()) {
-        names.push_back(constant.first);
-    }
+    const std::vector<std::string> names = names_of(type.constants(), [](const auto& each) { return each.first; });
     return names.empty() ? "; write a whole number, such as 12, -3, 0xFC3F or 0b101" : suggest_name(text, names);
 }
 

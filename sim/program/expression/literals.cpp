@@ -3,19 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "sim/support/names.hpp"
 
 namespace boardless {
 namespace {
-
-/// Nothing unless all of `digits` is a number in that base.
-std::optional<std::uint64_t> parse_digits(std::string_view digits, int base) {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, base);
-    return error == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
-}
 
 std::optional<Value> real_literal(std::string text, const Type& double_type) {
     const bool has_suffix = text.ends_with('f') || text.ends_with('l');

@@ -81,9 +81,7 @@ const VariableInfo* find_variable(const Program& program, const std::string& nam
 
     const std::vector<const VariableInfo*> found = candidates(program, scope, bare);
     if (found.size() > 1) {
-        std::vector<std::string> choices;
-        std::ranges::transform(found, std::back_inserter(choices),
-                               [&](const VariableInfo* variable) { return shortest_name(program, *variable); });
+        const auto choices = names_of(found, [&](const VariableInfo* each) { return shortest_name(program, *each); });
         throw ExpressionError(
             fmt::format("{} variables are called '{}'; write '{}'", found.size(), bare, fmt::join(choices, "' or '")));
     }
@@ -109,10 +107,7 @@ std::optional<std::int64_t> find_constant(const Program& program, const std::str
 }
 
 ExpressionError unknown_name(const Program& program, const std::string& name) {
-    std::vector<std::string> names;
-    for (const VariableInfo& variable : program.variables) {
-        names.push_back(shortest_name(program, variable));
-    }
+    auto names = names_of(program.variables, [&](const VariableInfo& each) { return shortest_name(program, each); });
     const auto second = static_cast<unsigned char>(name.c_str()[1]);
     if (std::isupper(second) != 0 || std::isdigit(second) != 0) {
         std::ranges::transform(program.registers, std::back_inserter(names), &VariableInfo::name);

@@ -91,14 +91,13 @@ Type::Member Type::member(const std::string& name, const std::string& owner) con
                 ? fmt::format("'{0}' is a pointer; write '{0}->{1}'", owner, name)
                 : fmt::format("'{}' is not a struct or union, so it has no member '{}'", owner, name));
     }
-    std::vector<std::string> names;
-    for (const Member& member : members()) {
-        if (member.name == name) {
-            return member;
-        }
-        names.push_back(member.name);
+    const std::vector<Member> all = members();
+    const auto found = std::ranges::find(all, name, &Member::name);
+    if (found == all.end()) {
+        throw ExpressionError(
+            fmt::format("'{}' has no member '{}'{}", owner, name, suggest_name(name, names_of(all, &Member::name))));
     }
-    throw ExpressionError(fmt::format("'{}' has no member '{}'{}", owner, name, suggest_name(name, names)));
+    return *found;
 }
 
 const std::map<std::string, std::int64_t>& Type::constants() const {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "sim/program/optimisation_level.hpp"
 #include "sim/support/cache/input_log.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/literal.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/windows_paths.hpp"
 
@@ -187,15 +187,12 @@ void Importer::set_heap(std::string_view bytes) {
     if (bytes.empty()) {
         return;
     }
-    const bool is_hex = to_lower(bytes).starts_with("0x");
-    const char* end = bytes.data() + bytes.size();
-    int size = -1;
-    if (std::from_chars(bytes.data() + (is_hex ? 2 : 0), end, size, is_hex ? 16 : 10).ptr != end || size < 0 ||
-        size > kLargestHeap) {
+    const std::optional<Integer> size = parse_integer(bytes);
+    if (!size || size->negative || size->magnitude > kLargestHeap) {
         throw InputError(file_, 0,
                          fmt::format("'{}' is no heap size; give a number of bytes up to {}", bytes, kLargestHeap));
     }
-    build_.heap_bytes = size;
+    build_.heap_bytes = static_cast<int>(size->magnitude);
 }
 
 void Importer::note(const std::string& text) {

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <optional>
 #include <utility>
 
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/literal.hpp"
 #include "sim/support/names.hpp"
 
 namespace boardless::pack {
@@ -45,15 +45,11 @@ public:
     std::string_view word(std::size_t index) const { return index < words.size() ? words[index] : ""; }
     bool has(std::string_view text) const { return line.find(text) != std::string_view::npos; }
     std::uint32_t number(std::size_t index, std::uint32_t most) const {
-        std::string_view text = word(index);
-        const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
-        text.remove_prefix(is_hex ? 2 : 0);
-        std::uint32_t value = 0;
-        const auto [end, error] = std::from_chars(text.begin(), text.end(), value, is_hex ? 16 : 10);
-        if (error != std::errc() || end != text.end() || value > most) {
+        const std::optional<Integer> value = parse_integer(word(index));
+        if (!value || value->magnitude > most) {
             fail(fmt::format("'{}' stands where a number up to 0x{:X} belongs", word(index), most));
         }
-        return value;
+        return value->magnitude;
     }
     [[noreturn]] void fail(const std::string& problem) const {
         throw InputError(file_, number_, problem + "; " + kRemedy);

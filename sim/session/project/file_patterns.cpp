@@ -8,7 +8,6 @@
 #include <span>
 
 #include "sim/support/cache/input_log.hpp"
-#include "sim/support/files.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/windows_paths.hpp"
 

@@ -15,15 +15,6 @@ namespace {
 
 constexpr std::size_t kMostParts = 256;
 
-template <typename Item>
-std::vector<std::string> names_of(const std::vector<Item>& items, std::string Item::* name) {
-    std::vector<std::string> names;
-    for (const Item& item : items) {
-        names.push_back(item.*name);
-    }
-    return names;
-}
-
 std::int64_t within_range(const TomlValue& value, const SettingSpec& spec, std::uint64_t amount) {
     const auto format = [&](std::int64_t limit) {
         return spec.kind == SettingSpec::Kind::Duration ? format_duration(limit) : fmt::format("{} Hz", limit);

@@ -84,10 +84,8 @@ private:
     const DesignPort& require_port(const PartSetup& setup, const std::string& name, std::size_t width) const {
         const DesignPort* port = find_port(name);
         if (port == nullptr) {
-            std::vector<std::string> names(ports_.size());
-            std::ranges::transform(ports_, names.begin(), &DesignPort::name);
-            throw error(setup,
-                        fmt::format("{} has no port '{}'{}", setup.text("top"), name, suggest_name(name, names)));
+            throw error(setup, fmt::format("{} has no port '{}'{}", setup.text("top"), name,
+                                           suggest_name(name, names_of(ports_, &DesignPort::name))));
         }
         if (port->direction == Direction::InOut) {
             throw error(

@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include <cereal/external/base64.hpp>
 #include <csetjmp>
 #include <cstring>
 #include <stdexcept>
@@ -77,22 +78,6 @@ private:
     png_infop info_;
 };
 
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t start = 0; start < bytes.size(); start += 3) {
-        const std::string_view group = bytes.substr(start, 3);
-        unsigned bits = 0;
-        for (std::size_t index = 0; index < 3; ++index) {
-            bits = bits << 8U | (index < group.size() ? static_cast<unsigned char>(group[index]) : 0U);
-        }
-        for (std::size_t index = 0; index < 4; ++index) {
-            text += index <= group.size() ? kDigits[bits >> (18 - 6 * index) & 0x3FU] : '=';
-        }
-    }
-    return text;
-}
-
 }  // namespace
 
 std::string encode_png(const Picture& picture) {
@@ -121,7 +106,8 @@ void write_png(const std::filesystem::path& path, const Picture& picture) {
 }
 
 std::string png_data_url(std::string_view bytes) {
-    return "data:image/png;base64," + base64(bytes);
+    return "data:image/png;base64," +
+           cereal::base64::encode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
 Picture decode_png(std::string_view bytes, const std::filesystem::path& origin) {

@@ -31,9 +31,8 @@ TomlValue::Scalar scalar_of(const std::string& text, const SettingSpec& spec) {
 void apply_setting(const PartType& type, const std::string& key, const std::string& value, PartSetup& setup) {
     const auto spec = std::ranges::find(type.settings, key, &SettingSpec::key);
     if (spec == type.settings.end()) {
-        std::vector<std::string> keys;
-        std::ranges::transform(type.settings, std::back_inserter(keys), &SettingSpec::key);
-        throw InputError(fmt::format("--set: a {} has no key '{}'{}", type.name, key, suggest_name(key, keys)));
+        throw InputError(fmt::format("--set: a {} has no key '{}'{}", type.name, key,
+                                     suggest_name(key, names_of(type.settings, &SettingSpec::key))));
     }
     try {
         setup.settings[key] = read_setting(TomlValue::of(key, scalar_of(value, *spec)), *spec);

@@ -251,8 +251,7 @@ SignalMap map_signals(const PartType& type, const std::vector<VcdSignal>& signal
 std::string format_map(const SignalMap& map) {
     std::vector<std::string> entries;
     for (const auto& [pin, lines] : map) {
-        std::vector<std::string> names;
-        std::ranges::transform(lines, std::back_inserter(names), &LineSource::name);
+        const std::vector<std::string> names = names_of(lines, &LineSource::name);
         const std::string range = names.front() + "-" + names.back();
         if (names.front() == names.back() || expand_range(range) == names) {
             entries.push_back(pin + "=" + (names.front() == names.back() ? names.front() : range));

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "sim/support/input_error.hpp"
+#include "sim/support/literal.hpp"
 #include "sim/support/quantities.hpp"
 
 namespace boardless {
@@ -13,12 +13,6 @@ namespace {
 
 constexpr std::size_t kLargestHeader = 16U << 20U;
 constexpr Time kLatestTime = kSecond * 3600 * 24 * 100;
-
-std::optional<std::uint64_t> parse_count(std::string_view digits) {
-    std::uint64_t count = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), count);
-    return error == std::errc() && end == digits.end() ? std::optional(count) : std::nullopt;
-}
 
 /// VHDL simulators write more than the four levels of the standard. Zero if `letter` is none of them.
 char plain_level(char letter) {
@@ -113,7 +107,7 @@ void VcdReader::declare(const std::string& keyword, const std::vector<std::strin
 
 void VcdReader::set_timescale(const std::string& text) {
     const std::size_t unit_start = std::min(text.find_first_not_of("0123456789"), text.size());
-    std::uint64_t scale = parse_count(std::string_view(text).substr(0, unit_start)).value_or(0);
+    std::uint64_t scale = parse_digits(std::string_view(text).substr(0, unit_start)).value_or(0);
     if (scale > 0 && scale <= 1000) {
         for (const std::string_view unit : {"fs", "ps", "ns", "us", "ms", "s"}) {
             if (text.substr(unit_start) == unit) {
@@ -128,7 +122,7 @@ void VcdReader::set_timescale(const std::string& text) {
 
 void VcdReader::add_signal(const std::vector<std::string>& words) {
     constexpr std::uint64_t kWidest = 1U << 20U;
-    const std::optional<std::uint64_t> width = words.size() < 4 ? std::nullopt : parse_count(words[1]);
+    const std::optional<std::uint64_t> width = words.size() < 4 ? std::nullopt : parse_digits(words[1]);
     if (!width || *width > kWidest) {
         words_.fail("expected $var TYPE WIDTH CODE NAME $end");
     }
@@ -178,7 +172,7 @@ std::optional<VcdChange> VcdReader::next() {
 }
 
 void VcdReader::set_time(std::string_view word) {
-    const std::optional<std::uint64_t> ticks = parse_count(word.substr(1));
+    const std::optional<std::uint64_t> ticks = parse_digits(word.substr(1));
     if (!ticks) {
         words_.fail(fmt::format("{} is not a time; expected # and a whole number", quote_word(word)));
     }

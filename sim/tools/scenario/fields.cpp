@@ -123,7 +123,7 @@ std::filesystem::path Fields::path(std::string_view key) const {
 
 std::vector<Literal> Fields::list(std::string_view key) const {
     const Literal* found = find(key);
-    if (found == nullptr || (found->kind == Literal::Kind::Scalar && found->text.empty())) {
+    if (found == nullptr || found->is_blank()) {
         return {};
     }
     return found->kind == Literal::Kind::List ? found->items : std::vector{*found};

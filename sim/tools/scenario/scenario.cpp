@@ -20,10 +20,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-bool is_blank(const Literal& value) {
-    return value.kind == Literal::Kind::Scalar && value.text.empty();
-}
-
 std::size_t count_values(const Literal& value) {
     std::size_t count = 1 + value.text.size() / sizeof(Literal);
     for (const Literal& item : value.items) {
@@ -98,7 +94,7 @@ private:
         Step step{name, {.kind = Literal::Kind::Record, .line = value.line}};
         if (value.kind == Literal::Kind::Record) {
             step.arguments = value;
-        } else if (!is_blank(value) && !kind->keys.empty()) {
+        } else if (!value.is_blank() && !kind->keys.empty()) {
             step.with(kind->keys.front(), value);
         }
         for (const auto& [other_name, key] : kind->other_names) {

@@ -18,8 +18,7 @@ std::string format_transfer(Part& part, const BusTransfer& transfer, const std::
     // The innermost line is nearly always the driver's strobe, so its callers say more.
     std::string places;
     for (std::size_t at = 0; at < std::min(call_chain.size(), kMostPlaces); ++at) {
-        const std::string& file = call_chain[at].file;
-        places += fmt::format("{}{}:{}", at == 0 ? "" : " < ", file.substr(file.rfind('/') + 1), call_chain[at].line);
+        places += fmt::format("{}{}:{}", at == 0 ? "" : " < ", call_chain[at].file_name(), call_chain[at].line);
     }
     return fmt::format("{:4}.{:09}  {:<8} {:<8} {:<7} {:<22} {}", transfer.time / kSecond,
                        transfer.time % kSecond / kNanosecond, chips, kKinds[static_cast<std::size_t>(transfer.kind)],

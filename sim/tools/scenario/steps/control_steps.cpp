@@ -28,9 +28,8 @@ const Control& named_control(const Fields& fields, const Part& part) {
     if (const Control* control = part.find_control(name)) {
         return *control;
     }
-    std::vector<std::string> names(controls.size());
-    std::ranges::transform(controls, names.begin(), &Control::name);
-    fields.reject("name", fmt::format("part '{}' has no control '{}'{}", part.id(), name, suggest_name(name, names)));
+    fields.reject("name", fmt::format("part '{}' has no control '{}'{}", part.id(), name,
+                                      suggest_name(name, names_of(controls, &Control::name))));
 }
 
 double value_within(const Fields& fields, std::string_view key, const Control& control) {

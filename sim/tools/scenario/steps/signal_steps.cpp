@@ -64,7 +64,7 @@ std::vector<std::string> line_names(const Fields& fields, const Board& board) {
     } else if (const PinInfo* found = board.device().find_pin(to_upper(pin))) {
         return {found->name};
     } else {
-        std::ranges::transform(board.device().pins, std::back_inserter(choices), &PinInfo::name);
+        choices = names_of(board.device().pins, &PinInfo::name);
     }
     fields.reject("pin", fmt::format("{} has no pin '{}'{}", owner != nullptr ? "part '" + owner->id + "'" : "the chip",
                                      pin, suggest_name(pin, choices)));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/support/files.hpp"
+#include "sim/support/diagnostic_text.hpp"
 #include "sim/support/names.hpp"
 #include "sim/tools/profile/call_meter.hpp"
 #include "sim/tools/scenario/steps/action.hpp"
@@ -44,8 +44,7 @@ std::string Stage::describe_firmware() const {
     std::string text = "    the firmware is " + cpu.activity();
     const std::vector<SourcePlace> chain = cpu.call_chain();
     for (std::size_t i = 0; i < std::min(chain.size(), kMostCallsShown); ++i) {
-        text += fmt::format("\n    {} {} at {}:{}", i == 0 ? "in" : "from", chain[i].function,
-                            display_path(chain[i].file), chain[i].line);
+        text += fmt::format("\n    {} {} at {}", i == 0 ? "in" : "from", chain[i].function, format_place(chain[i]));
     }
     return text;
 }

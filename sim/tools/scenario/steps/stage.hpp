@@ -5,7 +5,6 @@
 #include <memory>
 #include <string>
 #include <typeindex>
-#include <vector>
 
 #include "sim/session/session.hpp"
 #include "sim/tools/scenario/fields.hpp"

@@ -10,10 +10,6 @@
 namespace boardless {
 namespace {
 
-bool is_empty_text(const Literal& value) {
-    return value.kind == Literal::Kind::Scalar && value.text.empty();
-}
-
 /// Looks for the text anywhere in one row, or in any. An empty text asks for blank rows.
 class TextCheck : public Wait {
 public:
@@ -21,7 +17,7 @@ public:
         : Wait(fields, stage, kPollInterval, patience),
           part_(stage.part(fields, "a character display",
                            [](Part& part) { return part.display() != nullptr && !part.display()->text().empty(); })),
-          text_(is_empty_text(fields.value("text")) ? "" : fields.text("text")) {
+          text_(fields.value("text").is_blank() ? "" : fields.text("text")) {
         if (fields.has("row")) {
             row_ = fields.integer("row", 0, std::ssize(part_.display()->text()) - 1);
         }

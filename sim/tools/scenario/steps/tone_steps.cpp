@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include "peripherals/core/speaker.hpp"
 #include "sim/support/names.hpp"
-#include "sim/support/text.hpp"
 #include "sim/tools/scenario/steps/action.hpp"
 #include "sim/tools/scenario/steps/stage.hpp"
 
