@@ -306,7 +306,7 @@ std::uint16_t Adc::encode(double volts) const {
     return static_cast<std::uint16_t>((format_.get() & 2) != 0 ? code << (16 - bits) : code);
 }
 
-Reason Adc::why_silent(int /*irq*/) const {
+Reason Adc::why_no_interrupt(int /*irq*/) const {
     if (!on_ || conversion_ends_.is_pending() || sampling_ends_.is_pending()) {
         return why_off(on_);
     }
@@ -319,7 +319,7 @@ Reason Adc::why_silent(int /*irq*/) const {
             return title() + " samples until the firmware clears " + sampling_.label() + "; do that, or set " +
                    trigger_.label() + " to 7";
         case Trigger::Int0:
-            reason = int0_ != nullptr ? int0_->why_silent(0) : "INT0 is not modelled";
+            reason = int0_ != nullptr ? int0_->why_no_interrupt(0) : "INT0 is not modelled";
             break;
         case Trigger::Automatic:
             break;
@@ -336,7 +336,7 @@ Reason Adc::why_frozen(const Register& word, std::uint16_t mask) const {
     const bool moves = std::ranges::find(results_, &word) != results_.end() ||
                        (&word == &control2_ && has_buffer() && fills_upper_half_.is_in(mask)) ||
                        (&word == &control1_ && (done_.is_in(mask) || sampling_.is_in(mask)));
-    return moves ? why_silent(interrupt_.irq()) : Peripheral::why_frozen(word, mask);
+    return moves ? why_no_interrupt(interrupt_.irq()) : Peripheral::why_frozen(word, mask);
 }
 
 }  // namespace boardless

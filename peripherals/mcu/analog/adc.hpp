@@ -18,7 +18,7 @@ public:
         const Timers& timers, ExternalInterrupt* int0);
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 private:
     enum class Trigger { Manual = 0, Int0 = 1, Automatic = 7 };

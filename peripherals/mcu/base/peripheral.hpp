@@ -73,7 +73,7 @@ public:
     /// See CoreLink::why_frozen().
     virtual Reason why_frozen(const Register& word, std::uint16_t mask) const;
     /// Why the peripheral will not raise that interrupt's flag.
-    virtual Reason why_silent(int /*irq*/) const { return std::nullopt; }
+    virtual Reason why_no_interrupt(int /*irq*/) const { return std::nullopt; }
     Reason why_unpowered() const;
     const std::string& title() const { return title_; }
 

@@ -80,7 +80,7 @@ private:
     ClockSource primary(bool with_pll) const {
         const auto found = modes().find(primary_mode_);
         if (found == modes().end() || (with_pll && found->second.multiplier == 1)) {
-            return {.why_dead = "no mode is chosen for it; name one such as XT_PLL4 or FRC in _FOSC()"};
+            return {.why_unavailable = "no mode is chosen for it; name one such as XT_PLL4 or FRC in _FOSC()"};
         }
         const Mode& mode = found->second;
         ClockSource setting{.fosc = frc()};
@@ -88,7 +88,7 @@ private:
             setting = {.input = ClockSource::Input::Primary,
                        .fosc = {crystal_hertz_},
                        .crystal_hertz = mode.drive == Drive::Crystal ? crystal_hertz_ : 0,
-                       .why_dead = crystal_hertz_ == 0 ? kNoCrystal : ""};
+                       .why_unavailable = crystal_hertz_ == 0 ? kNoCrystal : ""};
         }
         if (with_pll) {
             // The data sheet asks for 4 MHz or more, but boards that divide 10 MHz by 3 are known to run.

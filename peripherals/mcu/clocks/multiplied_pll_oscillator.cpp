@@ -53,7 +53,7 @@ private:
                 return {.fosc = {kLprcHertz}};
             case kOther:
                 return has_any_divided_source_
-                           ? ClockSource{.why_dead = "the DCO is not modelled; choose another source"}
+                           ? ClockSource{.why_unavailable = "the DCO is not modelled; choose another source"}
                            : ClockSource{
                                  .fosc = frc().scaled(1, chip().device.family == "PIC24FK" ? 16 * postscale() : 16)};
             default:
@@ -77,8 +77,8 @@ private:
         const std::string choice = chip().config_choice("PLLMODE|PLLDIV");
         const std::size_t digits = choice.find_last_not_of("0123456789") + 1;
         if (choice.starts_with("DIS")) {
-            setting.why_dead = fmt::format("the PLL is off; choose a mode for {} in the configuration words",
-                                           chip().device.find_setting("PLLMODE|PLLDIV")->field.name);
+            setting.why_unavailable = fmt::format("the PLL is off; choose a mode for {} in the configuration words",
+                                                  chip().device.find_setting("PLLMODE|PLLDIV")->field.name);
         } else if (choice.empty() || choice.ends_with('X')) {
             setting.fosc = setting.fosc.scaled(choice.empty() ? 4 : choice[choice.size() - 2] - '0', 1);
         } else if (divisors_.field_if_present("CPDIV").is_present()) {

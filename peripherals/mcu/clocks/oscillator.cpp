@@ -42,11 +42,11 @@ ClockSource Oscillator::usual_primary_source(std::uint64_t crystal_hertz) const 
                         .fosc = {crystal_hertz},
                         .crystal_hertz = mode == "EC" ? 0 : crystal_hertz};
     if (mode == "NONE") {
-        setting.why_dead =
+        setting.why_unavailable =
             fmt::format("the primary oscillator is off; set {} to XT, HS or EC in the configuration words",
                         chip().device.find_setting(kPrimaryMode)->field.name);
     } else if (crystal_hertz == 0) {
-        setting.why_dead = kNoCrystal;
+        setting.why_unavailable = kNoCrystal;
     }
     return setting;
 }
@@ -76,10 +76,10 @@ void Oscillator::reset(Cycle cycle) {
     control_.value &= watch_crystal_.mask();
 
     source_.set(number);
-    if (const ClockSource setting = present(); !setting.why_dead.empty()) {
+    if (const ClockSource setting = present(); !setting.why_unavailable.empty()) {
         report_limit(
             fmt::format("{} selects the primary oscillator, but {} (the simulated chip runs on the FRC meanwhile)",
-                        configuration_.source_setting, setting.why_dead),
+                        configuration_.source_setting, setting.why_unavailable),
             time);
         source_.set(configuration_.frc_source);
     } else if (power_on) {
@@ -147,7 +147,7 @@ void Oscillator::begin_switch(Time time) {
     const ClockSource to = source(target_);
     locked_.set(0);
     clock_failed_.set(0);
-    if (!to.why_dead.empty()) {
+    if (!to.why_unavailable.empty()) {
         return;
     }
     report_limit(from.uses_pll() && to.uses_pll()
@@ -219,11 +219,11 @@ Reason Oscillator::why_frozen(const Register& word, std::uint16_t mask) const {
     }
     if (switching_) {
         return switch_at_ != kNever ? Reason()
-                                    : "the clock switch cannot finish: " + source(new_source_.get()).why_dead;
+                                    : "the clock switch cannot finish: " + source(new_source_.get()).why_unavailable;
     }
     if (!configuration_.may_switch) {
-        if (const std::string dead = source(configuration_.source).why_dead; !dead.empty()) {
-            return dead;
+        if (const std::string reason = source(configuration_.source).why_unavailable; !reason.empty()) {
+            return reason;
         }
         return fmt::format(
             "the clock stays as {0} sets it, because clock switching is off; set {0} to the source you want, or {1}, "

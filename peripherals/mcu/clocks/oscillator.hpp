@@ -24,7 +24,7 @@ struct ClockSource {
     Frequency fosc{kFrcHertz};
     std::uint64_t crystal_hertz = 0;  ///< Of a crystal that has to start; 0 for an RC or an external clock.
     Time lock_time = 0;               ///< 0 without the PLL.
-    std::string why_dead;             ///< With the remedy. Empty if it can run.
+    std::string why_unavailable;      ///< With the remedy. Empty if it can run.
     std::string broken_limit;         ///< The first limit of the data sheet that it breaks, with the remedy.
 
     static ClockSource watch_crystal() { return {Input::Secondary, {kWatchCrystalHertz}, kWatchCrystalHertz}; }

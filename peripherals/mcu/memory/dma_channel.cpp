@@ -72,7 +72,7 @@ void DmaChannel::write(std::uint32_t address, bool is_byte, std::uint16_t value,
     access(request, address, is_byte);
 }
 
-Reason DmaChannel::why_silent(int /*irq*/) const {
+Reason DmaChannel::why_no_interrupt(int /*irq*/) const {
     if (!enabled_ || moves_.is_pending()) {
         return why_off(enabled_);
     }
@@ -85,7 +85,7 @@ Reason DmaChannel::why_silent(int /*irq*/) const {
 }
 
 Reason DmaChannel::why_frozen(const Register& /*word*/, std::uint16_t /*mask*/) const {
-    return chip().active_dma_channels > (enabled_ ? 1U : 0U) ? std::nullopt : why_silent(0);
+    return chip().active_dma_channels > (enabled_ ? 1U : 0U) ? std::nullopt : why_no_interrupt(0);
 }
 
 }  // namespace boardless

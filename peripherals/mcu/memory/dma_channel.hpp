@@ -11,7 +11,7 @@ namespace boardless {
 class DmaChannel : public Peripheral {
 public:
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 protected:
     DmaChannel(const sc_core::sc_module_name& name, int unit, ChipContext& chip, InterruptController& interrupts,

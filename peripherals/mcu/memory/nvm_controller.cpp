@@ -99,7 +99,7 @@ void NvmController::write_control(const RegisterAccess& access) {
         was_refused_ = !enabled_ || !chip().is_unlocked(access.cycle);
         if (was_refused_) {
             failed_.set(1);
-            report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] { return *why_silent(0); });
+            report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] { return *why_no_interrupt(0); });
         } else {
             begin(access);
         }
@@ -140,7 +140,7 @@ void NvmController::finish(Time time) {
     interrupt_.raise(cycle);
 }
 
-Reason NvmController::why_silent(int /*irq*/) const {
+Reason NvmController::why_no_interrupt(int /*irq*/) const {
     if (operation_ != nullptr) {
         return std::nullopt;
     }
@@ -149,7 +149,7 @@ Reason NvmController::why_silent(int /*irq*/) const {
 }
 
 Reason NvmController::why_frozen(const Register& word, std::uint16_t mask) const {
-    return &word == &control_ && writing_.is_in(mask) ? why_silent(0) : Peripheral::why_frozen(word, mask);
+    return &word == &control_ && writing_.is_in(mask) ? why_no_interrupt(0) : Peripheral::why_frozen(word, mask);
 }
 
 }  // namespace boardless

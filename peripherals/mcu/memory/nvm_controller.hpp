@@ -24,7 +24,7 @@ public:
                   InterruptController& interrupts, Supervisor& supervisor);
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 private:
     void reset(Cycle cycle) override;

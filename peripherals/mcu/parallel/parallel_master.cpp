@@ -141,13 +141,13 @@ void ParallelMaster::advance(Time time) {
     }
 }
 
-Reason ParallelMaster::why_silent(int /*irq*/) const {
+Reason ParallelMaster::why_no_interrupt(int /*irq*/) const {
     return busy_ ? Reason() : why_off(enabled_).value_or(title() + " is idle, or its IRQM asks for no flag");
 }
 
 Reason ParallelMaster::why_frozen(const Register& word, std::uint16_t mask) const {
     const bool moves = &word == &data_ || (&word == &status_ && busy_.is_in(mask));
-    return moves ? why_silent(0) : Peripheral::why_frozen(word, mask);
+    return moves ? why_no_interrupt(0) : Peripheral::why_frozen(word, mask);
 }
 
 }  // namespace boardless

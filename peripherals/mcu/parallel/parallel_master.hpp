@@ -12,7 +12,7 @@ namespace boardless {
 class ParallelMaster : public Peripheral {
 public:
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 protected:
     /// How the pins are used.

@@ -87,14 +87,14 @@ void ChangeNotification::take_edge(const Channel& channel, bool level, Cycle cyc
     }
 }
 
-Reason ChangeNotification::why_silent(int /*irq*/) const {
+Reason ChangeNotification::why_no_interrupt(int /*irq*/) const {
     Reason reason = switched_on_.is_present() && !switched_on_
                         ? why_off(switched_on_)
                         : "no change notification pin is enabled; set its bit in " + channels_.front().on_rise->name() +
                               " or the like";
     for (std::size_t i = 0; i < channels_.size() && reason; ++i) {
         if (is_watched(channels_[i])) {
-            reason = channels_[i].pin.why_steady();
+            reason = channels_[i].pin.why_no_edge();
         }
     }
     return reason;
@@ -102,7 +102,7 @@ Reason ChangeNotification::why_silent(int /*irq*/) const {
 
 Reason ChangeNotification::why_frozen(const Register& word, std::uint16_t mask) const {
     const bool is_flag = &word == &flagged_ports_ || std::ranges::count(channels_, &word, &Channel::flags) != 0;
-    return is_flag ? why_silent(0) : Peripheral::why_frozen(word, mask);
+    return is_flag ? why_no_interrupt(0) : Peripheral::why_frozen(word, mask);
 }
 
 }  // namespace boardless

@@ -15,7 +15,7 @@ public:
     ChangeNotification(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins,
                        InterruptController& interrupts);
 
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
 
 private:

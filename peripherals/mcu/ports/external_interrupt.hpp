@@ -15,7 +15,7 @@ public:
 
     /// Tells `client` of each active edge, in place of any earlier client with that number. Null ends that.
     void set_client(int number, std::function<void(Cycle)> client, Time time);
-    Reason why_silent(int /*irq*/) const override { return input_.signal().why_steady(); }
+    Reason why_no_interrupt(int /*irq*/) const override { return input_.signal().why_no_edge(); }
 
 private:
     /// An SPI clock may share the pin. Once the flag is set, further edges change nothing, and words may pass whole.

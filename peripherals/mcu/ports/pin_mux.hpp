@@ -28,9 +28,9 @@ public:
     bool floats() const { return !pin_ || (pin_->port->net().floating() & pin_->mask()) != 0; }
     bool has_listener() const { return pin_ && pin_->has_listener(); }
     /// Why the chip will see no edge on it.
-    Reason why_steady() const { return pin_ ? pin_->why_steady() : why_unrouted(); }
+    Reason why_no_edge() const { return pin_ ? pin_->why_no_edge() : why_unrouted(); }
     /// The same, if something outside the board drives the pin.
-    Reason why_deaf() const { return pin_ ? pin_->port->why_deaf(pin_->line) : why_unrouted(); }
+    Reason why_input_blocked() const { return pin_ ? pin_->port->why_input_blocked(pin_->line) : why_unrouted(); }
     /// Why it is on no pin, with the remedy. Nothing if it is on one, or if the chip's table does not know its pin.
     Reason why_unrouted() const {
         return pin_ || remedy_.empty() ? Reason() : name_ + " is routed to no pin; " + remedy_;

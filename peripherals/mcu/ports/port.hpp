@@ -47,9 +47,9 @@ public:
     /// See Chip::use_of().
     std::string use_of(int line) const;
     /// Why the chip will see no edge on that line.
-    Reason why_deaf(int line) const;
+    Reason why_input_blocked(int line) const;
     /// The same, or that nothing is there to move it.
-    Reason why_steady(int line) const;
+    Reason why_no_edge(int line) const;
 
 private:
     void reset(Cycle cycle) override;
@@ -98,7 +98,7 @@ struct PortPin {
     const std::string& name() const { return port->net().line_name(line); }
     bool level() const { return (port->inputs() & mask()) != 0; }
     bool has_listener() const;
-    Reason why_steady() const { return port->why_steady(line); }
+    Reason why_no_edge() const { return port->why_no_edge(line); }
     bool operator==(const PortPin&) const = default;
 };
 

@@ -122,7 +122,7 @@ std::string Port::use_of(int line) const {
     return is_analog(mask) ? "analog" : "input";
 }
 
-Reason Port::why_deaf(int line) const {
+Reason Port::why_input_blocked(int line) const {
     const LineMask mask = 1U << line;
     if ((present_ & mask) == 0) {
         return fmt::format("{} has no pin {}", title(), line);
@@ -141,9 +141,9 @@ Reason Port::why_deaf(int line) const {
     return std::nullopt;
 }
 
-Reason Port::why_steady(int line) const {
-    if (Reason deaf = why_deaf(line)) {
-        return deaf;
+Reason Port::why_no_edge(int line) const {
+    if (Reason blocked = why_input_blocked(line)) {
+        return blocked;
     }
     const bool is_driven = ((net_.driven_to(false) | net_.driven_to(true)) >> line & 1) != 0;
     return is_driven || !net_.facts(line).user.empty()
@@ -158,7 +158,7 @@ Reason Port::why_frozen(const Register& word, std::uint16_t mask) const {
     }
     Reason first;
     for (unsigned lines = (mask & present_) != 0 ? mask & present_ : mask; lines != 0; lines &= lines - 1) {
-        const Reason reason = why_steady(std::countr_zero(lines));
+        const Reason reason = why_no_edge(std::countr_zero(lines));
         if (!reason) {
             return std::nullopt;
         }

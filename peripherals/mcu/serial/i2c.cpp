@@ -260,7 +260,7 @@ std::string I2c::describe_bus() const {
                        others.empty() ? "; the board has no I2C part, so add one or leave this code out" : others);
 }
 
-Reason I2c::why_silent(int /*irq*/) const {
+Reason I2c::why_no_interrupt(int /*irq*/) const {
     return !enabled_ || step_ != Step::None ? why_off(enabled_)
                                             : title() + " is idle; give it a command or a byte first";
 }
@@ -273,7 +273,7 @@ Reason I2c::why_frozen(const Register& word, std::uint16_t mask) const {
         return data_.has_listener() ? "no device acknowledged the last byte: " + describe_bus()
                                     : "no device is on the bus of " + title() + ", so nothing acknowledges";
     }
-    return why_silent(interrupt_.irq());
+    return why_no_interrupt(interrupt_.irq());
 }
 
 }  // namespace boardless

@@ -14,7 +14,7 @@ public:
     I2c(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins, InterruptController& interrupts);
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 private:
     /// The first five are in the order of their bits in I2CxCON.

@@ -94,8 +94,8 @@ void SpiMaster::check_mode(Time time) {
     check_format(time);
     if (const Reason unrouted = shifter_.clock().why_unrouted(); unrouted && format_.drives_clock) {
         report(Severity::Warning, DiagnosticCode::UnroutedSignal, time, [&] { return *unrouted; });
-    } else if (const Reason mute = shifter_.output().why_unrouted(); mute && format_.drives_output) {
-        report(Severity::Note, DiagnosticCode::UnroutedSignal, time, [&] { return *mute; });
+    } else if (const Reason no_output = shifter_.output().why_unrouted(); no_output && format_.drives_output) {
+        report(Severity::Note, DiagnosticCode::UnroutedSignal, time, [&] { return *no_output; });
     }
 }
 
@@ -173,7 +173,7 @@ void SpiMaster::finish_word(Cycle cycle) {
     }
 }
 
-Reason SpiMaster::why_silent(int /*irq*/) const {
+Reason SpiMaster::why_no_interrupt(int /*irq*/) const {
     if (shifter_.is_busy() || is_flag_due()) {
         return std::nullopt;
     }
@@ -192,7 +192,7 @@ Reason SpiMaster::why_frozen(const Register& word, std::uint16_t mask) const {
         return Peripheral::why_frozen(word, mask);
     }
     if (shifter_.is_busy() || !is_active() || !receive_full_.is_in(mask)) {
-        return why_silent(0);
+        return why_no_interrupt(0);
     }
     if (received_.size() >= depth_) {
         return receive_full_.label() + " stays set until the firmware reads " + buffer_.name();
@@ -201,7 +201,7 @@ Reason SpiMaster::why_frozen(const Register& word, std::uint16_t mask) const {
         return title() + " has overflowed and receives no more; read " + buffer_.name() +
                " after each word, and clear " + overflowed_.label();
     }
-    return received_.empty() ? why_silent(0)
+    return received_.empty() ? why_no_interrupt(0)
                              : "with the FIFO on, " + receive_full_.label() +
                                    " is set only when it is full; wait until it is not empty instead";
 }

@@ -16,7 +16,7 @@ public:
     void settle(Cycle cycle, Time time) override;
     void clock_changed(Cycle /*cycle*/) override { shifter_.clock_changed(); }
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 protected:
     class Queue {

@@ -219,11 +219,11 @@ void Uart::check_line(Time time) {
 }
 
 void Uart::check_input_pin() const {
-    if (const Reason deaf = receive_pin_.signal().why_deaf()) {
+    if (const Reason blocked = receive_pin_.signal().why_input_blocked()) {
         report(Severity::Warning,
                receive_pin_.signal().pin() ? DiagnosticCode::LostCharacter : DiagnosticCode::UnroutedSignal,
                chip().events.reached(),
-               [&] { return fmt::format("a character sent to {} is lost: {}", title(), *deaf); });
+               [&] { return fmt::format("a character sent to {} is lost: {}", title(), *blocked); });
     }
 }
 
@@ -375,10 +375,10 @@ Reason Uart::why_not_receiving() const {
     if (!enabled_ || receiver_.is_busy()) {
         return why_off(enabled_);
     }
-    return loopback_ ? why_not_sending() : receive_pin_.signal().why_deaf();
+    return loopback_ ? why_not_sending() : receive_pin_.signal().why_input_blocked();
 }
 
-Reason Uart::why_silent(int irq) const {
+Reason Uart::why_no_interrupt(int irq) const {
     return irq == transmit_interrupt_.irq() ? why_not_sending() : why_not_receiving();
 }
 

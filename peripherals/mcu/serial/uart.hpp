@@ -26,7 +26,7 @@ public:
     SerialStatus serial_status() const;
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 private:
     static constexpr std::size_t kFifoDepth = 4;

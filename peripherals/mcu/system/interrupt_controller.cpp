@@ -33,7 +33,7 @@ Reason InterruptLine::why_never_raised() const {
                                   : "no peripheral has that number";
     }
     const Reason unpowered = source_->why_unpowered();
-    return unpowered ? unpowered : source_->why_silent(irq_);
+    return unpowered ? unpowered : source_->why_no_interrupt(irq_);
 }
 
 void InterruptLine::raise(Cycle cycle) {

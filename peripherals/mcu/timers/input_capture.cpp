@@ -113,13 +113,13 @@ void InputCapture::read_buffer(RegisterAccess& access) {
     }
 }
 
-Reason InputCapture::why_silent(int /*irq*/) const {
-    return mode() == Mode::Off ? why_off(mode_) : input_.signal().why_steady();
+Reason InputCapture::why_no_interrupt(int /*irq*/) const {
+    return mode() == Mode::Off ? why_off(mode_) : input_.signal().why_no_edge();
 }
 
 Reason InputCapture::why_frozen(const Register& word, std::uint16_t mask) const {
     const bool moves = &word == &buffer_ || (&word == &control_ && (has_data_.is_in(mask) || overflowed_.is_in(mask)));
-    return moves ? why_silent(0) : &word == &count_ ? why_off(mode_) : Peripheral::why_frozen(word, mask);
+    return moves ? why_no_interrupt(0) : &word == &count_ ? why_off(mode_) : Peripheral::why_frozen(word, mask);
 }
 
 }  // namespace boardless

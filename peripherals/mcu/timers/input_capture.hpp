@@ -14,7 +14,7 @@ public:
                  const Timers& timers);
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 private:
     enum class Mode { Off, EveryEdge, Falling, Rising, EveryFourth, EverySixteenth, Unused, WakeOnly };

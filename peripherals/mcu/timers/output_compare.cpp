@@ -191,13 +191,13 @@ void OutputCompare::settle(Cycle cycle, Time time) {
     acts_.set(next_action());  // A listener may join before then.
 }
 
-Reason OutputCompare::why_silent(int /*irq*/) const {
+Reason OutputCompare::why_no_interrupt(int /*irq*/) const {
     if (mode() == Mode::Off) {
         return why_off(mode_);
     }
     if (is_pwm()) {
         return mode() == Mode::Pwm ? title() + " sets no flag in PWM mode; use the flag of its timer"
-                                   : fault_input_.signal().why_steady();
+                                   : fault_input_.signal().why_no_edge();
     }
     if (!armed_) {
         return title() + " has fired once; write " + mode_.label() + " to start it again";

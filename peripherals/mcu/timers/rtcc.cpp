@@ -111,7 +111,7 @@ void Rtcc::tick(Time time) {
     const Cycle cycle = chip().events.advance_to(time);
     half_second_.set(time + kHalfSecond);
     if (!has_clock()) {
-        report(Severity::Warning, DiagnosticCode::WrongClock, time, [&] { return *why_silent(0); });
+        report(Severity::Warning, DiagnosticCode::WrongClock, time, [&] { return *why_no_interrupt(0); });
         return;
     }
     second_half_.set(second_half_ ? 0 : 1);
@@ -125,7 +125,7 @@ void Rtcc::tick(Time time) {
     }
 }
 
-Reason Rtcc::why_silent(int irq) const {
+Reason Rtcc::why_no_interrupt(int irq) const {
     if (!enabled_) {
         return why_off(enabled_);
     }
@@ -142,7 +142,7 @@ Reason Rtcc::why_frozen(const Register& word, std::uint16_t mask) const {
     if (&word == &status_ && status_.field_if_present("RTCSYNC|SYNC").mask() == mask) {
         return "the RTCC's rollover window is not modelled, so this bit stays clear";
     }
-    return is_setting ? Peripheral::why_frozen(word, mask) : why_silent(0);
+    return is_setting ? Peripheral::why_frozen(word, mask) : why_no_interrupt(0);
 }
 
 }  // namespace boardless

@@ -15,7 +15,7 @@ public:
          const Oscillator& oscillator);
 
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 private:
     /// The places of a register's upper and lower byte.

@@ -151,7 +151,7 @@ Reason Timer::why_stopped() const {
         return reason;
     }
     const bool needs_pin = timer.uses_pin() && (timer.pin_clock_ || !timer.input_.level());
-    if (const Reason steady = needs_pin ? timer.input_.signal().why_steady() : Reason()) {
+    if (const Reason steady = needs_pin ? timer.input_.signal().why_no_edge() : Reason()) {
         return timer.title() + " waits for its pin, but " + *steady;
     }
     return std::nullopt;
@@ -162,7 +162,7 @@ Reason Timer::why_unmatched() const {
         return stopped;
     }
     if (master().gated_ && !master().pin_clock_) {
-        return master().input_.signal().why_steady();
+        return master().input_.signal().why_no_edge();
     }
     if (period_.value == 0 && (!is_wide() || partner_->period_.value == 0)) {
         return period_.name() + " is 0, so " + title() + " never sets its flag; give it a period";
@@ -170,7 +170,7 @@ Reason Timer::why_unmatched() const {
     return std::nullopt;
 }
 
-Reason Timer::why_silent(int /*irq*/) const {
+Reason Timer::why_no_interrupt(int /*irq*/) const {
     if (half_ == 0 && is_wide()) {
         return "in 32-bit mode the flag is " + partner_->title() + "'s; use " + partner_->numbered("T#IF");
     }

@@ -41,7 +41,7 @@ public:
     /// Why the count never meets the period.
     Reason why_unmatched() const;
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
-    Reason why_silent(int irq) const override;
+    Reason why_no_interrupt(int irq) const override;
 
 protected:
     void reset(Cycle cycle) override;
