@@ -24,7 +24,8 @@ constexpr std::size_t kMostText = 16U << 20U;
 /// Works from the parser's events, so that a limit is met while the file is read and not after.
 class TreeBuilder : public YAML::EventHandler {
 public:
-    explicit TreeBuilder(const std::filesystem::path& file) : file_(file) {}
+    TreeBuilder(std::string_view text, const std::filesystem::path& file)
+        : text_(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0)), file_(file) {}
 
     Literal take() { return std::move(root_).value_or(Literal()); }
 
@@ -37,6 +38,10 @@ public:
     }
     void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& text) override {
+        // YAML would take the "!done" of "!done && x" for a tag, and leave a different expression.
+        if (!tag.starts_with("tag:") && static_cast<std::size_t>(mark.pos) < text_.size() && text_[mark.pos] == '!') {
+            throw InputError(file_, mark.line + 1, "a value that starts with ! needs quotes");
+        }
         Literal scalar = Literal::scalar(text);
         scalar.line = mark.line + 1;
         scalar.is_quoted = tag == "!";
@@ -129,6 +134,7 @@ private:
         }
     }
 
+    std::string_view text_;
     const std::filesystem::path& file_;
     std::optional<Literal> root_;
     std::vector<Collection> open_;
@@ -168,7 +174,7 @@ std::string advise(const std::string& text, int line) {
     if (text.find("\u00A0") != std::string::npos) {
         return "the file has no-break spaces, as text from a web page may; replace them with plain ones";
     }
-    return "check the indentation, the brackets and the quotes, and quote a name that has [ ] in it";
+    return "check the indentation, the brackets and the quotes, and quote a name that has [ ] in it or starts with *";
 }
 
 void emit(YAML::Emitter& out, const Literal& value) {
@@ -195,7 +201,7 @@ Literal parse_yaml(std::string text, const std::filesystem::path& file) {
     }
     refuse_endless_brackets(text, file);
     std::istringstream stream(text);
-    TreeBuilder builder(file);
+    TreeBuilder builder(text, file);
     try {
         YAML::Parser parser(stream);
         // The parser can return empty documents without end at a stray comma.

@@ -97,6 +97,9 @@ TEST_P(SortedList, AStepThatCannotReadOrSetSaysWhere) {
               "first->value cannot be read: 'first' is a null pointer"},
              {"set-variable: {name: first->value, value: 0}", 1, "'first' is a null pointer"},
              {"wait-variable: {name: \"pool[stride + 9].tag\", value: 0, timeout: 3ms}", 1, "[32] is past its end"},
+             {"expect-variable: {name: ! stride, value: 23}", 2, "starts with ! needs quotes"},
+             {"expect-variable: {name: !first && stride, value: 23}", 2, "starts with ! needs quotes"},
+             {"expect-variable: {name: *first, value: {tag: 0}}", 2, "or starts with *"},
              {"set-variable: {name: stride + 1, value: 0}", 2, "'stride + 1' is no variable"},
              {"set-variable: {name: first->tag, value: 300}", 2, "does not fit 'first->tag'"},
              {"expect-variable: {name: stride +, value: 0}", 2, "cannot read 'stride +' at its end"}}) {
