@@ -14,6 +14,10 @@ RegisterTargetSocket& Chip::bus() {
     return units_->bus.socket;
 }
 
+const Supervisor& Chip::supervisor() const {
+    return units_->supervisor;
+}
+
 CoreLink& Chip::core_link() {
     return units_->supervisor;
 }

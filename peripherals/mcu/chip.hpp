@@ -22,6 +22,7 @@
 namespace boardless {
 
 class ChipUnits;
+class Supervisor;
 
 struct ChipSetup {
     const Device* device = nullptr;
@@ -39,6 +40,7 @@ public:
 
     RegisterTargetSocket& bus();
     CoreLink& core_link();
+    const Supervisor& supervisor() const;
     ProgramMemory& program_memory();
     /// The pin that the configuration words have moved a function such as "SDA1" to; nothing if they have not.
     std::optional<std::string> alternate_pin(const std::string& function) const;

@@ -1,7 +1,5 @@
 #include "sim/session/session.hpp"
 
-#include <algorithm>
-
 #include "sim/engine/binary/binary_engine.hpp"
 #include "sim/engine/source/runtime/source_engine.hpp"
 #include "sim/program/expression/expression.hpp"
@@ -40,9 +38,8 @@ void Session::apply(const BoardInput& input) {
     } else {
         board_.reset();
     }
-    journal_.push_back({board_.now(), input});
     for (const auto& watcher : watchers_) {
-        watcher(journal_.back());
+        watcher({board_.now(), input});
     }
 }
 
@@ -51,29 +48,6 @@ void Session::finish_start_up() {
     while (board_.now() < end && board_.cpu().state() == CpuState::Running && board_.cpu().pause_after_start_up()) {
         board_.run_until(end);
     }
-}
-
-void Session::replay(const Journal& journal) {
-    for (const auto& [time, input] : journal) {
-        while (board_.now() < time && board_.cpu().state() == CpuState::Running) {
-            board_.run_until(time);
-        }
-        apply(input);
-    }
-}
-
-std::vector<Diagnostic> Session::unexpected(const std::vector<std::string>& allowed) {
-    std::vector<Diagnostic> found;
-    std::ranges::copy_if(board_.log().diagnostics(), std::back_inserter(found), [&](const Diagnostic& diagnostic) {
-        return diagnostic.severity == Severity::Error ||
-               (diagnostic.severity == Severity::Warning &&
-                std::ranges::find(allowed, name_of(diagnostic.code)) == allowed.end());
-    });
-    return found;
-}
-
-bool Session::has_error() {
-    return std::ranges::count(board_.log().diagnostics(), Severity::Error, &Diagnostic::severity) != 0;
 }
 
 }  // namespace boardless

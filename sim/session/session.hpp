@@ -16,7 +16,7 @@ Project open_project(const ProjectChoice& choice, Probes probes);
 /// Throws InputError.
 std::shared_ptr<const Engine> make_engine(const Project& project);
 
-/// One board from power-on, with every input that it has had. It prints nothing. Only one may exist at a time.
+/// One board, and the way by which every input reaches it. Only one may exist at a time.
 class Session {
 public:
     Session(Project project, std::shared_ptr<const Engine> engine, const BoardOptions& options = {});
@@ -31,19 +31,11 @@ public:
     void apply(const BoardInput& input);
     /// Runs until the variables have their initial values, for a second at most. Only a linked program needs the time.
     void finish_start_up();
-    const Journal& journal() const { return journal_; }
     /// `watcher` hears of each input from now on.
     void watch_inputs(std::function<void(const JournalEntry&)> watcher) { watchers_.push_back(std::move(watcher)); }
-    /// Runs to each entry's time and applies it, so that the board goes the way of the one whose journal it is.
-    void replay(const Journal& journal);
-
-    /// The diagnostics that fail a test which allows the warnings with these codes.
-    std::vector<Diagnostic> unexpected(const std::vector<std::string>& allowed);
-    bool has_error();
 
 private:
     Board board_;
-    Journal journal_;
     std::vector<std::function<void(const JournalEntry&)>> watchers_;
 };
 

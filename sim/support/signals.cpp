@@ -49,6 +49,12 @@ void catch_signals() {
     }
 }
 
+void ignore_stop_signals() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        std::signal(signal, SIG_IGN);
+    }
+}
+
 bool stop_requested() {
     return requests > 0 || has_hung_up || pipe_is_broken;
 }

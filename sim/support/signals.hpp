@@ -6,6 +6,9 @@ namespace boardless {
 /// SIGTERM ends it.
 void catch_signals();
 
+/// For a process that another one tells when to end.
+void ignore_stop_signals();
+
 /// Long loops check this, and then finish as usual.
 bool stop_requested();
 /// A pipe that the program writes to has been closed, as `head` does. That requests a stop too.

@@ -60,6 +60,9 @@ void Supervisor::reset(ResetCause cause, Time time) {
     constexpr std::array kCauseBits{"EXTR", "SWR", "WDTO", "TRAPR"};
     const Cycle cycle = chip().settle(time);
     const std::uint16_t earlier_causes = causes_.value & ~watchdog_enabled_.mask();
+    if (cause != ResetCause::MasterClear && cause != ResetCause::PowerOn) {
+        own_resets_ = {own_resets_.count + 1, time, cause};
+    }
     reset_pending_ = true;
     held_in_reset_ = true;
     chip().is_power_on = cause == ResetCause::PowerOn;

@@ -8,6 +8,13 @@
 
 namespace boardless {
 
+/// The resets that came neither from the reset pin nor from the supply.
+struct OwnResets {
+    std::uint64_t count = 0;
+    Time last = 0;
+    ResetCause cause = ResetCause::Instruction;  ///< Of the last.
+};
+
 /// Decides when the CPU runs: resets and RCON, the watchdog, Idle and Sleep, and the PMD bits.
 /// Follows DS70286C, sections 6, 10 and 22.4.
 class Supervisor : public Peripheral, public CoreLink {
@@ -34,6 +41,7 @@ public:
     void clear_watchdog(Cycle cycle) override;
     void power_save(PowerMode mode, Cycle cycle) override;
     void reset(ResetCause cause, Time time) override;
+    OwnResets own_resets() const { return own_resets_; }
     Reason why_frozen(std::uint16_t address, std::uint16_t mask) const override;
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
     bool may_move_memory() const override { return chip().active_dma_channels != 0; }
@@ -62,6 +70,7 @@ private:
     InterruptController& interrupts_;
     Oscillator& oscillator_;
     bool needs_core_ = false;
+    OwnResets own_resets_;
     bool reset_pending_ = false;
     bool held_in_reset_ = false;
     Cycle resumed_at_ = 0;

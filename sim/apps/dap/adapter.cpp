@@ -2,14 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
-#include "sim/support/input_error.hpp"
 #include "sim/support/signals.hpp"
 
 namespace boardless::dap {
-
-BOARDLESS_MEMBERS(Protocol::State, sent, unread)
-BOARDLESS_MEMBERS(Adapter::Progress, is_configured, has_started, last_diagnostic)
 
 namespace {
 
@@ -29,14 +24,14 @@ void serve(const OptionReader& read_options) {
 Adapter::Adapter(const OptionReader& read_options) : read_options_(read_options) {
     add_session_handlers();
     add_motion_handlers();
-    add_data_handlers();
 }
 
 void Adapter::add_session_handlers() {
     handlers_["initialize"] = [this](const Json& arguments) { return initialize(arguments); };
     handlers_["launch"] = [this](const Json& arguments) { return launch(arguments); };
+    handlers_["exceptionInfo"] = [this](const Json&) { return exception_info(); };
     handlers_["threads"] = [](const Json&) { return Json{{"threads", {{{"id", kOnlyThread}, {"name", "CPU"}}}}}; };
-    for (const auto& [command, flag] : {std::pair("configurationDone", &progress_.is_configured),
+    for (const auto& [command, flag] : {std::pair("configurationDone", &is_configured_),
                                         {"terminate", &wants_end_},
                                         {"disconnect", &is_dismissed_}}) {
         handlers_[command] = [flag](const Json&) {
@@ -70,11 +65,10 @@ void Adapter::add_motion_handlers() {
                                                    {"stepBack", Over, true}}) {
         handlers_[command] = [this, kind, goes_back](const Json& arguments) {
             require_stop();
-            if (goes_back && !launch_->history->barred_by().empty()) {
-                throw Refusal(fmt::format("a run with {} cannot go back in time", launch_->history->barred_by()));
+            if (goes_back && !launch_->run().barred_by().empty()) {
+                throw Refusal(fmt::format("a run with {} cannot go back in time", launch_->run().barred_by()));
             }
             after_reply_ = [this, goes_back, step = kind ? std::optional(step_of(*kind, arguments)) : std::nullopt] {
-                data_->forget();
                 goes_back ? debugger_->go_back(step) : debugger_->go(step);
             };
             return Json{{"allThreadsContinued", true}};
@@ -88,41 +82,33 @@ void Adapter::add_motion_handlers() {
     };
 }
 
-void Adapter::add_data_handlers() {
-    for (const auto& [command, look] : {std::pair("stackTrace", &DataView::stack_trace),
-                                        {"scopes", &DataView::scopes},
-                                        {"variables", &DataView::variables},
-                                        {"evaluate", &DataView::evaluate},
-                                        {"setVariable", &DataView::set_variable},
-                                        {"setExpression", &DataView::set_expression},
-                                        {"dataBreakpointInfo", &DataView::data_breakpoint_info},
-                                        {"readMemory", &DataView::read_memory},
-                                        {"disassemble", &DataView::disassemble}}) {
-        handlers_[command] = [this, look](const Json& arguments) {
-            // A global can be read while the run goes on, but nothing of one request lasts to the next then.
-            if (!data_) {
-                require_stop();
-            }
-            if (!holds()) {
-                data_->forget();
-            }
-            return (*data_.*look)(arguments);
-        };
+Json Adapter::look_at_data(const std::string& command, const Json& arguments) {
+    if (!launch_) {
+        require_stop();
     }
-    handlers_["exceptionInfo"] = [this](const Json&) {
-        const std::string& text = progress_.last_diagnostic;
-        const std::size_t code = text.substr(0, text.find('\n')).rfind('[') + 1;
-        return Json{{"exceptionId", text.substr(code, text.find(']', code) - code)},
-                    {"description", text},
-                    {"breakMode", "always"}};
-    };
+    History& run = launch_->run();
+    // A global can be read while the run goes on, but nothing of one request lasts to the next then.
+    if (!holds()) {
+        run.ask(&DataView::forget);
+    }
+    const std::vector<std::uint8_t> bytes = Json::to_cbor(arguments);
+    return Json::from_cbor(command.starts_with("set") ? run.change(&DataView::answer, command, bytes)
+                                                      : run.ask(&DataView::answer, command, bytes));
+}
+
+Json Adapter::exception_info() const {
+    const std::string& text = last_diagnostic_;
+    const std::size_t code = text.substr(0, text.find('\n')).rfind('[') + 1;
+    return {{"exceptionId", text.substr(code, text.find(']', code) - code)},
+            {"description", text},
+            {"breakMode", "always"}};
 }
 
 void Adapter::require_stop() const {
     if (!debugger_ || has_finished_) {
         throw Refusal(debugger_ ? "the run has ended" : "nothing runs yet; send launch first");
     }
-    if (!debugger_->holds() || !progress_.has_started) {
+    if (!debugger_->holds() || !has_started_) {
         throw Refusal("the firmware is not stopped; pause it first");
     }
 }
@@ -150,15 +136,11 @@ Json Adapter::launch(const Json& arguments) {
     if (launch_) {
         throw Refusal("this adapter has its run already; start another for the next");
     }
-    launch_ = std::make_unique<Launch>(arguments, read_options_);
-    History& history = *launch_->history;
-    debugger_.emplace(launch_->run(), history, breakpoints_.all(), [this](const Stop& stop) { report(stop); });
-    data_.emplace(*debugger_, history, conventions_);
-    history.carry(protocol_.state, progress_);
-    breakpoints_.carry_in(history);
-    after_reply_ = [this] {
-        for (const Json& breakpoint :
-             breakpoints_.open(debugger_->session().program(), debugger_->debuggee().stop_points())) {
+    launch_ = std::make_unique<Launch>(arguments, read_options_, conventions_);
+    const Program& program = launch_->runs->program();
+    debugger_.emplace(launch_->run(), program, breakpoints_.all(), [this](const Stop& stop) { report(stop); });
+    after_reply_ = [this, &program] {
+        for (const Json& breakpoint : breakpoints_.open(program, launch_->run().ask(&RunStopper::stop_points))) {
             protocol_.event("breakpoint", {{"reason", "changed"}, {"breakpoint", breakpoint}});
         }
         announce_readiness();
@@ -177,14 +159,15 @@ void Adapter::announce_readiness() {
 void Adapter::answer(const Json& request) {
     const std::string command = request.at("command");
     try {
-        if (!handlers_.contains(command)) {
+        if (!handlers_.contains(command) && !DataView::answers(command)) {
             throw Refusal(fmt::format("the request '{}' is not supported", command));
         }
-        const Json body = handlers_.at(command)(request.at("arguments"));
+        const Json& arguments = request.at("arguments");
+        const Json body = DataView::answers(command)
+                              ? look_at_data(command, arguments)
+                              : checked_answer(command, [&] { return handlers_.at(command)(arguments); });
         protocol_.flush_output();
         protocol_.respond(request, body);
-    } catch (const Json::exception& error) {
-        protocol_.refuse(request, fmt::format("the arguments of '{}' are wrong: {}", command, error.what()));
     } catch (const std::runtime_error& error) {
         protocol_.flush_output();
         protocol_.refuse(request, error.what());
@@ -194,20 +177,13 @@ void Adapter::answer(const Json& request) {
     }
 }
 
-// It returns as soon as the caller's loop has something to do, such as taking a checkpoint.
-void Adapter::serve_for(std::chrono::milliseconds patience) {
-    if (debugger_ && progress_.is_configured && !std::exchange(progress_.has_started, true)) {
-        launch_->stops_on_entry ? debugger_->go_to_entry() : debugger_->go(std::nullopt);
-    }
-    if (!holds()) {
-        examine();
-        launch_->run().print_diagnostics();
-    }
+// It returns as soon as the caller's loop has something to do.
+void Adapter::serve(std::chrono::milliseconds patience) {
     protocol_.flush_output();
     const bool had_launch = launch_ != nullptr;
     while (const std::optional<Json> request = protocol_.receive(holds() ? patience : std::chrono::milliseconds(0))) {
         answer(*request);
-        if (!had_launch || !holds() || is_done() || !progress_.has_started || launch_->history->wants_checkpoint()) {
+        if (!had_launch || !holds() || is_done() || !has_started_) {
             return;
         }
         patience = std::chrono::milliseconds(2);
@@ -219,19 +195,13 @@ bool Adapter::is_done() const {
     return wants_end_ || is_dismissed_ || protocol_.is_closed() || stop_requested();
 }
 
-void Adapter::examine() {
-    debugger_->examine();
-    wants_end_ |= !debugger_->holds() && launch_->run().ended();
-}
-
 void Adapter::report(const Stop& stop) {
     constexpr std::array kReasons{"entry",           "step",     "pause", "goto", "breakpoint", "function breakpoint",
                                   "data breakpoint", "exception"};
-    data_->forget();
-    progress_.last_diagnostic = stop.cause == Stop::Cause::Diagnostic ? stop.text : "";
-    launch_->run().print_diagnostics();
-    protocol_.flush_output();
     const std::int64_t cycles = debugger_->cycles_since_last_stop();
+    launch_->run().ask(&DataView::arrive, stop.moment, cycles);
+    last_diagnostic_ = stop.cause == Stop::Cause::Diagnostic ? stop.text : "";
+    protocol_.flush_output();
     const std::string time = fmt::format("{:.6f} s, {} cycles {} the last stop", to_seconds(stop.moment.time),
                                          std::abs(cycles), cycles < 0 ? "before" : "since");
     protocol_.say(stop.text.empty() || stop.cause == Stop::Cause::Diagnostic ? time : time + ": " + stop.text);
@@ -246,30 +216,31 @@ void Adapter::report(const Stop& stop) {
     protocol_.event("stopped", body);
 }
 
-void Adapter::play_headless() {
-    constexpr Time kSlice = 10 * kMillisecond;
-    History& history = *launch_->history;
+void Adapter::play() {
+    constexpr Time kSlice = 50 * kMillisecond;
+    History& run = launch_->run();
+    std::optional<gui::RunPlayback>& playback = launch_->playback;
     while (!is_done()) {
-        if (history.keep()) {
-            arrive();
-            continue;
+        if (is_configured_ && !std::exchange(has_started_, true)) {
+            launch_->stops_on_entry ? debugger_->go_to_entry() : debugger_->go(std::nullopt);
         }
-        serve_for(kPatience);
-        if (!holds() && !history.wants_checkpoint()) {
-            history.advance_to(launch_->run().board().now() + kSlice);
-            examine();
+        serve(playback ? std::chrono::milliseconds(0) : kPatience);
+        if (playback) {
+            playback->hold(holds());
+            wants_end_ |= !playback->tick();
+        } else if (!holds()) {
+            run.go_on(&Run::advance_to, run.status().time + kSlice);
         }
+        debugger_->examine();
+        wants_end_ |= !holds() && run.status().stop;
     }
+    playback.reset();
+    launch_->window.reset();
 }
 
 void Adapter::finish() {
     has_finished_ = true;
-    int exit_code = kExitBadInput;
-    try {
-        exit_code = launch_->run().finish();
-    } catch (const InputError& error) {
-        std::cerr << error.what() << '\n';
-    }
+    const int exit_code = launch_->runs->finish();
     protocol_.flush_output();
     protocol_.event("exited", {{"exitCode", exit_code}});
     protocol_.event("terminated");
@@ -277,10 +248,10 @@ void Adapter::finish() {
 
 void Adapter::run() {
     while (!launch_ && !is_done()) {
-        serve_for(kPatience);
+        serve(kPatience);
     }
     if (launch_) {
-        launch_->window ? launch_->window->play(*launch_->runs, *launch_->history, this) : play_headless();
+        play();
         finish();
     }
     while (!is_dismissed_ && !protocol_.is_closed() && !stop_requested()) {

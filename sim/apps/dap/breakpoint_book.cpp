@@ -2,14 +2,6 @@
 
 #include <algorithm>
 
-namespace boardless {
-
-BOARDLESS_MEMBERS(Breakpoint, id, file, line, function, address, condition, stop_points)
-BOARDLESS_MEMBERS(Watchpoint, id, name, bit_address, bits, condition)
-BOARDLESS_MEMBERS(Breakpoints, in_code, in_data, on_warnings, on_notes)
-
-}  // namespace boardless
-
 namespace boardless::dap {
 namespace {
 
@@ -24,13 +16,9 @@ std::string condition_of(const Json& breakpoint) {
 
 }  // namespace
 
-void BreakpointBook::carry_in(History& history) {
-    history.carry(all_, last_id_);
-}
-
-std::vector<Json> BreakpointBook::open(const Program& program, const std::vector<StopPoint>& stop_points) {
+std::vector<Json> BreakpointBook::open(const Program& program, std::vector<StopPoint> stop_points) {
     program_ = &program;
-    stop_points_ = &stop_points;
+    stop_points_ = std::move(stop_points);
     std::vector<Json> settled;
     settled.reserve(all_.in_code.size());
     for (Breakpoint& breakpoint : all_.in_code) {
@@ -41,13 +29,13 @@ std::vector<Json> BreakpointBook::open(const Program& program, const std::vector
 
 Json BreakpointBook::settle(Breakpoint& breakpoint) const {
     const std::string remark =
-        program_ != nullptr ? place(breakpoint, *program_, *stop_points_) : "the firmware is not built yet";
+        program_ != nullptr ? place(breakpoint, *program_, stop_points_) : "the firmware is not built yet";
     Json reply{{"id", breakpoint.id}, {"verified", !breakpoint.stop_points.empty()}};
     if (!remark.empty()) {
         reply["message"] = remark;
     }
     if (const StopPoint first =
-            breakpoint.stop_points.empty() ? StopPoint() : (*stop_points_)[breakpoint.stop_points.front()];
+            breakpoint.stop_points.empty() ? StopPoint() : stop_points_[breakpoint.stop_points.front()];
         first.place.line != 0) {
         reply.update(
             {{"line", first.place.line - 1 + conventions_.first_line},

@@ -10,9 +10,8 @@ public:
     explicit BreakpointBook(const Conventions& conventions) : conventions_(conventions) {}
 
     const Breakpoints& all() const { return all_; }
-    void carry_in(History& history);
     /// Places the breakpoints that have waited, and gives them as the protocol does.
-    std::vector<Json> open(const Program& program, const std::vector<StopPoint>& stop_points);
+    std::vector<Json> open(const Program& program, std::vector<StopPoint> stop_points);
 
     Json set_lines(const Json& arguments);
     Json set_functions(const Json& arguments);
@@ -27,7 +26,7 @@ private:
 
     const Conventions& conventions_;
     const Program* program_ = nullptr;
-    const std::vector<StopPoint>* stop_points_ = nullptr;
+    std::vector<StopPoint> stop_points_;
     Breakpoints all_;
     int last_id_ = 0;
 };

@@ -46,13 +46,38 @@ Watchpoint watchpoint_of(const std::string& data_id) {
             .bits = static_cast<std::uint32_t>(std::stoi(parts[2]))};
 }
 
+const std::map<std::string, Json (DataView::*)(const Json&)>& DataView::requests() {
+    static const std::map<std::string, Json (DataView::*)(const Json&)> kRequests{
+        {"stackTrace", &DataView::stack_trace},
+        {"scopes", &DataView::scopes},
+        {"variables", &DataView::variables},
+        {"evaluate", &DataView::evaluate},
+        {"setVariable", &DataView::set_variable},
+        {"setExpression", &DataView::set_expression},
+        {"dataBreakpointInfo", &DataView::data_breakpoint_info},
+        {"readMemory", &DataView::read_memory},
+        {"disassemble", &DataView::disassemble}};
+    return kRequests;
+}
+
+std::vector<std::uint8_t> DataView::answer(const std::string& command, const std::vector<std::uint8_t>& arguments) {
+    return Json::to_cbor(
+        checked_answer(command, [&] { return (this->*requests().at(command))(Json::from_cbor(arguments)); }));
+}
+
+void DataView::arrive(const Moment& moment, std::int64_t cycles_since_last_stop) {
+    forget();
+    moment_ = moment;
+    cycles_since_last_stop_ = cycles_since_last_stop;
+}
+
 void DataView::forget() {
     stack_.reset();
     containers_.clear();
 }
 
 const std::vector<StackFrame>& DataView::stack() {
-    return stack_ ? *stack_ : stack_.emplace(debugger_.debuggee().stack());
+    return stack_ ? *stack_ : stack_.emplace(debuggee_.stack());
 }
 
 Scope DataView::scope_of(const Json& arguments) {
@@ -144,9 +169,9 @@ std::vector<Value::Part> DataView::contents(const Container& container) {
     } else {
         const Type count = Type::number(Type::Kind::Signed, 8);
         const Type real = Type::number(Type::Kind::Float, 8);
-        items = {{"seconds", Value::computed(real, real.from_real(to_seconds(debugger_.moment().time)))},
-                 {"cycles", Value::computed(count, debugger_.moment().cycle)},
-                 {"cycles since the last stop", Value::computed(count, debugger_.cycles_since_last_stop())}};
+        items = {{"seconds", Value::computed(real, real.from_real(to_seconds(moment_.time)))},
+                 {"cycles", Value::computed(count, moment_.cycle)},
+                 {"cycles since the last stop", Value::computed(count, cycles_since_last_stop_)}};
     }
     return items;
 }
@@ -230,7 +255,6 @@ Json DataView::assign(const Value& target, const Json& arguments) {
     } else {
         throw Refusal("this is a register; set it by its name");
     }
-    history_.pin();
     return describe(target, arguments, "value");
 }
 
@@ -279,7 +303,7 @@ Json DataView::disassemble(const Json& arguments) {
         throw Refusal("firmware that runs from source has no instructions; add --binary FILE.elf to the args");
     }
     const auto instruction_at = [&](std::int64_t address) {
-        return address >= 0 ? debugger_.debuggee().disassemble(address) : std::nullopt;
+        return address >= 0 ? debuggee_.disassemble(address) : std::nullopt;
     };
     const auto length_at = [&](std::int64_t address) {
         const std::optional<ListedInstruction> instruction = instruction_at(address);

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <variant>
-#include "sim/apps/dap/debugger.hpp"
 #include "sim/apps/dap/protocol.hpp"
+#include "sim/tools/debug/stop_finder.hpp"
+#include "sim/tools/run/run.hpp"
 
 namespace boardless::dap {
 
@@ -12,16 +13,21 @@ struct Conventions {
     int first_column = 1;
 };
 
-/// Answers the requests that look at a held run: its calls, variables, expressions, memory and code. Each takes a
-/// request's arguments and gives its response's body, or throws Refusal or ExpressionError.
-class DataView {
+/// Answers the requests that look at a run: its calls, variables, expressions, memory and code.
+class DataView final : public RunTool {
 public:
-    DataView(Debugger& debugger, History& history, const Conventions& conventions)
-        : debugger_(debugger), history_(history), session_(debugger.session()), conventions_(conventions) {}
+    DataView(Run& run, const Conventions& conventions)
+        : debuggee_(run.board().cpu().debuggee()), session_(run.session()), conventions_(conventions) {}
 
+    static bool answers(const std::string& command) { return requests().contains(command); }
+    /// Takes a request's arguments and gives its response's body, both as CBOR. Throws Refusal or ExpressionError.
+    std::vector<std::uint8_t> answer(const std::string& command, const std::vector<std::uint8_t>& arguments);
     /// The run has moved, so references that the client has are no good any more.
     void forget();
+    void arrive(const Moment& moment, std::int64_t cycles_since_last_stop);
 
+private:
+    static const std::map<std::string, Json (DataView::*)(const Json&)>& requests();
     Json stack_trace(const Json& arguments);
     Json scopes(const Json& arguments);
     Json variables(const Json& arguments);
@@ -32,7 +38,6 @@ public:
     Json read_memory(const Json& arguments);
     Json disassemble(const Json& arguments);
 
-private:
     struct LocalsOf {
         std::size_t frame;
     };
@@ -51,10 +56,11 @@ private:
     Json describe(const Value& value, const Json& arguments, const char* key_of_text);
     Json assign(const Value& target, const Json& arguments);
 
-    Debugger& debugger_;
-    History& history_;
+    Debuggee& debuggee_;
     Session& session_;
-    const Conventions& conventions_;
+    Conventions conventions_;
+    Moment moment_;
+    std::int64_t cycles_since_last_stop_ = 0;
     std::optional<std::vector<StackFrame>> stack_;
     std::vector<Container> containers_;
 };

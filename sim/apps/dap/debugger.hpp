@@ -2,68 +2,65 @@
 
 #include <functional>
 #include <optional>
-#include "sim/apps/run/history.hpp"
-#include "sim/tools/debug/stop_finder.hpp"
+
+#include "sim/tools/debug/run_stopper.hpp"
+#include "sim/tools/run/history.hpp"
+
+namespace boardless {
+
+BOARDLESS_MEMBERS(IndexedPlace, file, line, function)
+BOARDLESS_MEMBERS(StopPoint, place, inline_depth, begins_line, takes_breakpoint, is_entry)
+BOARDLESS_MEMBERS(Breakpoint, id, file, line, function, address, condition, stop_points)
+BOARDLESS_MEMBERS(Watchpoint, id, name, bit_address, bits, condition)
+BOARDLESS_MEMBERS(Breakpoints, in_code, in_data, on_warnings, on_notes)
+BOARDLESS_MEMBERS(Depth, interrupts, frame, inlined)
+BOARDLESS_MEMBERS(Moment, cycle, time, point, depth, diagnostic)
+BOARDLESS_MEMBERS(StepRequest, kind, by_instruction)
+BOARDLESS_MEMBERS(StopFinder::Search, breakpoints, step, origin, end, steps_back_from)
+BOARDLESS_MEMBERS(Stop, cause, moment, text, breakpoints, writer)
+
+}  // namespace boardless
 
 namespace boardless::dap {
 
-/// Stops, steps and reverses a run. It knows nothing of the protocol.
+/// Stops, steps and reverses a run that has a RunStopper. It knows nothing of the protocol.
 class Debugger {
 public:
-    /// `breakpoints` is the caller's to carry back in time. `stopped` hears of each stop.
-    Debugger(Run& run, History& history, const Breakpoints& breakpoints, std::function<void(const Stop&)> stopped);
+    /// `stopped` hears of each stop.
+    Debugger(History& run, const Program& program, const Breakpoints& breakpoints,
+             std::function<void(const Stop&)> stopped)
+        : run_(run), program_(program), breakpoints_(breakpoints), stopped_(std::move(stopped)) {}
 
-    Session& session() { return run_.session(); }
-    Debuggee& debuggee() { return run_.board().cpu().debuggee(); }
-    bool holds() const { return state_.is_held; }
-    const Moment& moment() const { return state_.moment; }
+    bool holds() const { return is_held_; }
     /// Negative after going back.
-    std::int64_t cycles_since_last_stop() const {
-        return static_cast<std::int64_t>(state_.moment.cycle - state_.earlier_cycle);
-    }
+    std::int64_t cycles_since_last_stop() const { return static_cast<std::int64_t>(moment_.cycle - earlier_cycle_); }
 
     /// With no step, it goes on to a breakpoint.
     void go(std::optional<StepRequest> step);
     void go_to_entry();
-    void pause(Stop::Cause cause = Stop::Cause::Pause, const std::string& text = "");
-    void follow_breakpoints();
-    /// Call it whenever the board has run.
-    void examine();
-
-    /// Ends this process. A checkpoint goes on, with arrive(). With no step, it goes back to a breakpoint.
+    /// With no step, it goes back to a breakpoint. After Ctrl-C the run stays where it was.
     void go_back(std::optional<StepRequest> step);
-    /// False if the checkpoint has been woken for someone else.
-    bool arrive();
-    /// Stops at nothing from now on.
-    void look_away() { finder_.begin({}); }
-
-    /// What a woken checkpoint is to do.
-    enum class Errand { None, Search, Return, Start };
-    struct State {
-        bool is_held = true;
-        bool seeks_entry = false;
-        Moment moment;
-        Cycle earlier_cycle = 0;
-        std::optional<StepRequest> step;
-        Errand errand = Errand::None;
-        Moment search_end;
-        Cycle search_length = 0;
-        Stop found;
-    };
+    void pause();
+    void follow_breakpoints();
+    /// Call it whenever the run may have moved.
+    void examine();
 
 private:
     void hold(const Stop& stop);
-    /// Gives the last stop on the way.
-    std::optional<Stop> replay_to(const Moment& end);
-    void search();
-    void send_for(Errand errand, Cycle cycle);
+    bool replay();
+    std::optional<Stop> search_back();
+    std::optional<Stop> arrive_at(Stop stop);
+    std::optional<Stop> arrive_at_entry();
 
-    Run& run_;
-    History& history_;
+    History& run_;
+    const Program& program_;
     const Breakpoints& breakpoints_;
     std::function<void(const Stop&)> stopped_;
-    StopFinder finder_;
-    State state_;
+    bool is_held_ = true;
+    bool seeks_entry_ = false;
+    std::optional<StepRequest> step_;
+    Moment moment_;
+    Cycle earlier_cycle_ = 0;
 };
 
 }  // namespace boardless::dap

@@ -2,20 +2,13 @@
 
 #include <filesystem>
 #include <iostream>
+#include "sim/apps/window/board_views.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/tools/debug/run_stopper.hpp"
 
 namespace boardless::dap {
-namespace {
 
-class Steppable : public RunFeature {
-public:
-    Probes probes() const override { return Probes::Steps; }
-    void attach(Board& /*board*/) override {}
-};
-
-}  // namespace
-
-Launch::Launch(const Json& arguments, const OptionReader& read_options)
+Launch::Launch(const Json& arguments, const OptionReader& read_options, const Conventions& conventions)
     : stops_on_entry(arguments.value("stopOnEntry", false)) {
     if (arguments.contains("cwd")) {
         std::filesystem::current_path(arguments.at("cwd").get<std::string>());
@@ -28,18 +21,25 @@ Launch::Launch(const Json& arguments, const OptionReader& read_options)
     if (arguments.contains("project")) {
         options.project.paths.emplace(options.project.paths.begin(), arguments.at("project").get<std::string>());
     }
-    options.features.push_back(std::make_shared<Steppable>());
+    options.probes = Probes::Steps;
+    options.prints_at_once = true;
     if (!is_headless) {
         try {
-            window.emplace(options).open("held by the debugger");
+            window.emplace("", "held by the debugger");
         } catch (const InputError&) {
             std::cerr << "boardless: note: no window can be opened here, so the run is headless\n";
-            window.reset();
-            options.features.pop_back();
         }
     }
-    runs.emplace(options);
-    history.emplace(options).begin(run());
+    runs.emplace(options, [this, conventions](Run& run) {
+        run.add<RunStopper>();
+        run.add<DataView>(conventions);
+        if (window) {
+            run.add<gui::BoardViews>();
+        }
+    });
+    if (window) {
+        playback.emplace(*window, *runs, options);
+    }
 }
 
 }  // namespace boardless::dap

@@ -1,24 +1,25 @@
 #pragma once
 
 #include <optional>
+
 #include "sim/apps/dap/data_view.hpp"
 #include "sim/apps/dap/serve.hpp"
-#include "sim/apps/window/window_run.hpp"
+#include "sim/apps/window/run_playback.hpp"
 
 namespace boardless::dap {
 
-/// The run that a `launch` request asks for, with all that hangs on it.
+/// The run that a `launch` request asks for, with a RunStopper, a DataView and perhaps a window.
 struct Launch {
     /// Builds the firmware. Throws InputError.
-    Launch(const Json& arguments, const OptionReader& read_options);
+    Launch(const Json& arguments, const OptionReader& read_options, const Conventions& conventions);
 
-    Run& run() const { return *runs->current(); }
+    History& run() const { return *runs->current(); }
 
     RunOptions options;
     bool stops_on_entry;
-    std::optional<WindowRun> window;
+    std::optional<gui::Window> window;
     std::optional<RestartingRun> runs;
-    std::optional<History> history;
+    std::optional<gui::RunPlayback> playback;
 };
 
 }  // namespace boardless::dap

@@ -18,7 +18,15 @@ constexpr int kDeepestMessage = 32;
 
 }  // namespace
 
-// Files in memory never fill up as a pipe would, and the checkpoints share them.
+Json checked_answer(const std::string& command, const std::function<Json()>& answer) {
+    try {
+        return answer();
+    } catch (const Json::exception& error) {
+        throw Refusal(fmt::format("the arguments of '{}' are wrong: {}", command, error.what()));
+    }
+}
+
+// Files in memory never fill up as a pipe would, and the run's processes share them.
 Protocol::Protocol() : client_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) {
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
         const int file = memfd_create("output", 0);
@@ -57,14 +65,14 @@ std::optional<Json> Protocol::receive(std::chrono::milliseconds patience) {
         std::array<char, 1U << 16U> bytes{};
         const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
         is_closed_ = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
-        state.unread.append(bytes.data(), std::max<ssize_t>(count, 0));
+        unread_.append(bytes.data(), std::max<ssize_t>(count, 0));
     }
 }
 
 // What comes before the length in a header is ignored, and so the next message is found after a broken one.
 std::optional<std::string> Protocol::cut_message() {
     static const std::regex kLength(R"(Content-Length: *(\d{1,9})\r\n)", std::regex::icase);
-    for (std::string& unread = state.unread;;) {
+    for (std::string& unread = unread_;;) {
         const std::size_t gap = unread.find("\r\n\r\n");
         if (gap == std::string::npos) {
             unread.erase(0, unread.size() - std::min(unread.size(), kLongestHeader));
@@ -107,7 +115,7 @@ std::optional<Json> Protocol::read_request(const std::string& text) {
 }
 
 void Protocol::send(Json message) {
-    message["seq"] = ++state.sent;
+    message["seq"] = ++sent_;
     const std::string body = message.dump(-1, ' ', false, Json::error_handler_t::replace);
     const std::string whole = fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
     for (std::string_view rest = whole; !rest.empty();) {

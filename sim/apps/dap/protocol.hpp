@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <stdexcept>
@@ -16,6 +17,9 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Gives the body of the answer to a request. Throws Refusal in place of an error about the JSON that it reads.
+Json checked_answer(const std::string& command, const std::function<Json()>& answer);
+
 /// The Debug Adapter Protocol's messages, on standard input and output. From its making on, what the program prints
 /// goes to the client as events.
 class Protocol {
@@ -24,13 +28,6 @@ public:
     ~Protocol();
     Protocol(const Protocol&) = delete;
     Protocol& operator=(const Protocol&) = delete;
-
-    /// What must not go back in time.
-    struct State {
-        std::int64_t sent = 0;
-        std::string unread;
-    };
-    State state;
 
     /// The next request, which has a `command` and its `arguments`. A malformed one is answered here.
     std::optional<Json> receive(std::chrono::milliseconds patience);
@@ -50,6 +47,8 @@ private:
     void send(Json message);
 
     int client_;
+    std::int64_t sent_ = 0;
+    std::string unread_;
     bool is_closed_ = false;
 };
 

@@ -1,16 +1,13 @@
 #include "sim/apps/run/headless_run.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <iostream>
 #include <thread>
 
 #include "sim/apps/run/restarting_run.hpp"
+#include "sim/apps/run/run_outputs.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/signals.hpp"
-#include "sim/tools/profile/profiler.hpp"
 
 namespace boardless {
 namespace {
@@ -30,20 +27,17 @@ int run_to_exit_code(RestartingRun& runs) {
     if (runs.error()) {
         return kExitBadInput;
     }
-    Run& run = *runs.current();
-    run.run_to_end();
-    const int exit_code = run.finish();
-    // A quiet run would leave a person guessing; scripts have the report.
-    if (isatty(STDERR_FILENO) != 0) {
-        fmt::print(stderr, "boardless: ran {:.6g} s, {} cycles\n", to_seconds(run.board().now()),
-                   cycles_run(run.board()));
-    }
+    History& run = *runs.current();
+    run.go_on(&Run::run_to_end);
+    const int exit_code = runs.finish();
+    run.ask(&RunOutputs::print_duration);
     return exit_code;
 }
 
 }  // namespace
 
-int run_headless(const RunOptions& options) {
+int run_headless(RunOptions options) {
+    options.rewinding_barred_by = "--headless";
     RestartingRun runs(options);
     int exit_code = run_to_exit_code(runs);
     while (options.watch && wait_for_next_build(runs)) {

@@ -47,8 +47,9 @@ Json describe(const Diagnostic& diagnostic, const Project& project) {
 
 }  // namespace
 
-Json make_report(Board& board, StopReason stop, const std::vector<PrintedVariable>& variables,
-                 const std::vector<Failure>& failures) {
+Json make_report(Run& run, const std::vector<PrintedVariable>& variables) {
+    Board& board = run.board();
+    const StopReason stop = run.status().stop.value_or(StopReason::Closed);
     Json report{{"format", kReportFormat},
                 {"engine", board.engine().name()},
                 {"device", board.device().name},
@@ -70,7 +71,10 @@ Json make_report(Board& board, StopReason stop, const std::vector<PrintedVariabl
     for (const Diagnostic& diagnostic : board.log().diagnostics()) {
         report["diagnostics"].push_back(describe(diagnostic, board.project()));
     }
-    for (const Failure& failure : failures) {
+    for (const Diagnostic& note : run.notes()) {
+        report["notes"].push_back(describe(note, board.project()));
+    }
+    for (const Failure& failure : run.player().outcome().failures) {
         report["failed_steps"].push_back(
             {{"step", failure.step}, {"line", failure.line}, {"seconds", to_seconds(failure.time)}});
     }

@@ -1,9 +1,12 @@
 #include "sim/apps/run/restarting_run.hpp"
 
+#include <fmt/core.h>
+
 #include <chrono>
 #include <iostream>
 #include <thread>
 
+#include "sim/apps/run/run_outputs.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless {
@@ -12,9 +15,29 @@ namespace {
 /// An editor may save in several steps.
 constexpr std::chrono::milliseconds kTimeToFinishSaving{50};
 
+/// Such as play-2.test.yaml for play.test.yaml.
+std::filesystem::path next_free_name(const std::filesystem::path& first) {
+    const std::filesystem::path stem = first.stem().extension() == ".test" ? first.stem().stem() : first.stem();
+    const std::string ending = first.filename().string().substr(stem.string().size());
+    std::filesystem::path name = first;
+    std::error_code ignored;
+    for (int number = 2; std::filesystem::exists(std::filesystem::symlink_status(name, ignored)); ++number) {
+        name.replace_filename(fmt::format("{}-{}{}", stem.string(), number, ending));
+    }
+    return name;
+}
+
 }  // namespace
 
-RestartingRun::RestartingRun(RunOptions options) : options_(std::move(options)) {
+RestartingRun::RestartingRun(RunOptions options, std::function<void(Run&)> equip)
+    : options_(std::move(options)), equip_(std::move(equip)), first_recording_(options_.record) {
+    // A watched run ends only at the next save, when its lines may have moved.
+    options_.prints_at_once |= options_.watch;
+    for (const auto& feature : options_.features) {
+        if (!feature->bars_rewinding().empty()) {
+            options_.rewinding_barred_by = feature->bars_rewinding();
+        }
+    }
     options_.check();
     if (options_.watch) {
         watch_.emplace();
@@ -49,12 +72,28 @@ bool RestartingRun::poll() {
 }
 
 void RestartingRun::restart(RunInputs inputs) {
-    if (run_) {
-        run_->print_problems();
-        run_.reset();
+    // Each build gets a recording of its own, since only that replays exactly.
+    if (run_ && run_->ask(&RunOutputs::abandon)) {
+        options_.has_earlier_recording = true;
+        options_.record = next_free_name(first_recording_);
     }
-    run_ = std::make_unique<Run>(options_, std::move(inputs));
+    run_.reset();
+    for (const auto& feature : options_.features) {
+        feature->prepare(options_, inputs.project);
+    }
+    engine_ = inputs.engine;
+    const auto make = [&] {
+        auto run = std::make_unique<Run>(inputs);
+        run->add<RunOutputs>(options_, inputs.printed);
+        equip_(*run);
+        return run;
+    };
+    run_ = std::make_unique<History>(make, options_.rewinding_barred_by);
     error_.reset();
+}
+
+int RestartingRun::finish() {
+    return run_ ? run_->ask(&RunOutputs::finish) : kExitBadInput;
 }
 
 void RestartingRun::keep_error(const std::string& error) {

@@ -8,16 +8,12 @@
 
 #include "sim/apps/run/flags.hpp"
 #include "sim/apps/run/run_feature.hpp"
-#include "sim/session/board/board.hpp"
+#include "sim/tools/run/run_setup.hpp"
 
 namespace boardless {
 
 /// The options that say how firmware is built and what it runs on. `test` has them too.
-struct BoardChoice {
-    ProjectChoice project;
-    BoardOptions board;
-    std::optional<std::uint64_t> seed;  ///< Goes before the scenario's and that of `board`.
-
+struct BoardChoice : RunRequest {
     void declare(Flags& flags);
     /// The positional argument, which `test` does not have.
     void declare_project(Flags& flags);
@@ -37,6 +33,9 @@ struct RunOptions : BoardChoice {
     bool force = false;
     bool watch = false;  ///< Only `run` declares these two.
     std::optional<Time> pause_at;
+    bool prints_at_once = false;         ///< Diagnostics as they come, and not with their counts at the end.
+    bool has_earlier_recording = false;  ///< From before a restart by --watch.
+    std::string rewinding_barred_by;     ///< Empty, unless the command keeps the run in its own process.
     /// declare() adds those that every run has, such as --vcd and --gif. A command may add its own.
     std::vector<std::shared_ptr<RunFeature>> features;
 

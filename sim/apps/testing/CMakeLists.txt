@@ -4,7 +4,7 @@ add_library(boardless::testing ALIAS boardless_testing)
 target_include_directories(boardless_testing PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
 target_compile_features(boardless_testing INTERFACE cxx_std_17)
-target_link_libraries(boardless_testing PRIVATE boardless_scenario boardless_profile fmt::fmt)
+target_link_libraries(boardless_testing PRIVATE boardless_run boardless_profile fmt::fmt)
 target_link_options(boardless_testing PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # A later version may add to DriverSetup, so a test executable loads only the version that it was built with.
 set_target_properties(boardless_testing PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

@@ -14,7 +14,7 @@
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
 #include "sim/tools/profile/call_meter.hpp"
-#include "sim/tools/scenario/player.hpp"
+#include "sim/tools/run/run.hpp"
 #include "sim/tools/scenario/reference.hpp"
 #include "sim/tools/scenario/yaml.hpp"
 
@@ -32,26 +32,34 @@ DiagnosticCode code_named(const std::string& name) {
     throw InputError(fmt::format("there is no diagnostic '{}'{}", name, suggest_name(name, diagnostic_codes())));
 }
 
-Session make_session(const DriverSetup& setup, const fs::path& folder) {
+bool wants_update() {
+    const char* value = std::getenv("BOARDLESS_UPDATE");
+    return value != nullptr && std::string_view(value) == "1";
+}
+
+RunSetup setup_for(const DriverSetup& setup, const fs::path& folder) {
     std::ranges::for_each(setup.allow, code_named);
     const std::optional<int> level =
         setup.level ? parse_level(setup.level == 's' ? "s" : std::to_string(*setup.level)) : std::nullopt;
     if (setup.level && !level) {
         throw InputError(fmt::format("there is no level {}; choose 0, 1, 2 or 's'", *setup.level));
     }
-    ProjectChoice choice{.paths = {folder / setup.project}, .level = level, .defines = setup.defines};
+    ProjectChoice choice{.level = level, .defines = setup.defines};
+    if (setup.project != DriverSetup().project) {
+        choice.paths = {folder / setup.project};
+    }
     if (!setup.board.empty()) {
         choice.board = folder / setup.board;
     }
     if (!setup.binary.empty()) {
         choice.binary = folder / setup.binary;
     }
-    return Session(open_project(choice, Probes::Calls), {.rtl = setup.rtl, .seed = setup.seed});
-}
-
-bool wants_update() {
-    const char* value = std::getenv("BOARDLESS_UPDATE");
-    return value != nullptr && std::string_view(value) == "1";
+    // The test stands for a scenario in its folder, whose steps come one by one.
+    RunSetup run{.scenario = {.file = folder / "CMakeLists.txt", .allow = setup.allow},
+                 .updates_references = wants_update()};
+    run.open({choice, {.rtl = setup.rtl}, setup.seed, Probes::Calls});
+    run.engine = make_engine(run.project);
+    return run;
 }
 
 std::string text_of(BoardDriver::Duration duration) {
@@ -69,7 +77,7 @@ void place(Literal& value, int line) {
 
 struct BoardDriver::State {
     State(const DriverSetup& setup, const fs::path& its_folder)
-        : folder(fs::absolute(its_folder)), allow(setup.allow), session(make_session(setup, folder)) {
+        : folder(fs::absolute(its_folder)), run(setup_for(setup, folder)) {
         serial_watch = board.watch_serial(
             [this](int /*uart*/, std::uint8_t byte, Time /*time*/) { output += static_cast<char>(byte); });
         for (const PlacedName& name : board.project().profile.watch) {
@@ -87,10 +95,10 @@ struct BoardDriver::State {
         for (Step& step : steps) {
             place(step.arguments, caller.line);
         }
-        player.add(steps, folder / fs::path(caller.file).filename());
-        player.play_to_end([] { return false; });
+        run.player().add(steps, folder / fs::path(caller.file).filename());
+        run.run_to_end();
         std::string text;
-        for (const Failure& failure : std::exchange(player.outcome().failures, {})) {
+        for (const Failure& failure : std::exchange(run.player().outcome().failures, {})) {
             text += format_failure(failure, caller.file) + "\n";
         }
         for (const Diagnostic& diagnostic : board.log().diagnostics()) {
@@ -107,8 +115,20 @@ struct BoardDriver::State {
         }
     }
 
+    /// Those that are not allowed.
+    std::vector<std::string> diagnostics_of(Severity severity) {
+        const Verdict verdict = run.verdict(severity);
+        std::vector<std::string> texts;
+        for (const Diagnostic& diagnostic : verdict.diagnostics) {
+            if (diagnostic.severity == severity && verdict.rejects(diagnostic)) {
+                texts.push_back(format_diagnostic(diagnostic));
+            }
+        }
+        return texts;
+    }
+
     Value variable(const std::string& name) {
-        session.finish_start_up();
+        run.session().finish_start_up();
         return Expression(board.cpu().program(), name).evaluate(board);
     }
     Value scalar(const std::string& name) {
@@ -121,13 +141,11 @@ struct BoardDriver::State {
     }
 
     fs::path folder;
-    std::vector<std::string> allow;
     std::string output;
     Subscription serial_watch;
-    Session session;
-    Board& board = session.board();
+    Run run;
+    Board& board = run.board();
     CallMeter calls{board.cpu()};
-    ScenarioPlayer player{session, wants_update()};
 };
 
 BoardDriver::BoardDriver(const DriverSetup& setup, const fs::path& folder)
@@ -260,20 +278,24 @@ std::string BoardDriver::compare_screen(const std::string& reference, const std:
     return state_->attempt({part.empty() ? step : step.with("part-id", Literal::scalar(part))}, caller);
 }
 
+void BoardDriver::conclude() {
+    state_->run.conclude();
+}
+
 std::vector<std::string> BoardDriver::warnings() const {
-    std::vector<std::string> texts;
-    for (const Diagnostic& diagnostic : state_->session.unexpected(state_->allow)) {
-        if (diagnostic.severity == Severity::Warning) {
-            texts.push_back(format_diagnostic(diagnostic));
-        }
-    }
+    return state_->diagnostics_of(Severity::Warning);
+}
+
+std::vector<std::string> BoardDriver::notes() const {
+    std::vector<std::string> texts = state_->board.project().notes;
+    std::ranges::move(state_->diagnostics_of(Severity::Note), std::back_inserter(texts));
     return texts;
 }
 
 std::uint64_t BoardDriver::count_diagnostics(const std::string& code) const {
     const DiagnosticCode wanted = code_named(code);
     std::uint64_t count = 0;
-    for (const Diagnostic& diagnostic : state_->board.log().diagnostics()) {
+    for (const Diagnostic& diagnostic : state_->run.verdict(Severity::Error).diagnostics) {
         count += diagnostic.code == wanted ? diagnostic.count : 0;
     }
     return count;

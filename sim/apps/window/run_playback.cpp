@@ -1,65 +1,38 @@
 #include "sim/apps/window/run_playback.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
-#include "sim/support/diagnostic_text.hpp"
+
+#include "sim/apps/window/board_views.hpp"
+#include "sim/apps/window/scene_archive.hpp"
 #include "sim/support/files.hpp"
-#include "sim/support/input_error.hpp"
 #include "sim/support/signals.hpp"
+#include "sim/tools/run/recording.hpp"
 
 namespace boardless::gui {
 
-RunPlayback::RunPlayback(Window& window, RestartingRun& runs, History& history, BoardViews& views,
-                         const RunOptions& options, Overseer* overseer)
-    : Playback(window),
-      runs_(runs),
-      history_(history),
-      views_(views),
-      options_(options),
-      overseer_(overseer),
-      choices_{.chosen = options.print} {
-    std::apply([&](auto&... asked) { history.carry(choices_, steps_back_, pause_at_, asked...); }, requests());
-    views_.frame_ended = [this] {
-        if (end_step()) {
-            interrupted_ = true;
-            run().interrupt();
-        }
-    };
-    adopt_run();
-}
+RunPlayback::RunPlayback(Window& window, RestartingRun& runs, const RunOptions& options)
+    : Playback(window), runs_(runs), options_(options), inspector_(options.print), pause_at_(options.pause_at) {}
 
-RunPlayback::~RunPlayback() {
-    views_.frame_ended = [] {};
-    views_.inspector.reset();
-}
-
-void RunPlayback::adopt_run() {
-    if (has_run() && !views_.inspector) {
-        views_.inspector.emplace(run().session(), choices_);
-        history_.begin(run());
-        pause_at_ = options_.pause_at;
-        rewinder_.forget_future();
+void RunPlayback::hold(bool is_held) {
+    if (std::exchange(is_held_, is_held) && !is_held) {
+        resume();
     }
 }
 
+Time RunPlayback::longest_step() {
+    return run().ask(&BoardViews::has_frames) ? kSecond : Playback::longest_step();
+}
+
 void RunPlayback::advance_to(Time end) {
-    Controls& controls = *views_.controls;
-    rewinder_.forget_future();
-    for (interrupted_ = false; now() < end && !run().ended() && !interrupted_ && !is_held();) {
-        if (controls.next_due() <= now()) {
-            const Controls::Change change = controls.pop();
-            history_.apply(ControlInput{change.part->id(), change.name, change.value});
-        } else {
-            history_.advance_to(std::min(end, controls.next_due()));
-        }
-        if (overseer_ != nullptr) {
-            overseer_->examine();
-        }
+    if (run().go_on(&BoardViews::advance_to, end, is_stepping())) {
+        end_step();
     }
 }
 
 std::optional<Message> RunPlayback::ending() {
-    if (is_held()) {
+    if (is_held_) {
         return Message{Tone::Warning, "held by the debugger"};
     }
     if (runs_.is_building()) {
@@ -68,33 +41,32 @@ std::optional<Message> RunPlayback::ending() {
     if (runs_.error()) {
         return Message{Tone::Error, "build failed"};
     }
-    if (!run().ended()) {
+    const RunStatus& status = run().status();
+    if (!status.stop) {
         return std::nullopt;
     }
-    if (run().stop_reason() == StopReason::Fault) {
-        return Message{Tone::Error, "fault"};
+    if (status.stop == StopReason::Fault || status.has_failed_step) {
+        return Message{Tone::Error, status.stop == StopReason::Fault ? "fault" : "scenario failed"};
     }
-    if (run().failure()) {
-        return Message{Tone::Error, "scenario failed"};
-    }
-    return Message{Tone::Plain, run().stop_reason() == StopReason::Returned ? "main returned" : "finished"};
+    return Message{Tone::Plain, status.stop == StopReason::Returned ? "main returned" : "finished"};
 }
 
 // The window stays to show how the firmware ended, unless the command line set a time limit.
 bool RunPlayback::wants_to_close() {
-    if (stop_requested() || options_.watch || options_.pause_at || overseer_ != nullptr) {
-        return stop_requested() || (overseer_ != nullptr && overseer_->is_done());
+    const RunStatus status = has_run() ? run().status() : RunStatus();
+    if (stop_requested() || status.stop == StopReason::Closed) {
+        return true;
     }
-    const bool played_out = run().stop_reason() == StopReason::Scenario && !run().failure();
-    return run().ended() && (options_.duration || played_out);
+    const bool has_played_out = status.stop == StopReason::Scenario && !status.has_failed_step;
+    return !options_.watch && !options_.pause_at && status.stop && (options_.duration || has_played_out);
 }
 
 void RunPlayback::take(const Input& input) {
     if (runs_.error()) {
         return;
     }
-    views_.controls->take(input, now());
-    views_.inspector->take(input);
+    run().ask(&BoardViews::take, input);
+    inspector_.take(input);
     const auto* request = std::get_if<Request>(&input);
     if (const auto* moment = std::get_if<Seek>(&input)) {
         wanted_time_ = moment->time;
@@ -102,7 +74,7 @@ void RunPlayback::take(const Input& input) {
         constexpr int kMostQueuedSteps = 4;
         steps_back_ = std::min(steps_back_ + 1, kMostQueuedSteps);
     } else if (request != nullptr && *request == Request::Reset) {
-        history_.apply(ResetInput());
+        run().go_on(&Run::apply, BoardInput(ResetInput()));
         notify({Tone::Plain, "Reset"});
     } else if (request != nullptr && *request == Request::Check) {
         check_picture();
@@ -110,133 +82,98 @@ void RunPlayback::take(const Input& input) {
 }
 
 void RunPlayback::check_picture() {
-    if (!run().is_recording()) {
+    if (options_.record.empty()) {
         notify({Tone::Warning, "Start with --record FILE to add picture checks"});
         return;
     }
-    try {
-        history_.pin();
-        const std::optional<std::filesystem::path> path = run().check_picture();
-        notify(path ? Message{Tone::Good, "Added a check against " + display_path(*path)}
-                    : Message{Tone::Warning, "There is no picture to check"});
-    } catch (const InputError& error) {
-        notify({Tone::Error, error.what()});
-    }
+    const std::string path = run().change(&Recording::check_picture);
+    notify(path.empty() ? Message{Tone::Warning, "There is no picture to check"}
+                        : Message{Tone::Good, "Added a check against " + display_path(path)});
 }
 
-// With no time, it goes a frame back.
-void RunPlayback::seek(std::optional<Time> time) {
-    if (!history_.barred_by().empty()) {
-        notify({Tone::Warning, "A run with " + history_.barred_by() + " cannot go back in time"});
-        return;
-    }
-    Scene scene;
-    show_run(scene);
-    if (overseer_ != nullptr) {
-        overseer_->look_away();
-    }
-    rewinder_.leave_for(time.value_or(rewinder_.frame_before(scene)), scene);
-    arrive();
-}
-
-void RunPlayback::arrive() {
-    pause();
-    if (overseer_ == nullptr || !overseer_->arrive()) {
-        rewinder_.arrive(run());
-        if (overseer_ != nullptr) {
-            overseer_->look_again();
+void RunPlayback::follow_saves() {
+    constexpr int kTicksBetweenLooks = 6;
+    if ((runs_.is_building() || ++ticks_ % kTicksBetweenLooks == 0) && runs_.poll()) {
+        notify({Tone::Good, runs_.error() ? "" : "Rebuilt and restarted"});
+        if (!runs_.error()) {
+            pause_at_ = options_.pause_at;
+            inspector_.forget_dot();
         }
     }
-    views_.controls->let_go(now());
-    views_.microphone->take(now());
 }
 
-// A copy of the process would lack the thread that builds.
-void RunPlayback::keep_history() {
-    if (!has_run() || runs_.is_building() || runs_.error()) {
-        return;
-    }
-    const std::optional<Time> time = std::exchange(wanted_time_, std::nullopt);
-    if (history_.keep()) {
-        arrive();
-    } else if (time || steps_back_ > 0) {
-        steps_back_ = time ? 0 : steps_back_ - 1;
-        seek(time);
-    }
-}
-
-// A piece in each tick, so that the window answers and checkpoints are taken.
+// A piece in each tick, so that the window answers.
 void RunPlayback::hurry_to_pause() {
-    if (!pause_at_ || !has_run() || runs_.is_building() || runs_.error()) {
+    if (!pause_at_ || runs_.is_building() || runs_.error()) {
         return;
     }
     pause();
+    const auto is_there = [&] { return now() >= *pause_at_ || run().status().stop; };
     const auto deadline = Pacer::Clock::now() + std::chrono::milliseconds(100);
-    while (now() < *pause_at_ && !run().ended() && Pacer::Clock::now() < deadline) {
-        history_.advance_to(std::min(*pause_at_, now() + 10 * kMillisecond));
+    while (!is_there() && Pacer::Clock::now() < deadline) {
+        run().go_on(&Run::advance_to, std::min(*pause_at_, now() + 50 * kMillisecond));
     }
-    if (now() >= *pause_at_ || run().ended()) {
+    if (is_there()) {
         pause_at_.reset();
     }
 }
 
-std::string RunPlayback::alert() {
-    if (runs_.error()) {
-        return "The build failed. Save a fix and it runs again.\n" + *runs_.error();
+void RunPlayback::go_where_wanted(Scene& scene) {
+    const std::optional<Time> time = std::exchange(wanted_time_, std::nullopt);
+    if (!time && steps_back_ == 0) {
+        return;
     }
-    const std::vector<Diagnostic>& all = run().board().log().diagnostics();
-    const auto error = std::ranges::find(all.rbegin(), all.rend(), Severity::Error, &Diagnostic::severity);
-    if (run().stop_reason() == StopReason::Fault && error != all.rend()) {
-        return "The firmware has stopped. R resets the chip.\n" + format_diagnostic(*error);
+    steps_back_ = time ? 0 : steps_back_ - 1;
+    if (!run().barred_by().empty()) {
+        notify({Tone::Warning, "A run with " + run().barred_by() + " cannot go back in time"});
+        return;
     }
-    return run().failure() ? "A step of the scenario failed.\n" + *run().failure() : "";
+    pause();
+    run().seek(time.value_or(frame_before(scene)));
+    show_run(scene);
 }
 
 void RunPlayback::update(Scene& scene) {
-    constexpr int kTicksBetweenLooks = 6;
-    if ((runs_.is_building() || ++ticks_ % kTicksBetweenLooks == 0) && runs_.poll()) {
-        notify({Tone::Good, runs_.error() ? "" : "Rebuilt and restarted"});
-        adopt_run();
-    }
-    keep_history();
-    hurry_to_pause();
-    if (overseer_ != nullptr) {
-        was_held_ |= is_held();
-        overseer_->serve();
-        if (!is_held() && std::exchange(was_held_, false)) {
-            resume();
-        }
-    }
+    follow_saves();
     if (has_run()) {
+        hurry_to_pause();
         show_run(scene);
+        go_where_wanted(scene);
     } else {
         scene = {.title = "No firmware yet", .keys = {{"Esc", "quit"}}};
     }
-    scene.alert = alert();
+    if (runs_.error()) {
+        scene.alert = "The build failed. Save a fix and it runs again.\n" + *runs_.error();
+    }
 }
 
 void RunPlayback::show_run(Scene& scene) {
-    views_.show(run().board(), scene);
-    rewinder_.show_future(scene);
+    scene = run().ask(&BoardViews::show);
+    future_.add_to(scene, run().end());
     scene.subtitle += fmt::format("{}{}", options_.board.rtl ? "  ·  RTL" : "", options_.watch ? "  ·  watching" : "");
-    scene.recording = run().is_recording();
-    scene.sound = views_.microphone->hears_any() ? views_.microphone->take(now()) : std::vector<std::int16_t>();
     const bool stands = is_paused() || ending();
-    scene.inspector = views_.inspector->view(!stands);
-    if (scene.inspector && scene.inspector->tab == InspectorView::kDot && choices_.dot) {
-        scene.displays.at(choices_.dot->display).marked = choices_.dot;
+    inspector_.show(scene, !stands,
+                    [&](const InspectorChoices& choices) { return run().ask(&BoardViews::inspect, choices); });
+    if (!run().barred_by().empty() || !(stands || scene.inspector)) {
+        scene.timeline.reset();
     }
-    scene.timeline = history_.barred_by().empty() && (stands || scene.inspector)
-                         ? std::optional(rewinder_.timeline(run()))
-                         : std::nullopt;
     std::vector<KeyHint> keys = {{"R", "reset"}, {"B", "back"}, {"Tab", "inspect"}};
+    scene.recording = !options_.record.empty();
     if (scene.recording) {
         keys.push_back({"C", "check picture"});
     }
-    if (views_.controls->has_touch_screen()) {
-        keys.push_back({"Mouse", "touch"});
-    }
+    keys.insert(keys.end(), scene.keys.begin(), scene.keys.end());
     scene.keys = key_hints(keys);
+}
+
+int run_in_window(RunOptions options, const std::string& when_silent) {
+    options.probes = std::max(options.probes, Probes::Calls);
+    RestartingRun runs(options, [](Run& run) { run.add<BoardViews>(); });
+    {
+        Window window("add --headless to run without a window", when_silent);
+        RunPlayback(window, runs, options).play();
+    }
+    return runs.finish();
 }
 
 }  // namespace boardless::gui

@@ -105,6 +105,14 @@ struct InspectorView {
     bool operator==(const InspectorView&) const = default;
 };
 
+/// What a person has chosen to look at.
+struct InspectorChoices {
+    std::size_t tab = InspectorView::kVariables;
+    std::vector<std::string> chosen;  ///< Expressions, most of which name a variable or a register.
+    std::set<std::string> unfolded;
+    std::optional<DotClick> dot;
+};
+
 /// The whole run, from 0.
 struct TimelineView {
     Time end = 0;

@@ -1,20 +1,19 @@
 #include "sim/apps/window/window.hpp"
 
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <array>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include "sim/apps/window/channel.hpp"
 #include "sim/apps/window/play/loudspeaker.hpp"
+#include "sim/apps/window/scene_archive.hpp"
 #include "sim/apps/window/surface.hpp"
 #include "sim/support/input_error.hpp"
+#include "sim/support/signals.hpp"
 
 namespace boardless::gui {
 namespace {
@@ -22,12 +21,14 @@ namespace {
 /// Takes scenes as they come, on a thread of its own, so that slow drawing never holds up the board.
 class Inbox {
 public:
-    explicit Inbox(int socket) {
-        std::thread([this, socket] {
+    explicit Inbox(const Channel& channel) {
+        std::thread([this, &channel] {
             std::optional<Loudspeaker> loudspeaker;
-            while (std::optional<Scene> scene = receive_scene(socket)) {
-                if (!scene->sound.empty()) {
-                    (loudspeaker ? *loudspeaker : loudspeaker.emplace()).play(scene->sound);
+            while (const std::optional<std::string> message = channel.receive()) {
+                Scene scene;
+                from_bytes(*message, scene);
+                if (!scene.sound.empty()) {
+                    (loudspeaker ? *loudspeaker : loudspeaker.emplace()).play(scene.sound);
                 }
                 const std::scoped_lock lock(mutex_);
                 latest_ = std::move(scene);
@@ -49,18 +50,18 @@ private:
     std::optional<Scene> latest_;
 };
 
-[[noreturn]] void serve_window(int socket, const std::string& remedy, const std::string& when_silent) {
+[[noreturn]] void serve_window(const Channel& channel, const std::string& remedy, const std::string& when_silent) {
     constexpr std::chrono::milliseconds kTick{20};
     constexpr int kTicksOfSilence = 40;
     std::optional<Surface> surface;
     try {
         surface.emplace(remedy);
     } catch (const InputError& error) {
-        send_text(socket, error.what());
+        channel.send(error.what());
         _exit(0);
     }
-    send_text(socket, "");
-    Inbox inbox(socket);
+    channel.send("");
+    Inbox inbox(channel);
     std::optional<Scene> scene;
     for (int silent_ticks = 0;; ++silent_ticks) {
         if (std::optional<Scene> next = inbox.wait_for_scene(kTick)) {
@@ -71,7 +72,7 @@ private:
             continue;
         }
         std::vector<Input> inputs = surface->poll();
-        // Nobody reads the socket meanwhile, so only what would leave a key stuck is kept.
+        // Nobody reads the channel meanwhile, so only what would leave a key stuck is kept.
         if (silent_ticks > kTicksOfSilence) {
             silent_ticks = kTicksOfSilence;
             scene->state = {Tone::Warning, when_silent};
@@ -80,7 +81,7 @@ private:
             });
         }
         if (!inputs.empty()) {
-            send_inputs(socket, inputs);
+            channel.send(to_bytes(inputs));
         }
         surface->show(*scene);
     }
@@ -89,46 +90,45 @@ private:
 }  // namespace
 
 Window::Window(const std::string& remedy, const std::string& when_silent) {
-    std::array<int, 2> ends{};
+    auto [near, far] = Channel::make_pair();
     std::fflush(nullptr);
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 || (process_ = fork()) < 0) {
+    process_ = fork();
+    if (process_ < 0) {
         throw std::system_error(errno, std::generic_category(), "cannot start the window");
     }
     if (process_ == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        std::signal(SIGINT, SIG_IGN);
-        // It must not keep a serial port or the checkpoints' lifeline open.
-        close_range(STDERR_FILENO + 1, ends[1] - 1, 0);
-        closefrom(ends[1] + 1);
-        serve_window(ends[1], remedy, when_silent);
+        ignore_stop_signals();
+        far.close_other_files();  // Such as a serial port, or the lock on a storage folder.
+        serve_window(far, remedy, when_silent);
     }
-    close(ends[1]);
-    socket_ = ends[0];
-    if (const std::optional<std::string> problem = receive_text(socket_); problem != "") {
-        close(socket_);
+    far.close();
+    channel_ = std::move(near);
+    if (const std::optional<std::string> problem = channel_->receive(); problem != "") {
         waitpid(process_, nullptr, 0);
         throw problem ? InputError::verbatim(*problem) : InputError("the window could not be opened; " + remedy);
     }
 }
 
 Window::~Window() {
-    shutdown(socket_, SHUT_RDWR);
-    close(socket_);
+    channel_->hang_up();
     waitpid(process_, nullptr, 0);
 }
 
 void Window::show(const Scene& scene) const {
-    send_scene(socket_, scene);
+    channel_->send(to_bytes(scene));
 }
 
 std::vector<Input> Window::poll() const {
     std::vector<Input> inputs;
-    while (has_message(socket_)) {
-        const std::optional<std::vector<Input>> more = receive_inputs(socket_);
-        if (!more) {
+    while (channel_->has_message()) {
+        const std::optional<std::string> message = channel_->receive();
+        if (!message) {
             return {Request::Close};
         }
-        inputs.insert(inputs.end(), more->begin(), more->end());
+        std::vector<Input> more;
+        from_bytes(*message, more);
+        inputs.insert(inputs.end(), more.begin(), more.end());
     }
     return inputs;
 }

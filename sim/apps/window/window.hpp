@@ -5,11 +5,12 @@
 #include <vector>
 #include "sim/apps/window/input.hpp"
 #include "sim/apps/window/scene.hpp"
+#include "sim/support/channel.hpp"
 
 namespace boardless::gui {
 
-/// Shows scenes and collects input. It knows nothing of what is being simulated. It runs in a process of its own, so it
-/// stays alive while gdb holds the board, and when a checkpoint takes the board's place.
+/// Shows scenes and collects input. It knows nothing of what is being simulated. It draws in a process of its own,
+/// so that it stays alive while gdb holds the board, and so that its threads are in no process that is forked.
 class Window {
 public:
     /// Throws InputError, ending in `remedy`, if there is no display, no OpenGL or no font. `when_silent` is the state
@@ -25,7 +26,7 @@ public:
     std::vector<Input> poll() const;
 
 private:
-    int socket_ = -1;
+    std::optional<Channel> channel_;
     pid_t process_ = 0;
 };
 

@@ -69,7 +69,7 @@ public:
     SerialStatus serial_status(int uart) const;
 
 private:
-    // Every input goes through the Session, which keeps the journal.
+    // Every input goes through the Session, which tells the journal and the recorder.
     friend class Session;
     void reset();
     void power_cycle();

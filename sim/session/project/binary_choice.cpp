@@ -1,10 +1,5 @@
 #include "sim/session/project/binary_choice.hpp"
 
-#include <fmt/core.h>
-
-#include <chrono>
-#include <set>
-
 #include "sim/program/linked/linked_file.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -20,6 +15,8 @@ fs::file_time_type saved_at(const fs::path& file) {
     std::error_code ignored;
     return fs::last_write_time(file, ignored);
 }
+
+}  // namespace
 
 void add_files_of(const BuildRequest& build, std::set<fs::path>& files) {
     std::set<fs::path> folders(build.include_folders.begin(), build.include_folders.end());
@@ -39,8 +36,6 @@ void add_files_of(const BuildRequest& build, std::set<fs::path>& files) {
         add_files_of(library, files);
     }
 }
-
-}  // namespace
 
 fs::path find_binary(const fs::path& given, const std::optional<std::string>& configuration) {
     std::error_code ignored;
@@ -63,20 +58,6 @@ fs::path find_binary(const fs::path& given, const std::optional<std::string>& co
                          "there is no .elf or .hex here; build the project in MPLAB X, or name the file itself");
     }
     return found.rbegin()->second;
-}
-
-std::optional<std::string> note_if_stale(const fs::path& binary, const BuildRequest& build) {
-    // Two seconds of slack, since a checkout or a copy writes its files in any order.
-    const fs::file_time_type built = saved_at(binary) + std::chrono::seconds(2);
-    std::set<fs::path> files;
-    add_files_of(build, files);
-    for (const fs::path& file : files) {
-        if (saved_at(file) > built) {
-            return fmt::format("{}: note: this file is newer than {}; build again to run what it says now",
-                               display_path(file), display_path(binary));
-        }
-    }
-    return std::nullopt;
 }
 
 }  // namespace boardless

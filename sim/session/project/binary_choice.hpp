@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "sim/engine/source/module/build_request.hpp"
@@ -12,7 +13,7 @@ namespace boardless {
 /// Throws InputError.
 std::filesystem::path find_binary(const std::filesystem::path& given, const std::optional<std::string>& configuration);
 
-/// A note for the user if one of the sources, or a header beside them, was saved after the binary was built.
-std::optional<std::string> note_if_stale(const std::filesystem::path& binary, const BuildRequest& build);
+/// Adds the sources, and the headers beside them and in the include folders.
+void add_files_of(const BuildRequest& build, std::set<std::filesystem::path>& files);
 
 }  // namespace boardless

@@ -190,13 +190,12 @@ private:
         log_file(project_.binary);
         project_.files.push_back(project_.binary);
         project_.notes.clear();  // They are about compiling.
+        std::optional<MplabProject> mplab;
         if (project_.binary != given) {
             project_.notes.push_back("running " + display_path(project_.binary));
-            const std::optional<MplabProject> mplab = read_mplab_project(given, choice_.configuration);
-            if (const auto stale = note_if_stale(project_.binary, mplab ? mplab->build : project_.build)) {
-                project_.notes.push_back(*stale);
-            }
+            mplab = read_mplab_project(given, choice_.configuration);
         }
+        add_files_of(mplab ? mplab->build : project_.build, project_.sources_of_binary);
         if (choice_.level || !choice_.defines.empty() || !choice_.include_folders.empty()) {
             project_.notes.emplace_back(
                 "boardless: note: a binary is run as it was built, whatever level, macros or include folders are "
@@ -230,6 +229,7 @@ private:
             if (!has_board(*file_)) {
                 file_->fail("--board needs a file with [mcu] or [parts], and this has neither");
             }
+            read_profile_of_board();
         }
         const bool has_own = file_ && has_board(*file_);
         project_.crystal_hertz = fallback.find("mcu")->find("crystal")->frequency();
@@ -255,6 +255,17 @@ private:
                 device.name));
         } else if (const TomlValue* parts = (has_own ? *file_ : fallback).find("parts")) {
             project_.parts = read_parts(*parts, types_, device);
+        }
+    }
+
+    /// A board file's `[profile]` goes before the project's. That of another project only stands in for a missing one.
+    void read_profile_of_board() {
+        const TomlValue* table = file_->find("profile");
+        const bool is_project = file_->find("firmware") != nullptr;
+        const ProfileSetup& own = project_.profile;
+        if (table != nullptr && !(is_project && (own.frame || own.rate || !own.watch.empty()))) {
+            project_.profile = read_profile_table(*table);
+            project_.profile.is_borrowed = is_project;
         }
     }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct ProfileSetup {
     std::optional<PlacedName> frame;
     std::optional<double> rate;  ///< Frames a second.
     std::vector<PlacedName> watch;
+    bool is_borrowed = false;  ///< From the project that --board names, whose firmware may be another.
 };
 
 /// Firmware and the board that it runs on.
@@ -30,6 +32,7 @@ struct Project {
     std::vector<std::filesystem::path> files;  ///< The project and board files that were read.
     BuildRequest build;
     std::filesystem::path binary;  ///< An .elf or .hex to run in place of the sources; otherwise empty.
+    std::set<std::filesystem::path> sources_of_binary;  ///< With the headers beside them, as far as they are known.
     std::uint64_t crystal_hertz = 0;
     std::vector<PartSetup> parts;  ///< In the order of the file.
     ProfileSetup profile;

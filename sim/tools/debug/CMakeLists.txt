@@ -1,1 +1,1 @@
-boardless_library(debug PUBLIC boardless_session)
+boardless_library(debug PUBLIC boardless_run)

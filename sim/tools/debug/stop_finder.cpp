@@ -7,8 +7,7 @@
 
 namespace boardless {
 
-StopFinder::StopFinder(Board& board, std::function<void()> interrupt)
-    : board_(board), cpu_(board.cpu()), debuggee_(cpu_.debuggee()), interrupt_(std::move(interrupt)) {
+StopFinder::StopFinder(Board& board) : board_(board), cpu_(board.cpu()), debuggee_(cpu_.debuggee()) {
     debuggee_.listen(this);
     subscriptions_.push_back(cpu_.add_observer(*this));
     subscriptions_.push_back(board.log().watch([this](const Diagnostic& diagnostic) { note_diagnostic(diagnostic); }));
@@ -45,7 +44,7 @@ void StopFinder::begin(Search search) {
     const bool traces_all = !watched_.empty() || (search_.step && !search_.steps_back_from);
     debuggee_.trace_from(
         traces_all ? 0 : std::min(search_.steps_back_from.value_or(kNever), search_.end ? search_.end->cycle : kNever));
-    // A search with an end starts at a checkpoint, which may lie in the middle of a line.
+    // A search with an end starts at a snapshot, which may lie in the middle of a line.
     previous_ = search_.end ? std::nullopt : std::optional(search_.origin);
     std::ranges::fill(interrupted_, std::nullopt);
     candidates_.clear();
@@ -96,7 +95,7 @@ void StopFinder::reached(StopPointId point, Cycle cycle) {
         }
     }
     if (has_reached_end_ || !candidates_.empty()) {
-        interrupt_();
+        cpu_.pause();
     }
 }
 
@@ -206,11 +205,11 @@ void StopFinder::note_diagnostic(const Diagnostic& diagnostic) {
     const Breakpoints& wanted = search_.breakpoints;
     if (search_.end && search_.end->diagnostic == here.diagnostic) {
         has_reached_end_ = true;
-        interrupt_();
+        cpu_.pause();
     } else if (diagnostic.severity == Severity::Warning ? wanted.on_warnings
                                                         : diagnostic.severity == Severity::Note && wanted.on_notes) {
         candidates_.emplace_back(Stop{Stop::Cause::Diagnostic, here, format_diagnostic(diagnostic)}, "");
-        interrupt_();
+        cpu_.pause();
     }
 }
 

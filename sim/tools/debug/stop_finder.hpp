@@ -1,7 +1,6 @@
 #pragma once
 
 #include <compare>
-#include <functional>
 #include <optional>
 #include "sim/program/expression/expression.hpp"
 #include "sim/session/board/board.hpp"
@@ -45,12 +44,11 @@ struct StepRequest {
     bool by_instruction = false;
 };
 
-/// Watches a running CPU for what a debugger wants to stop at. Its owner runs the board, and calls take() whenever that
-/// has stopped. Needs Probes::Steps, and must not outlive the board.
+/// Watches a running CPU for what a debugger wants to stop at. It pauses the CPU there, and its owner calls take()
+/// whenever that has stopped. Needs Probes::Steps, and must not outlive the board.
 class StopFinder final : private StopPointListener, private CpuObserver {
 public:
-    /// `interrupt` must make the board stop at once.
-    StopFinder(Board& board, std::function<void()> interrupt);
+    explicit StopFinder(Board& board);
     ~StopFinder() override;
 
     /// What to look for from here on. All of it may be left out.
@@ -99,7 +97,6 @@ private:
     Board& board_;
     Cpu& cpu_;
     Debuggee& debuggee_;
-    std::function<void()> interrupt_;
 
     Search search_;
     std::vector<bool> is_armed_;

@@ -13,8 +13,6 @@
 namespace boardless {
 namespace {
 
-/// How often play_to_end() asks whether to stop.
-constexpr Time kSlice = 50 * kMillisecond;
 constexpr std::size_t kRecentSteps = 10;
 
 }  // namespace
@@ -92,13 +90,6 @@ bool ScenarioPlayer::advance_front() {
         queue_.erase(queue_.begin(), is_over ? queue_.end() : queue_.begin() + 1);
     }
     return true;
-}
-
-void ScenarioPlayer::play_to_end(const std::function<bool()>& should_stop) {
-    Board& board = stage_->board();
-    for (play(); !has_finished() && !should_stop(); play()) {
-        board.run_until(std::min(next_time(), board.now() + kSlice));
-    }
 }
 
 std::string format_failure(const Failure& failure, const std::filesystem::path& file) {

@@ -34,8 +34,6 @@ public:
     /// Does all that is due at the board's time.
     void play();
     Time next_time() const { return std::min(next_time_, next_input_); }
-    /// Runs the board until no step is left, or until `should_stop` says so.
-    void play_to_end(const std::function<bool()>& should_stop);
 
     /// Also after a step has failed, which drops the rest.
     bool has_finished() const { return queue_.empty(); }

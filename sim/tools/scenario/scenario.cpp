@@ -248,14 +248,4 @@ Scenario read_scenario(const fs::path& file) {
     return scenario;
 }
 
-std::optional<fs::path> nearest_project(const fs::path& file) {
-    for (fs::path folder = fs::absolute(file).lexically_normal(); folder.has_relative_path();) {
-        folder = folder.parent_path();
-        if (std::error_code ignored; fs::is_regular_file(folder / "boardless.toml", ignored)) {
-            return folder / "boardless.toml";
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace boardless

@@ -45,7 +45,4 @@ Scenario read_scenario(const std::filesystem::path& file);
 /// A list of steps, as it would stand under `steps:`. Throws InputError, which names `file`.
 std::vector<Step> read_steps(const Literal& list, const std::filesystem::path& file);
 
-/// The nearest boardless.toml at or above `file`.
-std::optional<std::filesystem::path> nearest_project(const std::filesystem::path& file);
-
 }  // namespace boardless

@@ -1,2 +1,2 @@
-boardless_library(suite PUBLIC boardless_profile boardless_scenario)
+boardless_library(suite PUBLIC boardless_profile boardless_run)
 boardless_embed(boardless_suite failure_page.css failure_page.js)

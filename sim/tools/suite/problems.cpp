@@ -14,12 +14,7 @@ namespace boardless {
 namespace {
 
 std::string command_for(Time time, const Scenario& scenario, const std::vector<std::string>& board_arguments) {
-    std::string command = "boardless run";
-    // `run` would prefer a project in the current folder.
-    if (const auto nearest = nearest_project(scenario.file); nearest && scenario.project.paths.empty()) {
-        command += " " + quote_for_shell(display_path(*nearest));
-    }
-    command += " --scenario " + quote_for_shell(display_path(scenario.file));
+    std::string command = "boardless run --scenario " + quote_for_shell(display_path(scenario.file));
     for (const std::string& word : board_arguments) {
         command += " " + quote_for_shell(word);
     }
@@ -37,11 +32,14 @@ std::string describe_steps(const std::vector<StepStart>& steps, const std::vecto
 
 }  // namespace
 
-std::vector<Problem> find_problems(Session& session, const Outcome& outcome, const Scenario& scenario,
+std::vector<Problem> find_problems(const Verdict& verdict, const Scenario& scenario,
                                    const std::vector<std::string>& board_arguments) {
     std::vector<Problem> problems;
     std::set<DiagnosticCode> explained;
-    for (const Diagnostic& diagnostic : session.unexpected(scenario.allow)) {
+    for (const Diagnostic& diagnostic : verdict.diagnostics) {
+        if (!verdict.rejects(diagnostic)) {
+            continue;
+        }
         problems.push_back({.text = format_diagnostic(diagnostic),
                             .command = command_for(diagnostic.time, scenario, board_arguments)});
         if (diagnostic.severity == Severity::Warning && explained.insert(diagnostic.code).second) {
@@ -50,7 +48,7 @@ std::vector<Problem> find_problems(Session& session, const Outcome& outcome, con
         }
     }
     const std::vector<std::string> text = read_source_lines(scenario.file);
-    for (const Failure& failure : outcome.failures) {
+    for (const Failure& failure : verdict.failures) {
         problems.push_back({format_failure(failure, scenario.file), failure.mismatch, failure.picture_png,
                             describe_steps(failure.steps, text), command_for(failure.time, scenario, board_arguments)});
     }

@@ -12,7 +12,7 @@
 #include "sim/support/input_error.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/names.hpp"
-#include "sim/tools/scenario/player.hpp"
+#include "sim/tools/run/run.hpp"
 #include "sim/tools/scenario/reference.hpp"
 #include "sim/tools/suite/problems.hpp"
 #include "sim/tools/suite/process_pool.hpp"
@@ -105,7 +105,7 @@ void Suite::Case::attempt(const std::function<void()>& work) {
 void Suite::select(const std::vector<fs::path>& files) {
     std::size_t matches = 0;
     for (const fs::path& file : files) {
-        Case test{{.file = file, .name = file.filename()}};
+        Case test{{.scenario = {.file = file, .name = file.filename()}}};
         test.attempt([&] { test.scenario = read_scenario(file); });
         const auto is_wanted = [&](const std::string& filter) {
             return holds(test.scenario.name, filter) || holds(path_below(file, options_.paths), filter);
@@ -122,16 +122,9 @@ void Suite::select(const std::vector<fs::path>& files) {
 }
 
 void Suite::read_project(Case& test) {
-    ProjectChoice choice = test.scenario.project_under(options_.project);
-    if (choice.paths.empty()) {
-        const std::optional<fs::path> nearest = nearest_project(test.scenario.file);
-        if (!nearest && !choice.binary) {
-            throw InputError(test.scenario.file, 1,
-                             "there is no boardless.toml at or above this file; add `project: PATH`");
-        }
-        choice.paths = {nearest ? *nearest : *choice.binary};
-    }
-    test.project = open_project(choice, options_.measures_coverage ? Probes::Lines : Probes::Calls);
+    RunRequest request = options_.request;
+    request.probes = options_.measures_coverage ? Probes::Lines : Probes::Calls;
+    test.open(request);
     std::ranges::for_each(test.project.notes, [this](const std::string& text) { note(text + "\n"); });
     if (!test.project.binary.empty() && !test.scenario.project.defines.empty()) {
         note(fmt::format(
@@ -195,10 +188,10 @@ void Suite::play(const Case& test, bool updates_references, TestResult& result) 
     if (!test.error.empty()) {
         throw InputError::verbatim(test.error);
     }
-    BoardOptions board_options = options_.board;
-    board_options.seed = options_.seed.value_or(test.scenario.seed.value_or(board_options.seed));
-    Session session(test.project, test.engine, board_options);
-    Board& board = session.board();
+    RunSetup setup = test;
+    setup.updates_references = updates_references;
+    Run run(std::move(setup));
+    Board& board = run.board();
     const Subscription serial =
         board.watch_serial([&output = result.output](int /*uart*/, std::uint8_t byte, Time /*time*/) {
             output.erase(0, output.size() == 2 * kMostOutputKept ? kMostOutputKept : 0);
@@ -211,15 +204,14 @@ void Suite::play(const Case& test, bool updates_references, TestResult& result) 
         }
         coverage.emplace(board.cpu());
     }
-    ScenarioPlayer player(session, updates_references);
-    player.add(test.scenario.steps, test.scenario.file);
-    player.play_to_end(options_.should_stop);
+    run.run_to_end();
 
     result.simulated_seconds = to_seconds(board.now());
-    result.updated = player.outcome().updated;
+    result.updated = run.player().outcome().updated;
     result.coverage = coverage ? coverage->read() : Coverage();
-    if (player.has_finished()) {
-        result.problems = find_problems(session, player.outcome(), test.scenario, options_.board_arguments);
+    if (run.player().has_finished()) {
+        run.conclude();
+        result.problems = find_problems(run.verdict(Severity::Warning), test.scenario, options_.board_arguments);
         result.status = result.problems.empty() ? Status::Passed : Status::Failed;
     }
 }

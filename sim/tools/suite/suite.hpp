@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/session/session.hpp"
-#include "sim/tools/scenario/scenario.hpp"
+#include "sim/tools/run/run_setup.hpp"
 #include "sim/tools/suite/test_result.hpp"
 
 namespace boardless {
@@ -18,9 +17,7 @@ struct SuiteOptions {
     std::vector<std::string> filters;          ///< A scenario runs if its name or path holds one of them.
     std::size_t shard = 1;                     ///< From 1.
     std::size_t shard_count = 1;
-    ProjectChoice project;  ///< On top of what each scenario says.
-    BoardOptions board;
-    std::optional<std::uint64_t> seed;
+    RunRequest request;
     bool measures_coverage = false;
     std::vector<std::string> board_arguments;  ///< The words that give `run` the same board.
     std::size_t jobs = 1;
@@ -45,10 +42,7 @@ public:
     std::vector<TestResult> run(bool updates_references, const std::function<void(const TestResult&)>& progress) const;
 
 private:
-    struct Case {
-        Scenario scenario;
-        Project project;
-        std::shared_ptr<const Engine> engine;
+    struct Case : RunSetup {
         std::string error;  ///< Why it cannot run.
 
         /// Does `work` unless there is an error already. An InputError becomes the error.

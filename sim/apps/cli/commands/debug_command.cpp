@@ -11,7 +11,7 @@
 
 #include "sim/apps/cli/command.hpp"
 #include "sim/apps/run/headless_run.hpp"
-#include "sim/apps/window/window_run.hpp"
+#include "sim/apps/window/run_playback.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/installation.hpp"
@@ -20,13 +20,6 @@ namespace boardless {
 namespace {
 
 constexpr const char* kUnderGdb = "BOARDLESS_UNDER_GDB";
-
-class Debuggable : public RunFeature {
-public:
-    Probes probes() const override { return Probes::Debug; }
-    std::string_view bars_rewinding() const override { return "gdb"; }
-    void attach(Board& /*board*/) override {}
-};
 
 std::vector<std::string> own_arguments() {
     std::istringstream words(read_file("/proc/self/cmdline"));
@@ -58,8 +51,9 @@ public:
             options_.check();
             start_gdb(file_of_main());
         }
-        options_.features.push_back(std::make_shared<Debuggable>());
-        return headless_ ? run_headless(options_) : run_in_window(options_);
+        options_.probes = Probes::Debug;
+        options_.rewinding_barred_by = "gdb";
+        return headless_ ? run_headless(options_) : gui::run_in_window(options_, "held by gdb");
     }
 
 private:

@@ -1,6 +1,6 @@
 #include "sim/apps/cli/command.hpp"
 #include "sim/apps/run/headless_run.hpp"
-#include "sim/apps/window/window_run.hpp"
+#include "sim/apps/window/run_playback.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless {
@@ -26,7 +26,7 @@ public:
         if (headless_ && options_.pause_at) {
             throw InputError("--pause-at is for the window; with --headless, use --for");
         }
-        return headless_ ? run_headless(options_) : run_in_window(options_);
+        return headless_ ? run_headless(options_) : gui::run_in_window(options_, "busy");
     }
 
 private:

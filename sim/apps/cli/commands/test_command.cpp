@@ -160,9 +160,7 @@ public:
         if (options_.paths.empty()) {
             options_.paths = {"."};
         }
-        options_.project = choice_.project;
-        options_.board = choice_.board;
-        options_.seed = choice_.seed;
+        options_.request = choice_;
         options_.board_arguments = choice_.arguments();
         options_.measures_coverage = !coverage_.empty();
         if (watches_) {

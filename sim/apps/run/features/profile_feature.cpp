@@ -4,8 +4,8 @@
 #include <array>
 #include <iostream>
 
-#include "sim/apps/run/run.hpp"
 #include "sim/apps/run/run_feature.hpp"
+#include "sim/apps/run/run_inputs.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/tools/profile/baseline.hpp"
 #include "sim/tools/profile/output/callgrind.hpp"
@@ -39,26 +39,15 @@ double take_percent(const std::string& text) {
     return *percent;
 }
 
-/// Only takes a profile.
-class EstimateFeature : public RunFeature {
-public:
-    Probes probes() const override { return Probes::Lines; }
-    void attach(Board& board) override { profiler.emplace(board); }
-    void detach() override { profiler.reset(); }
-
-    std::optional<Profiler> profiler;
-};
-
 /// The same run from the sources, with no output.
 Profile estimate_run(const RunOptions& given) {
-    const auto feature = std::make_shared<EstimateFeature>();
     RunOptions options{given, given.duration, given.scenario};
     options.project.ignores_binary = true;
-    options.features = {feature};
-    Run run(options, RunInputs::load(options));
-    run.set_quiet(true);
+    options.probes = Probes::Lines;
+    Run run(RunInputs::load(options));
+    Profiler profiler(run.board());
     run.run_to_end();
-    return feature->profiler->finish();
+    return profiler.finish();
 }
 
 class ProfileFeature : public RunFeature {

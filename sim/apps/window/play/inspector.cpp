@@ -16,15 +16,6 @@ using Fold = InspectorRow::Fold;
 
 constexpr std::size_t kMostRows = 2000;
 
-template <typename Items>
-void toggle_in(Items& items, const std::string& item) {
-    if (const auto found = std::ranges::find(items, item); found != items.end()) {
-        items.erase(found);
-    } else {
-        items.insert(items.end(), item);
-    }
-}
-
 /// Leaves out the fields that are only other names for bits of a wider one. The highest comes first.
 std::vector<RegisterField> main_fields(const RegisterInfo& info) {
     std::vector<RegisterField> fields = info.fields;
@@ -40,85 +31,42 @@ std::vector<RegisterField> main_fields(const RegisterInfo& info) {
 
 }  // namespace
 
-Inspector::Inspector(Session& session, InspectorChoices& choices)
-    : board_(session.board()), program_(session.program()), choices_(choices) {
+Inspector::Inspector(Session& session) : board_(session.board()), program_(session.program()) {
     for (const auto& part : board_.parts()) {
         if (part->display() != nullptr) {
             dots_.emplace_back(board_.cpu(), *part->display());
         }
     }
-    choices_.dot.reset();
 }
 
-void Inspector::take(const Input& input) {
-    const auto* click = std::get_if<InspectorClick>(&input);
-    const auto* request = std::get_if<Request>(&input);
-    if (request != nullptr && *request == Request::Inspector) {
-        choices_.is_open = !choices_.is_open;
-    } else if (const auto* dot = std::get_if<DotClick>(&input);
-               dot != nullptr && choices_.is_open && dot->display < dots_.size()) {
-        choices_.dot = *dot;
-        choices_.tab = InspectorView::kDot;
-    } else if (click == nullptr) {
-        return;
-    } else if (click->kind == InspectorClick::Kind::Tab) {
-        choices_.is_open = true;
-        choices_.tab = click->tab;
-    } else if (click->kind == InspectorClick::Kind::Fold) {
-        toggle_in(choices_.unfolded, click->row);
-    } else {
-        toggle_in(choices_.chosen, click->row);
+std::vector<InspectorRow> Inspector::list(const InspectorChoices& choices) {
+    choices_ = choices;
+    switch (choices_.tab) {
+        case InspectorView::kVariables:
+            list_variables();
+            break;
+        case InspectorView::kRegisters:
+            list_registers();
+            break;
+        case InspectorView::kPins:
+            list_pins();
+            break;
+        case InspectorView::kCalls:
+            add({.name = "the CPU is",
+                 .value = board_.cpu().state() == CpuState::Running ? board_.cpu().activity() : "stopped"});
+            add_calls(board_.cpu().call_chain());
+            break;
+        case InspectorView::kChip:
+            list_chip();
+            break;
+        default:
+            list_dot();
     }
-    is_stale_ = true;
-}
-
-std::optional<InspectorView> Inspector::view(bool is_running) {
-    constexpr std::chrono::milliseconds kGlance{150};
-    const auto now = std::chrono::steady_clock::now();
-    if (!choices_.is_open) {
-        return std::nullopt;
-    }
-    const bool has_moved = board_.now() != choices_.shown_at;
-    // A debugger may set a variable while time stands still.
-    if (std::exchange(is_stale_, false) || (has_moved && !is_running) || now > listed_at_ + kGlance) {
-        if (has_moved) {
-            choices_.earlier_values = std::exchange(choices_.values, {});
-            choices_.shown_at = board_.now();
-        }
-        listed_at_ = now;
-        rows_.clear();
-        switch (choices_.tab) {
-            case InspectorView::kVariables:
-                list_variables();
-                break;
-            case InspectorView::kRegisters:
-                list_registers();
-                break;
-            case InspectorView::kPins:
-                list_pins();
-                break;
-            case InspectorView::kCalls:
-                add({.name = "the CPU is",
-                     .value = board_.cpu().state() == CpuState::Running ? board_.cpu().activity() : "stopped"});
-                add_calls(board_.cpu().call_chain());
-                break;
-            case InspectorView::kChip:
-                list_chip();
-                break;
-            default:
-                list_dot();
-        }
-    }
-    return InspectorView{choices_.tab, rows_};
+    return std::exchange(rows_, {});
 }
 
 InspectorRow& Inspector::add(InspectorRow row) {
-    if (!row.key.empty()) {
-        const auto earlier = choices_.earlier_values.find(row.key);
-        row.has_changed = earlier != choices_.earlier_values.end() && earlier->second != row.value;
-        choices_.values[row.key] = row.value;
-        row.fold = row.fold != Fold::None && choices_.unfolded.contains(row.key) ? Fold::Open : row.fold;
-    }
+    row.fold = row.fold != Fold::None && choices_.unfolded.contains(row.key) ? Fold::Open : row.fold;
     return rows_.emplace_back(std::move(row));
 }
 

@@ -34,8 +34,6 @@ public:
 
     /// Takes Slower, Faster and NormalSpeed, and ignores the other requests.
     void change_speed(Request request);
-    /// The speed as a power of two.
-    int& doublings() { return doublings_; }
     /// Such as "2×", or "0.31× of 2×" if the simulation cannot keep up.
     std::string describe_speed() const;
 
@@ -47,8 +45,8 @@ private:
 
     Wall wall_;
     Clock::time_point tick_start_;
-    int doublings_ = 0;
-    double owed_ = 0;  // Simulated picoseconds.
+    int doublings_ = 0;  // The speed as a power of two.
+    double owed_ = 0;    // Simulated picoseconds.
     Time sample_advanced_ = 0;
     Clock::duration sample_elapsed_{};
     double achieved_ = 1;  // The share of the wanted speed.

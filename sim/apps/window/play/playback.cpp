@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <span>
+#include <utility>
 
 #include "sim/support/diagnostic_text.hpp"
 #include "sim/support/input_error.hpp"
@@ -25,40 +26,42 @@ std::vector<Message> latest_diagnostics(const DiagnosticLog& log) {
 }
 
 void Playback::play() {
-    for (bool opening = true; !wants_to_close(); opening = false) {
-        update(scene_);
-        for (; screenshots_wanted_ > 0; --screenshots_wanted_) {
-            save_screenshot();
-        }
-        if (closed_) {
-            return;
-        }
-        scene_.time = now();
-        scene_.speed = pacer_.describe_speed();
-        if (Pacer::Clock::now() > notice_expiry_) {
-            scene_.notice = {};
-        }
-        const bool stands = paused_ && steps_wanted_ == 0;
-        scene_.state = ending().value_or(stands ? Message{Tone::Warning, "paused"}
-                                                : Message{Tone::Good, paused_ ? "stepping" : "running"});
-        window_.show(scene_);
-        if (opening) {
-            pacer_.idle();  // The time that the window took to open is not owed.
-        }
-        run_one_tick();
-        std::vector<Input> inputs = window_.poll();
-        // Of a drag through time, only its end matters.
-        const auto are_seeks = [](const Input& a, const Input& b) {
-            return std::holds_alternative<Seek>(a) && std::holds_alternative<Seek>(b);
-        };
-        inputs.erase(inputs.begin(), std::unique(inputs.rbegin(), inputs.rend(), are_seeks).base());
-        for (const Input& input : inputs) {
-            take(input);
-            if (const auto* request = std::get_if<Request>(&input)) {
-                answer(*request);
-            }
+    while (!wants_to_close() && tick()) {
+    }
+}
+
+bool Playback::tick() {
+    update(scene_);
+    for (; screenshots_wanted_ > 0; --screenshots_wanted_) {
+        save_screenshot();
+    }
+    if (closed_) {
+        return false;
+    }
+    scene_.time = now();
+    scene_.speed = pacer_.describe_speed();
+    scene_.notice = Pacer::Clock::now() < notice_expiry_ ? notice_ : Message();
+    const bool stands = paused_ && steps_wanted_ == 0;
+    scene_.state = ending().value_or(stands ? Message{Tone::Warning, "paused"}
+                                            : Message{Tone::Good, paused_ ? "stepping" : "running"});
+    window_.show(scene_);
+    if (!std::exchange(has_opened_, true)) {
+        pacer_.idle();  // The time that the window took to open is not owed.
+    }
+    run_one_tick();
+    std::vector<Input> inputs = window_.poll();
+    // Of a drag through time, only its end matters.
+    const auto are_seeks = [](const Input& a, const Input& b) {
+        return std::holds_alternative<Seek>(a) && std::holds_alternative<Seek>(b);
+    };
+    inputs.erase(inputs.begin(), std::unique(inputs.rbegin(), inputs.rend(), are_seeks).base());
+    for (const Input& input : inputs) {
+        take(input);
+        if (const auto* request = std::get_if<Request>(&input)) {
+            answer(*request);
         }
     }
+    return true;
 }
 
 void Playback::run_one_tick() {
@@ -82,13 +85,9 @@ void Playback::run_one_tick() {
     });
 }
 
-bool Playback::end_step() {
-    if (!step_end_) {
-        return false;
-    }
+void Playback::end_step() {
     step_end_.reset();
     --steps_wanted_;
-    return true;
 }
 
 void Playback::answer(Request request) {
@@ -135,7 +134,7 @@ void Playback::pause() {
 }
 
 void Playback::notify(Message notice) {
-    scene_.notice = std::move(notice);
+    notice_ = std::move(notice);
     notice_expiry_ = Pacer::Clock::now() + std::chrono::seconds(3);
 }
 

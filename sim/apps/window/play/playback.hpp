@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include <tuple>
 #include "peripherals/core/diagnostic_log.hpp"
 #include "sim/apps/window/play/pacer.hpp"
 #include "sim/apps/window/window.hpp"
@@ -22,6 +21,8 @@ public:
 
     /// Returns when the window is closed, or wants_to_close().
     void play();
+    /// One pass of play(), which takes a tick of real time. Returns false once the window has been closed.
+    bool tick();
 
 protected:
     virtual Time now() = 0;
@@ -36,13 +37,11 @@ protected:
     /// How far a step goes unless end_step() is called first.
     virtual Time longest_step() { return kSecond / 60; }
 
-    /// Ends a step, if one is under way, and says whether one was.
-    bool end_step();
+    bool is_stepping() const { return step_end_.has_value(); }
+    void end_step();
     void pause();
     void resume() { paused_ = false; }
     bool is_paused() const { return paused_; }
-    /// What a person has asked for, and so must stay as it is if update() goes back in time.
-    auto requests() { return std::tie(pacer_.doublings(), screenshots_wanted_, closed_); }
     /// Shows a remark for a few seconds.
     void notify(Message notice);
 
@@ -57,6 +56,8 @@ private:
     Window& window_;
     Pacer pacer_;
     Scene scene_;
+    Message notice_;
+    bool has_opened_ = false;
     bool closed_ = false;
     bool paused_ = false;
     int steps_wanted_ = 0;

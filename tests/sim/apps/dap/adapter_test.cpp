@@ -238,6 +238,21 @@ TEST_F(SmallProgram, BreakpointsMayComeBeforeTheLaunch) {
     EXPECT_EQ(client.place(), "sum:15");
 }
 
+TEST_F(SmallProgram, SigtermEndsASearchBackwardsAndTheRunWithIt) {
+    workspace.write("main.c",
+                    "#pragma config FWDTEN = OFF\nvolatile unsigned long n;\nint main(void) { for (;;)\n    ++n;\n}\n");
+    client.launch({{"project", "main.c"}, {"args", {"--headless", "--report", "r.json"}}});
+    client.ask("configurationDone");
+    while (std::stoul(client.ask("evaluate", {{"expression", "n"}}).at("result").get<std::string>()) < 2'000'000) {
+    }
+    client.until_stop("pause");
+    const std::string count = client.value("$cycles");
+    set_lines({{{"line", 4}, {"condition", "n == 0xFFFFFFFF"}}});  // Each pass is looked at, which takes long.
+    client.ask("reverseContinue", {{"threadId", 1}});
+    EXPECT_TRUE(client.leaves_nothing(SIGTERM));
+    EXPECT_NEAR(json::parse(workspace.read("r.json")).at("cycles").get<double>(), std::stod(count), 20);
+}
+
 TEST_F(SmallProgram, NoProcessOutlivesAKilledAdapter) {
     start({line(22)});
     walk({"continue", "stepBack"});

@@ -66,6 +66,16 @@ TEST(TestBoard, ReadsAndWritesThroughExpressions) {
               "'rolls' has 2 elements, so [2] is past its end; the last is 'rolls[1]'");
 }
 
+TEST(TestBoard, GivesTheNotesOfTheEndOfARun) {
+    TestBoard board(kStarter);
+    board.run_for(5ms);  // The display is being cleared, and is not yet on.
+    EXPECT_TRUE(board.notes().empty());
+    board.conclude();
+    ASSERT_EQ(board.notes().size(), 1);
+    EXPECT_NE(board.notes().front().find("'lcd' shows nothing"), std::string::npos);
+    EXPECT_EQ(board.count_diagnostics("blank-display"), 1);
+}
+
 TEST(TestBoard, ReadsAndWritesVariablesByType) {
     TestBoard board(kProbe);
     board.set("ship.speed", 0.25);

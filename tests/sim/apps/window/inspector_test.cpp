@@ -11,13 +11,12 @@ TEST(Inspector, FollowsTheExpressionsThatWereChosen) {
     test::FirmwareRun firmware(R"(#include <libpic30.h>
         struct P { int x; } p = {7}, *volatile q;
         int main(void) { __delay32(8000); q = &p; return 0; })");
-    InspectorChoices choices{.is_open = true, .chosen = {"q->x + 1"}, .unfolded = {"q"}};
-    Inspector inspector(firmware.session(), choices);
+    const InspectorChoices choices{.chosen = {"q->x + 1"}, .unfolded = {"q"}};
+    Inspector inspector(firmware.session());
     const auto rows_after = [&](Time duration) {
         firmware.run(duration);
         std::vector<std::string> rows;
-        const std::optional<InspectorView> view = inspector.view(false);
-        for (const InspectorRow& row : view->rows) {
+        for (const InspectorRow& row : inspector.list(choices)) {
             rows.push_back(row.name + " = " + (row.value.empty() ? row.remark : row.value));
         }
         return rows;

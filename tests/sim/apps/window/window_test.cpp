@@ -139,6 +139,27 @@ TEST_F(WindowTest, WatchRestartsOnSaveAndOutlivesCompileErrors) {
     EXPECT_EQ(quit(), 0);
 }
 
+TEST_F(WindowTest, WhatWasPlayedOutlastsASave) {
+    workspace.write("word.h", "");
+    const auto echo_button = [&](const std::string& word) {
+        return write_main("puts(\"" + word + "\"); while (_RG1) {} puts(\"" + word + " pressed\");");
+    };
+    ASSERT_NO_FATAL_FAILURE(open({"run", echo_button("first"), "--watch", "--record", "play.yaml"}));
+    ASSERT_TRUE(says("first"));
+    press("Return");
+    ASSERT_TRUE(says("first pressed"));
+    echo_button("second");
+    ASSERT_TRUE(says("second"));
+    press("Return");
+    ASSERT_TRUE(says("second pressed"));
+    echo_button("third");
+    ASSERT_TRUE(says("third"));
+    EXPECT_EQ(quit(), 0);
+    EXPECT_THAT(workspace.read("play.yaml"), HasSubstr("part-id: start"));
+    EXPECT_THAT(workspace.read("play-2.yaml"), HasSubstr("part-id: start"));
+    EXPECT_FALSE(exists(workspace.path("play-3.yaml"))) << "nothing was played";
+}
+
 TEST_F(WindowTest, TheWindowAnswersWhileWatchBuilds) {
     workspace.write("word.h", "");
     ASSERT_NO_FATAL_FAILURE(

@@ -115,8 +115,11 @@ public:
     /// With BOARDLESS_UPDATE=1 in the environment, it writes the file in place of failing.
     std::string compare_screen(const std::string& reference, const std::string& part = "", Caller caller = {});
 
-    /// The warnings so far that are not allowed, as they would be printed.
+    /// Adds the warnings and notes that only the end of a run allows. Call it after the last step.
+    void conclude();
+    /// Those so far that are not allowed, as they would be printed.
     std::vector<std::string> warnings() const;
+    std::vector<std::string> notes() const;
     /// How often the diagnostic with that code has come up, allowed or not.
     std::uint64_t count_diagnostics(const std::string& code) const;
 

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <iostream>
+
 #include "boardless/board_driver.hpp"
 
 // boardless_add_gtest() sets this to the folder of the test's CMakeLists.txt.
@@ -11,7 +13,8 @@
 
 namespace boardless {
 
-/// A board for one GoogleTest test. As in a scenario, a warning that is not allowed fails the test.
+/// A board for one GoogleTest test. As in a scenario, a warning that is not allowed fails the test, and
+/// notes are printed.
 class TestBoard : public BoardDriver {
 public:
     explicit TestBoard(const DriverSetup& setup, const char* folder = BOARDLESS_TEST_FOLDER)
@@ -20,6 +23,10 @@ public:
         : BoardDriver(setup_for(project), folder) {}
 
     ~TestBoard() {
+        conclude();
+        for (const std::string& note : notes()) {
+            std::cerr << note << '\n';
+        }
         for (const std::string& warning : warnings()) {
             ADD_FAILURE() << warning;
         }

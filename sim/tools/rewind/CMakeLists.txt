@@ -1,1 +1,0 @@
-boardless_library(rewind PUBLIC boardless_core)

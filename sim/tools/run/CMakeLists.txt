@@ -1,0 +1,1 @@
+boardless_library(run PUBLIC boardless_scenario)

@@ -1,0 +1,18 @@
+#pragma once
+
+// Notes about a run as a whole, which no model can make.
+
+#include <vector>
+
+#include "sim/session/board/board.hpp"
+
+namespace boardless {
+
+Diagnostic make_note(DiagnosticCode code, Time time, SourcePlace place, std::string message);
+
+/// A binary that is older than one of its sources.
+std::vector<Diagnostic> notes_at_start(const Project& project, const Program& program);
+/// A chip that keeps resetting, and why a display is blank.
+std::vector<Diagnostic> notes_at_end(Board& board);
+
+}  // namespace boardless

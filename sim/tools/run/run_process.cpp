@@ -1,0 +1,156 @@
+#include "sim/tools/run/run_process.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <system_error>
+
+#include "sim/support/input_error.hpp"
+#include "sim/support/signals.hpp"
+
+namespace boardless {
+
+BOARDLESS_MEMBERS(RunStatus, time, cycle, stop, has_failed_step)
+
+namespace {
+
+struct Reply {
+    enum class Kind { Result, InputError, OtherError };
+
+    Kind kind = Kind::Result;
+    pid_t process = 0;
+    RunStatus status;
+    std::string bytes;
+};
+BOARDLESS_MEMBERS(Reply, kind, process, status, bytes)
+
+void reply_with(const std::function<std::string()>& work, const std::unique_ptr<Run>& run, const Channel& channel) {
+    Reply reply{.process = getpid()};
+    try {
+        reply.bytes = work();
+    } catch (const std::exception& error) {
+        const bool is_of_input = dynamic_cast<const InputError*>(&error) != nullptr;
+        reply.kind = is_of_input ? Reply::Kind::InputError : Reply::Kind::OtherError;
+        reply.bytes = error.what();
+    }
+    reply.status = run ? run->status() : RunStatus();
+    std::fflush(nullptr);
+    channel.send(to_bytes(reply));
+}
+
+/// True in the copy. It is made by way of a process that ends at once, so that the owner adopts it and can wait for it.
+bool fork_sibling() {
+    const pid_t between = fork();
+    if (between == 0 && fork() != 0) {
+        _exit(0);
+    }
+    if (between > 0) {
+        waitpid(between, nullptr, 0);
+    }
+    return between == 0;
+}
+
+}  // namespace
+
+RunProcess RunProcess::start(const Maker& make) {
+    auto [near, far] = Channel::make_pair();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    std::fflush(nullptr);
+    const pid_t process = ::fork();
+    if (process < 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot start a process for the run");
+    }
+    if (process == 0) {
+        near.close();
+        serve(std::move(far), make);
+    }
+    far.close();
+    RunProcess run(std::move(near));
+    run.await_reply();
+    return run;
+}
+
+void RunProcess::serve(Channel channel, const Maker& make) noexcept {
+    std::unique_ptr<Run> run;
+    const auto power_on = [&] {
+        run = make();
+        ignore_stop_signals();  // The owner decides how the run ends.
+        return std::string();
+    };
+    reply_with(power_on, run, channel);
+    while (const std::optional<std::string> message = channel.receive()) {
+        CodeAddress<Command> command;
+        std::string bytes;
+        from_bytes(*message, command, bytes);
+        if (command.pointer != nullptr) {
+            reply_with([&] { return command.pointer(*run, bytes); }, run, channel);
+            continue;
+        }
+        if (Channel other = channel.receive_channel(); fork_sibling()) {
+            channel = std::move(other);
+        }
+        reply_with([] { return std::string(); }, run, channel);
+    }
+    _exit(0);
+}
+
+RunProcess::RunProcess(std::unique_ptr<Run> run) : local_(std::move(run)), status_(local_->status()) {}
+
+RunProcess::~RunProcess() {
+    if (channel_) {
+        channel_->hang_up();
+    }
+    if (process_ != 0) {
+        waitpid(process_, nullptr, 0);
+    }
+}
+
+void RunProcess::swap(RunProcess& other) noexcept {
+    std::swap(local_, other.local_);
+    std::swap(channel_, other.channel_);
+    std::swap(process_, other.process_);
+    std::swap(status_, other.status_);
+}
+
+RunProcess RunProcess::fork() {
+    auto [near, far] = Channel::make_pair();
+    channel_.value().send(to_bytes(CodeAddress<Command>(), std::string()));
+    channel_->send_channel(std::move(far));
+    await_reply();
+    RunProcess copy(std::move(near));
+    copy.await_reply();
+    return copy;
+}
+
+std::string RunProcess::send(Command command, const std::string& request) {
+    if (local_) {
+        std::string reply = command(*local_, request);
+        status_ = local_->status();
+        return reply;
+    }
+    std::fflush(nullptr);
+    channel_->send(to_bytes(CodeAddress<Command>{command}, request));
+    return await_reply();
+}
+
+std::string RunProcess::await_reply() {
+    const std::optional<std::string> message = channel_->receive();
+    if (!message) {
+        throw std::runtime_error("the process of the run has gone");
+    }
+    Reply reply;
+    from_bytes(*message, reply);
+    process_ = reply.process;
+    status_ = reply.status;
+    if (reply.kind == Reply::Kind::InputError) {
+        throw InputError::verbatim(reply.bytes);
+    }
+    if (reply.kind == Reply::Kind::OtherError) {
+        throw std::runtime_error(reply.bytes);
+    }
+    return std::move(reply.bytes);
+}
+
+}  // namespace boardless
