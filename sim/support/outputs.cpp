@@ -99,6 +99,20 @@ void check_replaceable(const OutputFile& output) {
     }
 }
 
+void write_each(const std::vector<std::function<void()>>& writers) {
+    std::string errors;
+    for (const auto& write : writers) {
+        try {
+            write();
+        } catch (const InputError& error) {
+            errors += (errors.empty() ? "" : "\n") + std::string(error.what());
+        }
+    }
+    if (!errors.empty()) {
+        throw InputError::verbatim(errors);
+    }
+}
+
 OutputGuard::OutputGuard() {
     protect("/dev/stdout", "the file that standard output goes to");
     protect("/dev/stderr", "the file that standard error goes to");

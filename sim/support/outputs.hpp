@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -38,6 +39,9 @@ bool holds_output(const std::filesystem::path& path, OutputKind kind);
 
 /// Throws InputError unless the path is free, or holds nothing or an earlier output of the same kind.
 void check_replaceable(const OutputFile& output);
+
+/// Calls every writer, so that an output that fails does not drop the others. Then throws one InputError for all.
+void write_each(const std::vector<std::function<void()>>& writers);
 
 /// Keeps the outputs of one command off its inputs, off each other and off files of other kinds, however their paths
 /// are spelled. Name the inputs first.

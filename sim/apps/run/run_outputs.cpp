@@ -24,10 +24,10 @@ bool outputs_are_joined() {
            output.st_ino == errors.st_ino;
 }
 
-/// Prints the error in place of throwing it, so that one output that fails does not drop the others.
-bool succeeds(const std::function<void()>& write) {
+/// Prints the errors in place of throwing them.
+bool try_to_write(const std::vector<std::function<void()>>& writers) {
     try {
-        write();
+        write_each(writers);
         return true;
     } catch (const InputError& error) {
         std::cerr << error.what() << '\n';
@@ -169,17 +169,20 @@ int RunOutputs::finish() {
     bool has_passed = print_variables();
     has_passed &= print_verdict().has_passed();
     nlohmann::ordered_json report = make_report(run_, printed_);
-    bool has_written_all = succeeds([&] { write_recording(); });
+    std::vector<std::function<void()>> writers{[&] { write_recording(); }};
     for (RunFeature* feature : attached_) {
-        has_written_all &= succeeds([&] { has_passed &= feature->finish(board, report); });
+        writers.emplace_back([&, feature] { has_passed &= feature->finish(board, report); });
     }
     if (!options_.screenshot.empty()) {
-        has_written_all &= succeeds([&] { write_png(options_.screenshot, board.first_display()->picture()); });
+        writers.emplace_back([&] { write_png(options_.screenshot, board.first_display()->picture()); });
     }
     if (!options_.report.empty()) {
-        std::fflush(stdout);
-        has_written_all &= succeeds([&] { write_file(options_.report, format_report(report)); });
+        writers.emplace_back([&] {
+            std::fflush(stdout);
+            write_file(options_.report, format_report(report));
+        });
     }
+    const bool has_written_all = try_to_write(writers);
     detach_features();
     return !has_written_all ? kExitBadInput : has_passed ? kExitFine : kExitFailed;
 }
@@ -196,7 +199,7 @@ bool RunOutputs::abandon() {
     if (!std::exchange(has_finished_, true)) {
         print_verdict();
         if (has_play) {
-            succeeds([&] { write_recording(); });
+            try_to_write({[&] { write_recording(); }});
         }
         detach_features();
     }
