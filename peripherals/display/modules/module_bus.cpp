@@ -4,7 +4,7 @@
 #include "peripherals/bus/i2c_target.hpp"
 #include "peripherals/bus/parallel_target.hpp"
 #include "peripherals/bus/spi_target.hpp"
-#include "peripherals/display/half_bytes.hpp"
+#include "peripherals/display/modules/half_bytes.hpp"
 
 namespace boardless {
 namespace {

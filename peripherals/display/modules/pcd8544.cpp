@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 #include "peripherals/bus/spi_target.hpp"
-#include "peripherals/display/address_counter.hpp"
+#include "peripherals/display/modules/address_counter.hpp"
 #include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <optional>
 #include "peripherals/bus/spi_target.hpp"
-#include "peripherals/display/address_counter.hpp"
+#include "peripherals/display/modules/address_counter.hpp"
 #include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
-#include "peripherals/display/pixel_formats.hpp"
+#include "peripherals/display/modules/pixel_formats.hpp"
 
 namespace boardless {
 namespace {

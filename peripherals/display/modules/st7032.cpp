@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 #include "peripherals/bus/i2c_target.hpp"
-#include "peripherals/display/hd44780_controller.hpp"
 #include "peripherals/display/modules/display_module.hpp"
+#include "peripherals/display/modules/hd44780_controller.hpp"
 #include "peripherals/display/modules/module_types.hpp"
 
 namespace boardless {

@@ -1,11 +1,11 @@
 // A new kind of part is one line here.
 
-#include "peripherals/display/hd44780.hpp"
 #include "peripherals/display/ks0108.hpp"
 #include "peripherals/display/led.hpp"
 #include "peripherals/display/max7219.hpp"
+#include "peripherals/display/modules/hd44780.hpp"
 #include "peripherals/display/modules/module_types.hpp"
-#include "peripherals/display/tft.hpp"
+#include "peripherals/display/modules/tft.hpp"
 #include "peripherals/expander/pcf8574.hpp"
 #include "peripherals/input/analog_joystick.hpp"
 #include "peripherals/input/joystick.hpp"

@@ -1,4 +1,4 @@
-#include "peripherals/display/tft.hpp"
+#include "peripherals/display/modules/tft.hpp"
 
 #include <gmock/gmock.h>
 

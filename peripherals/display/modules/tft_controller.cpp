@@ -2,7 +2,7 @@
 // modelled. Not modelled: gamma, power and frame-rate settings, partial and idle mode, the tearing output, 12-bit
 // pixels, and reads other than those below. Such commands are accepted and leave the picture alone.
 
-#include "peripherals/display/tft_controller.hpp"
+#include "peripherals/display/modules/tft_controller.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 #include "peripherals/core/display.hpp"
-#include "peripherals/display/pixel_formats.hpp"
+#include "peripherals/display/modules/pixel_formats.hpp"
 
 namespace boardless {
 namespace {

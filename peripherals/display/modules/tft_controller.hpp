@@ -9,7 +9,7 @@
 #include "peripherals/core/display.hpp"
 #include "peripherals/core/noise.hpp"
 #include "peripherals/core/picture.hpp"
-#include "peripherals/display/address_counter.hpp"
+#include "peripherals/display/modules/address_counter.hpp"
 
 namespace boardless {
 

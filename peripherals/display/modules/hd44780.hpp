@@ -1,8 +1,8 @@
 #pragma once
 
 #include "peripherals/bus/parallel_target.hpp"
-#include "peripherals/display/half_bytes.hpp"
-#include "peripherals/display/hd44780_controller.hpp"
+#include "peripherals/display/modules/half_bytes.hpp"
+#include "peripherals/display/modules/hd44780_controller.hpp"
 
 namespace boardless {
 

@@ -1,4 +1,4 @@
-#include "peripherals/display/hd44780_controller.hpp"
+#include "peripherals/display/modules/hd44780_controller.hpp"
 
 #include <fmt/core.h>
 

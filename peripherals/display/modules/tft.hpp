@@ -1,7 +1,7 @@
 #pragma once
 
 #include "peripherals/bus/spi_target.hpp"
-#include "peripherals/display/tft_controller.hpp"
+#include "peripherals/display/modules/tft_controller.hpp"
 
 namespace boardless {
 

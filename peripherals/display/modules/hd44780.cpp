@@ -1,4 +1,4 @@
-#include "peripherals/display/hd44780.hpp"
+#include "peripherals/display/modules/hd44780.hpp"
 
 #include <fmt/core.h>
 
