@@ -1,59 +1,27 @@
 #include "peripherals/display/modules/display_module.hpp"
 
 #include <fmt/core.h>
+
 #include "peripherals/display/modules/module_bus.hpp"
 
 namespace boardless {
 
-class DisplayModule::ResetLine final : private PinListener {
-public:
-    explicit ResetLine(DisplayModule& module)
-        : module_(module),
-          pin_(module.reset.pin()),
-          rule_(reset_rule(module.spec_)),
-          checks(module, module.setup_, {&rule_, 1}) {
-        pin_.net->listen(*this, pin_.mask());
-        pins_changed(*pin_.net, pin_.mask(), 0);
-        module.bench().wiring.watch_supply([this](Time time) { pins_changed(*pin_.net, pin_.mask(), time); });
-    }
-
-    bool floats() const { return pin_.floats(); }
-
-private:
-    void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override {
-        const bool is_low = !pin_.level() && !pin_.floats();
-        if (!module_.bench().wiring.is_powered()) {
-            was_high_ = false;
-            fell_ = kLongAgo;
-            return;
-        }
-        // An output starts low if its direction is set before its level; that is not meant as a pulse.
-        if (is_low && !module_.in_reset_) {
-            fell_ = was_high_ ? time : kLongAgo;
-        } else if (!is_low && module_.in_reset_) {
-            checks.check(0, time - fell_, time);
-        }
-        was_high_ = pin_.level() && !pin_.floats();
-        module_.set_reset(is_low, time);
-    }
-
-    DisplayModule& module_;
-    Pin pin_;
-    TimingRule rule_;
-    bool was_high_ = false;
-    Time fell_ = kLongAgo;
-
-public:
-    TimingChecks checks;
-};
+std::vector<TimingRule> reset_rules(const ModuleSpec& spec) {
+    constexpr DiagnosticCode kBusy = DiagnosticCode::LcdBusy;
+    std::vector<TimingRule> rules{
+        {"tRW", spec.reset_pulse, "reset was low for", "hold it low for longer"},
+        {"reset_wait", spec.reset_wait, "a command followed a reset after", "wait before the first command", kBusy},
+        {"wake_wait", spec.wake_wait, "a command followed sleep out after", "wait after command 0x11", kBusy},
+        {"reset_to_wake", spec.reset_to_wake, "sleep out followed the reset pulse after", "wait before command 0x11",
+         kBusy},
+    };
+    std::ranges::replace(rules, Time{0}, TimingRule(), &TimingRule::limit);
+    return rules;
+}
 
 DisplayModule::DisplayModule(const sc_core::sc_module_name& name, const Bench& bench, PartSetup setup,
                              const ModuleSpec* spec)
-    : Part(name, bench, setup), spec_(*spec), setup_(std::move(setup)), noise_(bench.seed, id()) {
-    if (spec_.busy != 0) {
-        usual_work_ = setup_.duration("busy");
-        slow_work_ = setup_.duration("busy_clear");
-    }
+    : Part(name, bench, setup), spec_(*spec), setup_(std::move(setup)) {
     lose_power(0);
 }
 
@@ -62,86 +30,174 @@ DisplayModule::~DisplayModule() = default;
 void DisplayModule::end_of_elaboration() {
     bus_ = make_module_bus(*this);
     if (reset.is_wired()) {
-        reset_line_ = std::make_unique<ResetLine>(*this);
+        reset_level_ = ResetLevel::Floating;
+        reset.pin().net->listen(*this, reset.pin().mask());
+        bench().wiring.watch_supply([this](Time time) { follow_reset_pin(time); });
+        follow_reset_pin(0);
     }
 }
 
 void DisplayModule::lose_power(Time time) {
-    controller_ = spec_.make_controller(setup_, noise_);
-    has_had_byte_ = false;
+    controller_ = spec_.make_controller(setup_, Noise(bench().seed, id()));
     last_effect_ = {};
-    last_write_ = busy_since_ = time;
-    busy_until_ = time + (spec_.busy == 0 || bench().listen_only ? 0 : setup_.duration("busy_at_start"));
+    has_had_byte_ = has_had_command_ = false;
+    last_write_ = commands_wait_until_ = time;
+    pulse_ended_ = last_reset_ = woke_ = kLongAgo;
+    begin_work("starting up", spec_.busy == 0 || bench().listen_only ? 0 : setup_.duration("busy_at_start"), time);
     if (bus_) {
         bus_->restart();
     }
 }
 
-void DisplayModule::set_reset(bool held, Time time) {
-    if (held && !in_reset_) {
-        controller_->reset();
-        bus_->restart();
-        last_write_ = time;
+void DisplayModule::follow_reset_pin(Time time) {
+    using enum ResetLevel;
+    if (!bench().wiring.is_powered()) {
+        reset_level_ = Floating;
+        return;
     }
-    in_reset_ = held;
+    const Pin pin = reset.pin();
+    const ResetLevel former = std::exchange(reset_level_, pin.floats() ? Floating : pin.level() ? High : Low);
+    if ((former == Low) == is_in_reset()) {
+        return;
+    }
+    if (is_in_reset()) {
+        // An output starts low if its direction is set before its level; that is not meant as a pulse.
+        is_pulse_meant_ = former == High;
+        reset_fell_ = last_write_ = time;
+        if (spec_.reset_filter == 0) {
+            reset_controller();
+        }
+        return;
+    }
+    if (is_pulse_meant_ && reset_level_ == High) {
+        checks_.check(kResetPulse, time - reset_fell_, time);
+    }
+    if (spec_.reset_filter != 0) {
+        last_write_ = time;
+        if (time - reset_fell_ >= std::min(spec_.reset_filter, checks_.required(kResetPulse))) {
+            reset_controller();
+            last_reset_ = pulse_ended_ = time;
+            woke_ = kLongAgo;
+        }
+    }
+}
+
+void DisplayModule::reset_controller() {
+    controller_->reset();
+    bus_->restart();
+}
+
+// A controller that filters its reset keeps its state until the pulse has ended, but does not drive the glass.
+Picture DisplayModule::blanked_in_reset(Picture picture) const {
+    if (is_in_reset() && spec_.reset_filter != 0) {
+        std::ranges::fill(picture.pixels, Picture::kDotOff);
+    }
+    return picture;
 }
 
 std::vector<TimingMargin> DisplayModule::timing_margins() const {
     std::vector<TimingMargin> margins = bus_->checks.margins();
-    if (reset_line_) {
-        margins.push_back(reset_line_->checks.margins().front());
-    }
+    std::ranges::copy(checks_.margins(), std::back_inserter(margins));
     return margins;
 }
 
 void DisplayModule::write(bool is_data, std::uint8_t byte, Time time) {
-    if (in_reset_) [[unlikely]] {
-        bench().findings.report({.code = DiagnosticCode::LcdBusy, .subject = id(), .time = time, .describe = [this] {
-                                     return fmt::format(
-                                         "{}: a byte was ignored because reset ({}) is low; raise it first", id(),
-                                         reset.pin().name());
-                                 }});
-        return;
-    }
-    if (reset_line_ && reset_line_->floats()) [[unlikely]] {
-        report_floating_pin(bench().findings, id(), "reset", reset.pin(), time);
-    }
-    if (time < busy_until_) [[unlikely]] {
-        report_busy(time);
+    if (!is_data) {
+        has_had_command_ = true;
+        checks_.check(kResetWait, time - last_reset_, time);
+        checks_.check(kWakeWait, time - woke_, time);
     }
     last_effect_ = controller_->write(is_data, byte);
-    if (last_effect_.fate != ModuleController::Effect::Fate::Taken) [[unlikely]] {
-        report_ignored(byte, time);
-    }
     has_had_byte_ = true;
-    last_write_ = busy_since_ = time;
-    busy_until_ = time + (last_effect_.is_slow ? slow_work_ : usual_work_);
-    announce({time, 1, is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command, byte, busy_until_});
+    last_write_ = time;
+    if (usual_work_ != 0) {
+        begin_work("at work on the last byte", usual_work_, time);
+    }
+    if (last_effect_.kind != ByteEffect::Kind::Usual) [[unlikely]] {
+        follow_unusual_byte(time);
+    }
+    if (is_bus_watched()) {
+        announce({time, 1, is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command, byte,
+                  std::max(busy_until_, commands_wait_until_)});
+    }
+}
+
+void DisplayModule::follow_unusual_byte(Time time) {
+    switch (last_effect_.kind) {
+        case ByteEffect::Kind::Clear:
+            return begin_work("clearing", setup_.duration("busy_clear"), time);
+        case ByteEffect::Kind::Home:
+            return begin_work("returning home", setup_.duration("busy_clear"), time);
+        case ByteEffect::Kind::Reset:
+            last_reset_ = time;
+            commands_wait_until_ = time + checks_.required(kResetWait);
+            return;
+        case ByteEffect::Kind::Wake:
+            checks_.check(kResetToWake, time - pulse_ended_, time);
+            woke_ = time;
+            commands_wait_until_ = time + checks_.required(kWakeWait);
+            return;
+        case ByteEffect::Kind::Unknown:
+            return report_unknown_command(time);
+        case ByteEffect::Kind::Unmodelled:
+            return report_unmodelled_command(time);
+        case ByteEffect::Kind::Usual:
+            return;
+    }
+}
+
+bool DisplayModule::only_stores_data() const {
+    return reset_level_ == ResetLevel::High && spec_.busy == 0 && !is_bus_watched() && controller_->is_filling_ram();
 }
 
 void DisplayModule::finish_read(bool is_data, std::uint8_t byte, Time time) {
-    if (is_data) {
-        controller_->finish_data_read();
+    if (is_data && controller_->finish_data_read()) {
+        begin_work("fetching the next byte", usual_work_, time);
     }
     announce({time, 1, is_data ? BusTransfer::Kind::DataRead : BusTransfer::Kind::StatusRead, byte, busy_until_});
+}
+
+void DisplayModule::begin_work(const char* work, Time duration, Time time) {
+    work_ = work;
+    busy_since_ = time;
+    busy_until_ = time + duration;
+}
+
+bool DisplayModule::judge_untimely_write(Time time) const {
+    if (is_in_reset()) {
+        const auto describe = [this] {
+            return fmt::format("{}: a byte was ignored because reset ({}) is low; raise it first", id(),
+                               reset.pin().name());
+        };
+        bench().findings.report({.code = DiagnosticCode::LcdBusy, .subject = id(), .time = time, .describe = describe});
+        return false;
+    }
+    if (reset_level_ == ResetLevel::Floating) {
+        report_floating_pin(bench().findings, id(), "reset", reset.pin(), time);
+    }
+    if (time >= busy_until_) {
+        return true;
+    }
+    report_busy(time);
+    return !setup_.flag("drop_when_busy");
 }
 
 void DisplayModule::report_busy(Time time) const {
     const Time measured = time - busy_since_;
     const Time required = busy_until_ - busy_since_;
-    const bool may_pass = !has_had_byte_ || (!last_effect_.is_slow && measured >= spec_.busy_in_practice);
-    const char* work = !has_had_byte_ ? "starting up" : last_effect_.is_slow ? "clearing" : "at work on the last byte";
+    const bool may_pass = spec_.busy_in_practice != 0 &&
+                          (!has_had_byte_ || (required == usual_work_ && measured >= spec_.busy_in_practice));
     const auto describe = [&] {
         const auto microseconds = [](Time duration) { return static_cast<double>(duration) / kMicrosecond; };
         return fmt::format(
-            "{}: a write came while the controller was busy: it had been {} for {:.5g} us, and its data sheet asks for "
-            "{:.5g} us; {}",
-            id(), work, microseconds(measured), microseconds(required),
-            may_pass ? "most modules keep up, but wait longer if the picture breaks"
-                     : "wait longer, or slow the bus down");
+            "{}: a write came while the controller was busy: it had been {} for {:.5g} us, and {} {:.5g} us; {}", id(),
+            work_, microseconds(measured), may_pass ? "its data sheet asks for" : "needs", microseconds(required),
+            may_pass       ? "most modules keep up, but wait longer if the picture breaks"
+            : e.is_wired() ? "wait longer, or poll the busy flag (status bit 7)"
+                           : "wait longer, or slow the bus down");
     };
     bench().findings.report({.code = DiagnosticCode::LcdBusy,
-                             .subject = id() + "." + work + (may_pass ? "?" : ""),
+                             .subject = id() + "." + work_,
                              .time = time,
                              .describe = std::cref(describe),
                              .severity = may_pass ? Severity::Note : Severity::Warning,
@@ -149,34 +205,47 @@ void DisplayModule::report_busy(Time time) const {
                              .required = required});
 }
 
-// Drivers that serve several controllers send commands which some of them lack.
-void DisplayModule::report_ignored(std::uint8_t command, Time time) const {
-    const bool is_unknown = last_effect_.fate == ModuleController::Effect::Fate::Unknown;
-    const auto describe = [&] {
-        return is_unknown
-                   ? fmt::format(
-                         "{}: the {} has no command 0x{:02X}, and ignores it; is the driver meant for another "
-                         "controller?",
-                         id(), type(), command)
-                   : fmt::format("{}: command 0x{:02X} ({}) is not modelled, so the picture differs from the module's",
-                                 id(), command, last_effect_.meaning);
+// Only a note, because drivers that serve several controllers send commands which some of them lack.
+void DisplayModule::report_unknown_command(Time time) const {
+    const auto describe = [this] {
+        return fmt::format(
+            "{}: the {} has no command 0x{:02X}, and ignores it; is the driver meant for another controller?", id(),
+            type(), controller_->last_command().byte());
     };
-    bench().findings.report({.code = is_unknown ? DiagnosticCode::LostData : DiagnosticCode::UnmodelledRegister,
-                             .subject = id(),
-                             .time = time,
-                             .describe = std::cref(describe),
-                             .severity = Severity::Note});
+    bench().findings.report({DiagnosticCode::LostData, id(), time, describe, Severity::Note});
+}
+
+void DisplayModule::report_unmodelled_command(Time time) const {
+    const CommandReader& command = controller_->last_command();
+    const CommandSpec::Unmodelled& unmodelled = command.spec()->unmodelled;
+    const auto describe = [&] {
+        return fmt::format(
+            "{}: command 0x{:02X} asks for {}, which is not modelled; check this part of the firmware on a real module",
+            id(), command.byte(), unmodelled.feature);
+    };
+    bench().findings.report({DiagnosticCode::UnmodelledRegister, fmt::format("{}.{}", id(), unmodelled.feature), time,
+                             std::cref(describe), unmodelled.severity});
 }
 
 std::string DisplayModule::explain(const BusTransfer& transfer) const {
-    return transfer.is_write() ? std::string(last_effect_.meaning) : "";
+    return transfer.is_write() && last_effect_.is_parameter ? "parameter" : controller_->explain(transfer);
 }
 
 std::string DisplayModule::why_blank() const {
-    if (in_reset_) {
+    if (is_in_reset()) {
         return fmt::format("its reset line ({}) is low; raise it", reset.pin().name());
     }
-    return has_had_byte_ ? controller_->why_blank() : bus_->why_no_write();
+    if (!has_had_byte_) {
+        return bus_->why_no_write();
+    }
+    if (!has_had_command_ && dc.is_wired()) {
+        return "it has had data but no command; lower dc for each command";
+    }
+    const std::string reason = controller_->why_blank();
+    const bool lacks_lines = e.is_wired() && !data[0].is_wired() && controller_->has_eight_bit_bus();
+    return !reason.empty() && lacks_lines
+               ? "it has four data lines but is in 8-bit mode; start with the single halves 3, 3, 3 and 2"
+               : reason;
 }
 
 }  // namespace boardless

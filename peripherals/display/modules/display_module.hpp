@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include "peripherals/bus/timing_checks.hpp"
+#include "peripherals/bus/spi_target.hpp"
 #include "peripherals/core/display.hpp"
 #include "peripherals/core/noise.hpp"
 #include "peripherals/core/part.hpp"
@@ -21,18 +21,30 @@ struct ModuleSpec {
     Display::Technology technology = Display::Technology::MonochromeLcd;
     std::function<std::unique_ptr<ModuleController>(const PartSetup&, Noise)> make_controller;
     std::vector<SettingSpec> settings;
+    /// As in PartType.
+    std::function<std::optional<std::string>(const PartSetup&)> find_fault;
+
     std::vector<TimingRule> i2c;
-    std::vector<TimingRule> spi;
+    std::vector<TimingRule> spi;  ///< From four_wire_rules(), or from SpiTarget::rules() for serial frames.
     std::vector<TimingRule> parallel;
-    Time reset_pulse = 0;
-    /// The ST7920's way: RS travels inside the serial frames, cs is active high, and the parallel bus has no cs.
-    bool has_serial_frames = false;
+    Time read_hold = 0;  ///< tDHR of the parallel bus.
+    /// The HD44780's way: the parallel bus has rs and no cs, and may have four lines. The serial bus, as on the
+    /// ST7920, carries RS inside its frames, and its cs is active high.
+    bool has_rs = false;
+    std::string_view remark_on_limits;  ///< Ends every warning about its timing.
+
+    Time reset_pulse = 0;   ///< 0 for a module with no reset pin.
+    Time reset_filter = 0;  ///< A shorter pulse is ignored. With a filter, a reset acts as the pulse ends.
+    /// How long commands must wait after any reset and after waking, and how long waking must wait after a pulse.
+    Time reset_wait = 0;
+    Time wake_wait = 0;
+    Time reset_to_wake = 0;
 
     /// How long it works after a byte, after a slow command, and after power-on.
     Time busy = 0;
     Time busy_clear = 0;
     Time busy_at_start = 0;
-    /// Real modules keep up with bytes this far apart, so a wait between this and `busy` is only a note.
+    /// If not 0, real modules start sooner and keep up with bytes this far apart, so those waits are only notes.
     Time busy_in_practice = 0;
 };
 
@@ -42,6 +54,13 @@ std::unique_ptr<ModuleController> controller_of(const PartSetup& setup, Noise no
     return std::make_unique<Controller>(setup, noise);
 }
 
+/// The rules of the shell itself, for resets and waking.
+std::vector<TimingRule> reset_rules(const ModuleSpec& spec);
+/// The rules of a four-wire serial bus: SpiTarget's, then the clock's cycle, high and low time in a read, and the setup
+/// and hold time of dc. Limits that are left out are not checked.
+std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits,
+                                        const std::array<std::pair<std::string_view, Time>, 5>& more = {});
+
 /// `spec` must outlive the type and its parts.
 PartType module_type(const ModuleSpec& spec);
 
@@ -49,16 +68,17 @@ PartType module_type(const ModuleSpec& spec);
 ///
 ///     sda, scl          <->  I2C. A control byte says whether commands or data follow
 ///     mosi, sck, cs, dc  ->  SPI, sampled as sck rises. dc is low for a command
+///     [miso]            <-   the answer to a command that reads
 ///     data[8], rw, e    <->  a 6800-style bus, with cs and dc, or with rs
 ///     [reset]            ->  active low
-class DisplayModule final : public Part, public Display {
+class DisplayModule final : public Part, public Display, private PinListener {
 public:
     PinPort sda{"sda"};
     PinPort scl{"scl"};
     PinPort cs{"cs"};
     PinPort dc{"dc"};
     PinPort mosi{"mosi"};
-    PinPort miso{"miso"};  ///< No controller here drives it.
+    PinPort miso{"miso"};
     PinPort sck{"sck"};
     PinPorts data{"data", 8};
     PinPort rs{"rs"};
@@ -73,7 +93,8 @@ public:
     std::vector<TimingMargin> timing_margins() const override;
 
     Technology technology() const override { return spec_.technology; }
-    Picture picture() const override { return controller_->picture(); }
+    Picture picture() const override { return blanked_in_reset(controller_->picture()); }
+    Picture picture_at(Time now) const override { return blanked_in_reset(controller_->picture_at(now)); }
     Cell cell_at(int x, int y) const override { return controller_->cell_at(x, y); }
     Cells cells_written(const BusTransfer& transfer) const override {
         return {transfer.is_write() ? last_effect_.cell : kNoCell, kNoCell, kNoCell};
@@ -87,36 +108,60 @@ public:
     // For its bus.
     const ModuleSpec& spec() const { return spec_; }
     const PartSetup& setup() const { return setup_; }
-    const ModuleController& controller() const { return *controller_; }
-    bool is_in_reset() const { return in_reset_; }
+    ModuleController& controller() { return *controller_; }
+    bool is_in_reset() const { return reset_level_ == ResetLevel::Low; }
     Time busy_until() const { return busy_until_; }
+    /// Reports a write that comes while it is busy or in reset. False if that write is lost.
+    bool accepts_write(Time time) const {
+        return (time >= busy_until_ && reset_level_ == ResetLevel::High) || judge_untimely_write(time);
+    }
+    /// Takes a byte that accepts_write() has let through.
     void write(bool is_data, std::uint8_t byte, Time time);
+    /// Whether more data bytes would only be stored, with nothing to report or to announce.
+    bool only_stores_data() const;
     void finish_read(bool is_data, std::uint8_t byte, Time time);
 
 private:
-    class ResetLine;
+    enum Rule { kResetPulse, kResetWait, kWakeWait, kResetToWake };
+    enum class ResetLevel { High, Low, Floating };
 
     void end_of_elaboration() override;
     void lose_power(Time time) override;
-    void set_reset(bool held, Time time);
+    void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override { follow_reset_pin(time); }
+    void follow_reset_pin(Time time);
+    void reset_controller();
+    Picture blanked_in_reset(Picture picture) const;
+
+    void begin_work(const char* work, Time duration, Time time);
+    BOARDLESS_RARE void follow_unusual_byte(Time time);
+    BOARDLESS_RARE bool judge_untimely_write(Time time) const;
     void report_busy(Time time) const;
-    void report_ignored(std::uint8_t command, Time time) const;
+    void report_unknown_command(Time time) const;
+    void report_unmodelled_command(Time time) const;
 
     const ModuleSpec& spec_;
     PartSetup setup_;
-    Noise noise_;
+    std::vector<TimingRule> rules_ = reset_rules(spec_);
+    TimingChecks checks_{*this, setup_, rules_, spec_.remark_on_limits};
     std::unique_ptr<ModuleController> controller_;
     std::unique_ptr<ModuleBus> bus_;
-    std::unique_ptr<ResetLine> reset_line_;
-    Time usual_work_ = 0;
-    Time slow_work_ = 0;
+    Time usual_work_ = spec_.busy != 0 ? setup_.duration("busy") : 0;
 
-    ModuleController::Effect last_effect_;
+    ByteEffect last_effect_;
     bool has_had_byte_ = false;
-    bool in_reset_ = false;
+    bool has_had_command_ = false;
     Time last_write_ = 0;
+    const char* work_ = "";  // What keeps it busy, for messages.
     Time busy_since_ = 0;
     Time busy_until_ = 0;
+    Time commands_wait_until_ = 0;
+
+    ResetLevel reset_level_ = ResetLevel::High;
+    bool is_pulse_meant_ = false;
+    Time reset_fell_ = 0;
+    Time pulse_ended_ = kLongAgo;
+    Time last_reset_ = kLongAgo;  // By the pin or by a command.
+    Time woke_ = kLongAgo;
 };
 
 }  // namespace boardless

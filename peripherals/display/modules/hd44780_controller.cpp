@@ -19,51 +19,7 @@ bool has_bit(std::uint8_t byte, unsigned bit) {
     return (byte >> bit & 1U) != 0;
 }
 
-}  // namespace
-
-Hd44780Controller::Hd44780Controller(const CharacterGlass& glass, Noise noise) : glass_(glass) {
-    cells_.fill(' ');
-    std::ranges::generate(custom_rows_, [&] { return static_cast<std::uint8_t>(noise.next()); });
-}
-
-void Hd44780Controller::command(std::uint8_t byte) {
-    last_cell_ = byte == 0x01 ? kEveryCell : kNoCell;
-    switch (instruction_of(byte)) {
-        case kNothing:
-            break;
-        case kClear:
-            cells_.fill(' ');
-            direction_ = 1;
-            [[fallthrough]];
-        case kHome:
-            shift_ = 0;
-            set_address(0, false);
-            break;
-        case kEntryMode:
-            direction_ = has_bit(byte, 1) ? 1 : -1;
-            shifts_on_write_ = has_bit(byte, 0);
-            break;
-        case kSwitch:
-            on_ = has_bit(byte, 2);
-            has_cursor_ = has_bit(byte, 1);
-            blinks_ = has_bit(byte, 0);
-            break;
-        case kShift:
-            has_bit(byte, 3) ? shift_display(has_bit(byte, 2) ? 1 : -1) : step(has_bit(byte, 2) ? 1 : -1);
-            break;
-        case kFunction:
-            eight_bits_ = has_bit(byte, 4);
-            two_lines_ = has_bit(byte, 3);
-            break;
-        case kCustomAddress:
-            set_address(byte & 0x3FU, true);
-            break;
-        case kAddress:
-            set_address(byte & 0x7FU, false);
-    }
-}
-
-std::string Hd44780Controller::explain(std::uint8_t command) {
+std::string explain_instruction(std::uint8_t command) {
     const auto either = [&](unsigned bit, const char* set, const char* clear) {
         return has_bit(command, bit) ? set : clear;
     };
@@ -91,12 +47,79 @@ std::string Hd44780Controller::explain(std::uint8_t command) {
     return "undefined command";
 }
 
-void Hd44780Controller::write(std::uint8_t byte) {
-    last_cell_ = addresses_custom_ ? kNoCell : cell_of(address_).value_or(kNoCell);
+}  // namespace
+
+Hd44780Controller::Hd44780Controller(const CharacterGlass& glass, Noise noise, const CommandSpec::Unmodelled& tall_font)
+    : glass_(glass), noise_(noise), commands_{{{.first = 0x20, .last = 0x3F, .unmodelled = tall_font}, {0x00, 0xFF}}} {
+    cells_.fill(' ');
+    std::ranges::generate(custom_rows_, [&] { return static_cast<std::uint8_t>(noise.next()); });
+}
+
+void Hd44780Controller::reset() {
+    *this = Hd44780Controller(glass_, noise_, commands_.front().unmodelled);
+}
+
+ByteEffect Hd44780Controller::write(bool is_data, std::uint8_t byte) {
+    return is_data ? ByteEffect{store(byte)} : execute(byte);
+}
+
+ByteEffect Hd44780Controller::execute(std::uint8_t byte) {
+    const ByteEffect effect = reader_.begin(commands_, byte);
+    switch (instruction_of(byte)) {
+        case kNothing:
+            break;
+        case kClear:
+            cells_.fill(' ');
+            direction_ = 1;
+            [[fallthrough]];
+        case kHome:
+            shift_ = 0;
+            set_address(0, false);
+            return byte == 0x01 ? ByteEffect{kEveryCell, ByteEffect::Kind::Clear}
+                                : ByteEffect{kNoCell, ByteEffect::Kind::Home};
+        case kEntryMode:
+            direction_ = has_bit(byte, 1) ? 1 : -1;
+            shifts_on_write_ = has_bit(byte, 0);
+            break;
+        case kSwitch:
+            on_ = has_bit(byte, 2);
+            has_cursor_ = has_bit(byte, 1);
+            blinks_ = has_bit(byte, 0);
+            break;
+        case kShift:
+            has_bit(byte, 3) ? shift_display(has_bit(byte, 2) ? 1 : -1) : step(has_bit(byte, 2) ? 1 : -1);
+            break;
+        case kFunction:
+            eight_bits_ = has_bit(byte, 4);
+            two_lines_ = has_bit(byte, 3);
+            break;
+        case kCustomAddress:
+            set_address(byte & 0x3FU, true);
+            break;
+        case kAddress:
+            set_address(byte & 0x7FU, false);
+    }
+    return effect;
+}
+
+std::string Hd44780Controller::explain(const BusTransfer& transfer) const {
+    const auto byte = static_cast<std::uint8_t>(transfer.value);
+    switch (transfer.kind) {
+        case BusTransfer::Kind::Command:
+            return reader_.spec()->meaning.empty() ? explain_instruction(byte) : std::string(reader_.spec()->meaning);
+        case BusTransfer::Kind::StatusRead:
+            return fmt::format("{}, address 0x{:02X}", has_bit(byte, 7) ? "busy" : "ready", byte & 0x7FU);
+        default:
+            return byte >= ' ' ? "'" + rom_glyph(byte).text + "'" : "";
+    }
+}
+
+Cell Hd44780Controller::store(std::uint8_t byte) {
+    const Cell cell = addresses_custom_ ? kNoCell : cell_of(address_).value_or(kNoCell);
     if (addresses_custom_) {
         custom_rows_[address_] = byte;
-    } else if (const std::optional<int> cell = cell_of(address_)) {
-        cells_[*cell] = byte;
+    } else if (cell != kNoCell) {
+        cells_[cell] = byte;
     }
     if (!addresses_custom_ && shifts_on_write_) {
         shift_display(-direction_);
@@ -104,10 +127,12 @@ void Hd44780Controller::write(std::uint8_t byte) {
     has_had_text_ |= !addresses_custom_ && byte != ' ';
     step(direction_);
     data_register_ = byte;
+    return cell;
 }
 
-void Hd44780Controller::finish_data_read() {
+bool Hd44780Controller::finish_data_read() {
     step(direction_);
+    return true;
 }
 
 void Hd44780Controller::set_address(std::uint8_t address, bool of_custom) {
@@ -137,11 +162,11 @@ std::optional<int> Hd44780Controller::cell_of(std::uint8_t address) const {
 }
 
 // The third and fourth rows continue the first and second.
-std::optional<int> Hd44780Controller::cell_at(int column, int row) const {
+std::optional<int> Hd44780Controller::cell_shown(int column, int row) const {
     const int half = glass_.columns / 2;
     const int line = glass_.is_split ? column / half : row % 2;
     const int place = (glass_.is_split ? column % half : row / 2 * glass_.columns + column) + shift_;
-    if (!on_ || (line == 1 && !two_lines_)) {
+    if (!on_ || !has_drive() || (line == 1 && !two_lines_)) {
         return std::nullopt;
     }
     return two_lines_ ? line * kLineLength + place % kLineLength : place % kCells;
@@ -158,13 +183,18 @@ Glyph Hd44780Controller::glyph_in(int cell) const {
     return glyph;
 }
 
-Picture Hd44780Controller::picture(bool blink_shows) const {
+Picture Hd44780Controller::picture_at(Time now) const {
+    constexpr Time kBlinkInterval = 379'259 * kMicrosecond;  // 102,400 periods at 270 kHz.
+    return draw(now / kBlinkInterval % 2 == 0);
+}
+
+Picture Hd44780Controller::draw(bool blink_shows) const {
     constexpr std::uint8_t kFullRow = 0x1F;
     Picture picture(glass_.columns * (Glyph::kWidth + 1) - 1, glass_.rows * (Glyph::kHeight + 1) - 1);
     for (int place = 0; place < glass_.columns * glass_.rows; ++place) {
         const int column = place % glass_.columns;
         const int row = place / glass_.columns;
-        const std::optional<int> cell = cell_at(column, row);
+        const std::optional<int> cell = cell_shown(column, row);
         auto rows = cell ? glyph_in(*cell).rows : Glyph().rows;
         if (cell && !addresses_custom_ && cell == cell_of(address_)) {
             rows.back() |= has_cursor_ ? kFullRow : 0;
@@ -187,7 +217,7 @@ std::vector<std::string> Hd44780Controller::text() const {
     std::vector<std::string> rows(glass_.rows);
     for (int row = 0; row < glass_.rows; ++row) {
         for (int column = 0; column < glass_.columns; ++column) {
-            const std::optional<int> cell = cell_at(column, row);
+            const std::optional<int> cell = cell_shown(column, row);
             rows[row] += cell ? glyph_in(*cell).text : " ";
         }
     }
@@ -201,7 +231,7 @@ std::string Hd44780Controller::describe_state() const {
                        has_cursor_ ? "on" : "off", blinks_ ? "on" : "off");
 }
 
-std::string Hd44780Controller::why_hidden() const {
+std::string Hd44780Controller::why_blank() const {
     const auto is_blank = [](const std::string& row) { return row.find_first_not_of(' ') == std::string::npos; };
     if (!on_) {
         return has_had_text_ ? "it is switched off; send command 0x0C" : "";

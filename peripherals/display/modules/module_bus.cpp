@@ -16,6 +16,7 @@ public:
           module_(module),
           target_(module, module.sda, module.scl, module.setup(), checks, *this) {}
 
+    void restart() override { is_data_ = false; }
     std::string why_no_write() const override { return target_.why_unaddressed(); }
 
 private:
@@ -31,20 +32,29 @@ private:
     bool write(std::uint8_t byte, Time time) override {
         if (!control_) {
             control_ = byte;
+            is_data_ = (byte & kIsData) != 0;
             return true;
         }
-        module_.write((*control_ & kIsData) != 0, byte, time);
+        if (module_.accepts_write(time)) {
+            module_.write(is_data_, byte, time);
+        }
         if ((*control_ & kOneByteFollows) != 0) {
             control_.reset();
         }
         return true;
     }
 
-    std::uint8_t read(Time /*time*/) override { return module_.controller().read(false); }
+    // The last control byte chooses between the status and the RAM.
+    std::uint8_t read(Time time) override {
+        const std::uint8_t byte = module_.controller().read(is_data_);
+        module_.finish_read(is_data_, byte, time);
+        return byte;
+    }
 
     DisplayModule& module_;
     I2cTarget target_;
     std::optional<std::uint8_t> control_;
+    bool is_data_ = false;
 };
 
 class SpiModuleBus final : public ModuleBus, private SpiController {
@@ -52,26 +62,82 @@ public:
     explicit SpiModuleBus(DisplayModule& module)
         : ModuleBus(module, module.spec().spi),
           module_(module),
-          target_(module, {module.sck, module.mosi, &module.cs, nullptr, {{module.dc, false}}}, checks, *this) {}
+          target_(module, {module.sck, module.mosi, &module.cs, &module.miso, {{module.dc, false}}}, checks, *this) {}
 
-    void restart() override { target_.restart_byte(); }
+    void restart() override {
+        target_.restart_byte();
+        load_reply();
+        dc_since_ = byte_ended_ = kLongAgo;
+    }
     std::string why_no_write() const override { return target_.why_no_byte(); }
 
 private:
+    enum Rule { kReadClock = SpiTarget::kIntervals, kDcSetup = kReadClock + 3, kDcHold };
+    static constexpr int kDc = 0;  // Its place in SpiPorts::others.
+
     void take_byte(std::uint8_t byte, Time time) override {
-        if (target_.other_floats(0)) {
-            target_.report_floating_other(0, time);
+        const bool is_data = target_.other_level(kDc);
+        // A driver may leave dc low while it clocks out filler to read.
+        if (reply_ && (is_data || byte == 0x00 || byte == 0xFF)) [[unlikely]] {
+            module_.finish_read(true, *reply_, time);
+            load_reply();
+            return;
         }
-        module_.write(target_.other_level(0), byte, time);
+        checks.check(kDcSetup, time - dc_since_, time);
+        byte_ended_ = time;
+        if (target_.other_floats(kDc)) [[unlikely]] {
+            target_.report_floating_other(kDc, time);
+        }
+        if (module_.accepts_write(time)) {
+            module_.write(is_data, byte, time);
+            if (!is_data) {
+                load_reply();
+            }
+        }
     }
 
-    void other_changed(int index, bool is_edge, Time time) override {
-        if (is_edge) {
-            target_.check_between_bytes(index, time);
+    bool stores_bytes() const override {
+        return target_.other_level(kDc) && !target_.other_floats(kDc) && !reply_ &&
+               !checks.is_notable(kDcSetup, byte_ended_ - dc_since_) && module_.only_stores_data();
+    }
+    void store_bytes(std::span<const std::uint8_t> bytes) override { module_.controller().fill_ram(bytes); }
+
+    void other_changed(int /*index*/, bool is_edge, Time time) override {
+        checks.check(kDcHold, time - byte_ended_, time);
+        if (is_edge && !reply_) {
+            target_.check_between_bytes(kDc, time);
         }
+        dc_since_ = time;
+    }
+
+    // After the reply's last byte, one more fall of the clock is wanted, to let go of miso.
+    void load_reply() {
+        if (std::exchange(reply_, module_.controller().next_reply()) || reply_) {
+            reply_mask_ = 0x80;
+            target_.use_clock_rules(reply_ ? std::size_t{kReadClock} : std::size_t{SpiTarget::kCycle});
+            target_.want_bits(true);
+        }
+    }
+
+    void clock_fell(Time time) override {
+        target_.set_output(reply_ ? std::optional((*reply_ & reply_mask_) != 0) : std::nullopt, time);
+        reply_mask_ >>= 1U;
+        target_.want_bits(reply_.has_value());
+    }
+
+    void deselected(Time /*time*/) override {
+        if (reply_) {
+            module_.controller().drop_reply();
+            load_reply();
+        }
+        target_.want_bits(false);
     }
 
     DisplayModule& module_;
+    std::optional<std::uint8_t> reply_;  // The byte that is going out on miso.
+    unsigned reply_mask_ = 0;
+    Time dc_since_ = kLongAgo;
+    Time byte_ended_ = kLongAgo;
     SpiTarget target_;
 };
 
@@ -108,7 +174,9 @@ private:
             is_data_ = (recent_ & 2U) != 0;
         } else if (bits_ == 16) {
             bits_ = 0;
-            module_.write(is_data_, (recent_ >> 8U & 0xF0U) | (recent_ >> 4U & 0x0FU), time);
+            if (module_.accepts_write(time)) {
+                module_.write(is_data_, (recent_ >> 8U & 0xF0U) | (recent_ >> 4U & 0x0FU), time);
+            }
         }
     }
 
@@ -123,15 +191,13 @@ private:
 };
 
 ParallelPorts parallel_ports(const DisplayModule& module) {
-    if (module.rs.is_wired()) {
-        return {.data = module.data, .rs = module.rs, .rw = module.rw, .e = module.e, .read_hold = 20 * kNanosecond};
-    }
+    const bool has_rs = module.spec().has_rs;
     return {.data = module.data,
-            .rs = module.dc,
+            .rs = has_rs ? module.rs : module.dc,
             .rw = module.rw,
             .e = module.e,
-            .selects = {&module.cs},
-            .read_hold = 5 * kNanosecond};
+            .selects = has_rs ? std::vector<const PinPort*>() : std::vector{&module.cs},
+            .read_hold = module.setup().duration("tDHR")};
 }
 
 class ParallelModuleBus final : public ModuleBus, private ParallelController {
@@ -149,7 +215,7 @@ private:
 
     void write(const ParallelStrobe& strobe) override {
         // Drivers give their lines their first levels while they hold the module in reset.
-        if (module_.is_in_reset()) {
+        if (module_.is_in_reset() || !module_.accepts_write(strobe.time)) {
             return;
         }
         if (const std::optional<std::uint8_t> byte = halves_.assemble(strobe.byte, is_wide())) {
@@ -170,7 +236,7 @@ private:
     }
 
     std::uint8_t ignored_lines(const ParallelStrobe& strobe) const override {
-        return module_.is_in_reset() ? 0xFF : module_.rs.is_wired() ? HalfBytes::ignored_lines(strobe, is_wide()) : 0;
+        return module_.is_in_reset() ? 0xFF : module_.spec().has_rs ? HalfBytes::ignored_lines(strobe, is_wide()) : 0;
     }
 
     DisplayModule& module_;
@@ -187,14 +253,27 @@ std::unique_ptr<ModuleBus> make_module_bus(DisplayModule& module) {
     if (module.e.is_wired()) {
         return std::make_unique<ParallelModuleBus>(module);
     }
-    if (module.spec().has_serial_frames) {
+    if (module.spec().has_rs) {
         return std::make_unique<FramedModuleBus>(module);
     }
     return std::make_unique<SpiModuleBus>(module);
 }
 
-TimingRule reset_rule(const ModuleSpec& spec) {
-    return {"tRW", spec.reset_pulse, "reset was low for", "hold it low for longer"};
+std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits,
+                                        const std::array<std::pair<std::string_view, Time>, 5>& more) {
+    constexpr std::string_view kSlower = "slow the clock down for reads";
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kWords{{
+        {"in a read, a cycle of sck took", kSlower},
+        {"in a read, sck was high for", kSlower},
+        {"in a read, sck was low for", kSlower},
+        {"before a byte's last bit, dc was steady for", "set dc before sending the byte"},
+        {"after a byte's last bit, dc was held for", "wait for the byte to finish (SPIRBF) first"},
+    }};
+    std::vector<TimingRule> rules = SpiTarget::rules(limits);
+    for (std::size_t i = 0; i < more.size(); ++i) {
+        rules.push_back({more[i].first, more[i].second, kWords[i].first, kWords[i].second});
+    }
+    return rules;
 }
 
 }  // namespace boardless

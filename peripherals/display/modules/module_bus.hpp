@@ -11,7 +11,8 @@ namespace boardless {
 /// Turns the edges on a DisplayModule's pins into its bytes.
 class ModuleBus {
 public:
-    ModuleBus(const DisplayModule& module, std::span<const TimingRule> rules) : checks(module, module.setup(), rules) {}
+    ModuleBus(const DisplayModule& module, std::span<const TimingRule> rules)
+        : checks(module, module.setup(), rules, module.spec().remark_on_limits) {}
     virtual ~ModuleBus() = default;
 
     /// Forgets an unfinished byte.
@@ -24,7 +25,5 @@ public:
 
 /// For the pins that are wired.
 std::unique_ptr<ModuleBus> make_module_bus(DisplayModule& module);
-
-TimingRule reset_rule(const ModuleSpec& spec);
 
 }  // namespace boardless

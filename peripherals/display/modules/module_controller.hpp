@@ -1,41 +1,60 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
-#include "peripherals/core/display.hpp"
-#include "peripherals/core/time.hpp"
+
+#include "peripherals/display/modules/command_reader.hpp"
 
 namespace boardless {
 
 /// The commands and the RAM of a display controller, whichever bus it is on.
 class ModuleController {
 public:
-    /// What a byte has led to.
-    struct Effect {
-        enum class Fate { Taken, Unknown, NotModelled };
-        Fate fate = Fate::Taken;
-        std::string_view meaning;  ///< For the bus log.
-        bool is_slow = false;      ///< It takes `busy_clear`, not `busy`.
-        Cell cell = kNoCell;       ///< That it has written.
-    };
-
     virtual ~ModuleController() = default;
 
-    /// The reset pin. RAM is kept.
+    /// The reset pin.
     virtual void reset() = 0;
-    virtual Effect write(bool is_data, std::uint8_t byte) = 0;
+    /// Passes each command and parameter through `reader_`, so that what its table leaves out is reported.
+    virtual ByteEffect write(bool is_data, std::uint8_t byte) = 0;
+    /// Whether all data bytes up to the next command only go into the RAM. They may then come many at once.
+    virtual bool is_filling_ram() const { return !reader_.wants_parameter(); }
+    virtual void fill_ram(std::span<const std::uint8_t> bytes) {
+        for (const std::uint8_t byte : bytes) {
+            write(true, byte);
+        }
+    }
+
     /// The status without its busy flag, or the next data byte. It changes nothing.
     virtual std::uint8_t read(bool /*is_data*/) const { return 0; }
-    virtual void finish_data_read() {}
+    /// Returns whether fetching the next byte makes the controller busy.
+    virtual bool finish_data_read() { return false; }
+    /// The next byte of its answer to a command on the serial bus, if there is one.
+    virtual std::optional<std::uint8_t> next_reply() { return std::nullopt; }
+    virtual void drop_reply() {}
     virtual bool has_eight_bit_bus() const { return true; }
 
+    // As in Display.
     virtual Picture picture() const = 0;
+    virtual Picture picture_at(Time /*now*/) const { return picture(); }
     virtual Cell cell_at(int x, int y) const = 0;
     virtual std::vector<std::string> text() const { return {}; }
     virtual std::string describe_state() const = 0;
+    /// For the transfer that it has just taken.
+    virtual std::string explain(const BusTransfer& transfer) const {
+        if (transfer.kind != BusTransfer::Kind::Command) {
+            return "";
+        }
+        return std::string(reader_.spec() != nullptr ? reader_.spec()->meaning : "undefined command");
+    }
     /// Asked only once it has taken a byte.
     virtual std::string why_blank() const = 0;
+
+    const CommandReader& last_command() const { return reader_; }
+
+protected:
+    CommandReader reader_;
 };
 
 }  // namespace boardless

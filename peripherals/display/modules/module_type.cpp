@@ -1,6 +1,5 @@
 #include <algorithm>
 #include "peripherals/display/modules/display_module.hpp"
-#include "peripherals/display/modules/module_bus.hpp"
 
 namespace boardless {
 namespace {
@@ -13,10 +12,10 @@ std::vector<std::vector<std::string>> wirings_of(const ModuleSpec& spec) {
         wirings.push_back({"sda", "scl"});
     }
     if (!spec.spi.empty()) {
-        wirings.push_back(spec.has_serial_frames ? Pins{"cs", "mosi", "sck"} : Pins{"cs", "dc", "mosi", "sck"});
+        wirings.push_back(spec.has_rs ? Pins{"cs", "mosi", "sck"} : Pins{"cs", "dc", "mosi", "sck"});
     }
     if (!spec.parallel.empty()) {
-        wirings.push_back(spec.has_serial_frames ? Pins{"data", "rs", "e"} : Pins{"cs", "dc", "data", "e"});
+        wirings.push_back(spec.has_rs ? Pins{"data", "rs", "e"} : Pins{"cs", "dc", "data", "e"});
     }
     return wirings;
 }
@@ -27,7 +26,7 @@ std::vector<PinSpec> pins_of(const ModuleSpec& spec, const std::vector<std::vect
         for (const std::string& name : wiring) {
             if (std::ranges::count(pins, name, &PinSpec::name) == 0) {
                 const bool is_bus = name == "data";
-                pins.push_back({name, is_bus ? 8 : 1, wirings.size() == 1, is_bus && spec.has_serial_frames ? 4 : 0});
+                pins.push_back({name, is_bus ? 8 : 1, wirings.size() == 1, is_bus && spec.has_rs ? 4 : 0});
             }
         }
     }
@@ -37,7 +36,9 @@ std::vector<PinSpec> pins_of(const ModuleSpec& spec, const std::vector<std::vect
     if (spec.technology == Display::Technology::ColorTft) {
         pins.push_back({"miso", 1, false});
     }
-    pins.push_back({"reset", 1, false});
+    if (spec.reset_pulse != 0) {
+        pins.push_back({"reset", 1, false});
+    }
     return pins;
 }
 
@@ -46,11 +47,15 @@ std::vector<PinSpec> pins_of(const ModuleSpec& spec, const std::vector<std::vect
 PartType module_type(const ModuleSpec& spec) {
     std::vector<SettingSpec> settings = spec.settings;
     if (spec.busy != 0) {
-        settings.insert(settings.end(),
-                        {SettingSpec::duration("busy", spec.busy), SettingSpec::duration("busy_clear", spec.busy_clear),
-                         SettingSpec::duration("busy_at_start", spec.busy_at_start)});
+        settings.insert(
+            settings.end(),
+            {SettingSpec::duration("busy", spec.busy), SettingSpec::duration("busy_clear", spec.busy_clear),
+             SettingSpec::duration("busy_at_start", spec.busy_at_start), SettingSpec::flag("drop_when_busy", false)});
     }
-    for (const auto& rules : {spec.i2c, spec.spi, spec.parallel, {reset_rule(spec)}}) {
+    if (!spec.parallel.empty()) {
+        settings.push_back(SettingSpec::duration("tDHR", spec.read_hold));
+    }
+    for (const auto& rules : {spec.i2c, spec.spi, spec.parallel, reset_rules(spec)}) {
         settings = with_limits(std::move(settings), rules);
     }
     const std::vector<std::vector<std::string>> wirings = wirings_of(spec);
@@ -58,6 +63,7 @@ PartType module_type(const ModuleSpec& spec) {
             .pins = pins_of(spec, wirings),
             .settings = std::move(settings),
             .construct = constructor_of<DisplayModule>(&spec),
+            .find_fault = spec.find_fault,
             .is_display = true,
             .wirings = wirings};
 }

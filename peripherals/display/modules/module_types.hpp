@@ -6,6 +6,14 @@ namespace boardless {
 
 // Each is a DisplayModule.
 
+/// A character LCD on a parallel bus, from 8 x 1 to 20 x 4 or 40 x 2.
+PartType hd44780_type();
+/// A colour TFT of 240 x 320, on SPI. MADCTL 0x48 is upright.
+PartType ili9341_type();
+/// The same with 128 x 160 of a 132 x 162 RAM. MADCTL 0xC8 is upright.
+PartType st7735_type();
+/// The same with up to 240 x 320. MADCTL 0 with inversion on is upright in true colours.
+PartType st7789_type();
 /// OLEDs of 128 x 64 or 128 x 32, on I2C or SPI.
 PartType ssd1306_type();
 PartType sh1106_type();

@@ -1,9 +1,7 @@
 // Philips's PCD8544. Not modelled: contrast, and what it does if it is never reset.
 
 #include <fmt/core.h>
-#include "peripherals/bus/spi_target.hpp"
 #include "peripherals/display/modules/address_counter.hpp"
-#include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
 #include "peripherals/display/modules/paged_ram.hpp"
@@ -11,21 +9,15 @@
 namespace boardless {
 namespace {
 
-constexpr std::array<CommandSpec, 5> kPcd8544Commands{{
-    {0x00, 0x00, 0, "no operation"},
-    {0x08, 0x0F, 0, "display mode"},
-    {0x20, 0x27, 0, "function set"},
-    {0x40, 0x47, 0, "page"},
-    {0x80, 0xFF, 0, "column"},
-}};
+constexpr CommandSpec kPcd8544Commands[]{
+    {0x00, 0x00, 0, "no operation"}, {0x08, 0x0F, 0, "display mode"}, {0x20, 0x27, 0, "function set"},
+    {0x40, 0x47, 0, "page"},         {0x80, 0xFF, 0, "column"},
+};
 
-constexpr std::array<CommandSpec, 5> kPcd8544ExtendedCommands{{
-    {0x00, 0x00, 0, "no operation"},
-    {0x04, 0x07, 0, "temperature coefficient"},
-    {0x10, 0x17, 0, "bias"},
-    {0x20, 0x27, 0, "function set"},
-    {0x80, 0xFF, 0, "operating voltage"},
-}};
+constexpr CommandSpec kPcd8544ExtendedCommands[]{
+    {0x00, 0x00, 0, "no operation"}, {0x04, 0x07, 0, "temperature coefficient"}, {0x10, 0x17, 0, "bias"},
+    {0x20, 0x27, 0, "function set"}, {0x80, 0xFF, 0, "operating voltage"},
+};
 
 class Pcd8544Controller final : public ModuleController {
 public:
@@ -33,7 +25,7 @@ public:
 
     void reset() override { modes_ = {}; }
 
-    Effect write(bool is_data, std::uint8_t byte) override {
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data) {
             const Cell cell = ram_.write(modes_.columns.at, modes_.pages.at, byte);
             if ((modes_.is_vertical ? modes_.pages : modes_.columns).step()) {
@@ -41,9 +33,8 @@ public:
             }
             return {.cell = cell};
         }
-        CommandReader reader;
-        const Effect effect = reader.begin(modes_.is_extended ? kPcd8544ExtendedCommands : kPcd8544Commands, byte);
-        switch (reader.command()) {
+        const ByteEffect effect = reader_.begin(modes_.is_extended ? kPcd8544ExtendedCommands : kPcd8544Commands, byte);
+        switch (reader_.command()) {
             case 0x08:
                 modes_.look = static_cast<Look>(byte & 5);
                 break;
@@ -53,10 +44,10 @@ public:
                 modes_.is_extended = (byte & 1) != 0;
                 break;
             case 0x40:
-                modes_.pages.at = reader.operand();
+                modes_.pages.at = reader_.operand();
                 break;
             case 0x80:
-                (modes_.is_extended ? modes_.voltage : modes_.columns.at) = reader.operand();
+                (modes_.is_extended ? modes_.voltage : modes_.columns.at) = reader_.operand();
                 break;
             default:
                 break;
@@ -125,13 +116,13 @@ private:
 PartType pcd8544_type() {
     static const ModuleSpec kSpec{.name = "pcd8544",
                                   .make_controller = controller_of<Pcd8544Controller>,
-                                  .spi = SpiTarget::rules({{{"Tcy", 250 * kNanosecond},
-                                                            {"tWH1", 100 * kNanosecond},
-                                                            {"tWL1", 100 * kNanosecond},
-                                                            {"tsu4", 100 * kNanosecond},
-                                                            {"th4", 100 * kNanosecond},
-                                                            {"tsu2", 60 * kNanosecond},
-                                                            {"th2", 100 * kNanosecond}}}),
+                                  .spi = four_wire_rules({{{"Tcy", 250 * kNanosecond},
+                                                           {"tWH1", 100 * kNanosecond},
+                                                           {"tWL1", 100 * kNanosecond},
+                                                           {"tsu4", 100 * kNanosecond},
+                                                           {"th4", 100 * kNanosecond},
+                                                           {"tsu2", 60 * kNanosecond},
+                                                           {"th2", 100 * kNanosecond}}}),
                                   .reset_pulse = 100 * kNanosecond};
     return module_type(kSpec);
 }

@@ -1,11 +1,9 @@
 // Solomon's SSD1306, and Sino Wealth's SH1106, which has 132 columns and only page addressing.
-// Not modelled: brightness, scrolling, fading, zoom and reads of the RAM.
+// Not modelled: brightness, and what the tables declare.
 
 #include <fmt/core.h>
 #include "peripherals/bus/i2c_target.hpp"
-#include "peripherals/bus/spi_target.hpp"
 #include "peripherals/display/modules/address_counter.hpp"
-#include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
 #include "peripherals/display/modules/paged_ram.hpp"
@@ -16,28 +14,28 @@ namespace {
 constexpr int kOledWidth = 128;
 constexpr int kCommons = 64;
 
-constexpr std::array<CommandSpec, 11> kSsd1306Commands{{
+constexpr CommandSpec kSsd1306Commands[]{
     {0x20, 0x20, 1, "addressing mode"},
     {0x21, 0x21, 2, "column window"},
     {0x22, 0x22, 2, "page window"},
     {0x26, 0x27, 6, "scroll setup"},
     {0x29, 0x2A, 5, "scroll setup"},
     {0x2E, 0x2E, 0, "stop scrolling"},
-    {0x2F, 0x2F, 0, "start scrolling", false},
+    {0x2F, 0x2F, 0, "start scrolling", {"scrolling"}},
     {0x8D, 0x8D, 1, "charge pump"},
     {0xA3, 0xA3, 2, "scroll area"},
-    {0x23, 0x23, 1, "fade", false},
-    {0xD6, 0xD6, 1, "zoom", false},
-}};
+    {0x23, 0x23, 1, "fade", {"fading", has_any_of<0x20>}},
+    {0xD6, 0xD6, 1, "zoom", {"zoom", has_any_of<0x01>}},
+};
 
-constexpr std::array<CommandSpec, 4> kSh1106Commands{{
+constexpr CommandSpec kSh1106Commands[]{
     {0x30, 0x33, 0, "pump voltage"},
     {0xAD, 0xAD, 1, "DC-DC converter"},
     {0xE0, 0xE0, 0, "read-modify-write"},
     {0xEE, 0xEE, 0, "end"},
-}};
+};
 
-constexpr std::array<CommandSpec, 18> kSharedOledCommands{{
+constexpr CommandSpec kSharedOledCommands[]{
     {0x00, 0x0F, 0, "column, low half"},
     {0x10, 0x1F, 0, "column, high half"},
     {0x40, 0x7F, 0, "start line"},
@@ -56,7 +54,7 @@ constexpr std::array<CommandSpec, 18> kSharedOledCommands{{
     {0xDA, 0xDA, 1, "COM pins"},
     {0xDB, 0xDB, 1, "VCOMH level"},
     {0xE3, 0xE3, 0, "no operation"},
-}};
+};
 
 class OledController final : public ModuleController {
 public:
@@ -65,7 +63,7 @@ public:
           height_(static_cast<int>(setup.number("height"))),
           has_own_supply_(setup.flag("external_supply")),
           ram_(is_sh1106_ ? 132 : kOledWidth, kCommons / 8, noise),
-          commands_(kSharedOledCommands.begin(), kSharedOledCommands.end()) {
+          commands_(std::begin(kSharedOledCommands), std::end(kSharedOledCommands)) {
         const auto own = is_sh1106_ ? std::span<const CommandSpec>(kSh1106Commands) : kSsd1306Commands;
         commands_.insert(commands_.end(), own.begin(), own.end());
         reset();
@@ -76,18 +74,27 @@ public:
         reader_ = {};
     }
 
-    Effect write(bool is_data, std::uint8_t byte) override {
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data) {
             return {.cell = store(byte)};
         }
-        const Effect effect = reader_.take(commands_, byte);
+        const ByteEffect effect = reader_.take(commands_, byte);
         if (reader_.is_complete()) {
             execute(reader_.operand(), reader_.parameter());
         }
         return effect;
     }
 
-    std::uint8_t read(bool is_data) const override { return is_data || modes_.on ? 0 : 0x40; }
+    // Only the SH1106 gives its RAM on these buses. A data read gives what the one before it fetched.
+    std::uint8_t read(bool is_data) const override { return is_data && is_sh1106_ ? fetched_ : modes_.on ? 0 : 0x40; }
+
+    bool finish_data_read() override {
+        if (is_sh1106_) {
+            fetched_ = ram_.read(addressed_column(), modes_.pages.at);
+            modes_.columns.at = std::min(modes_.columns.at + (modes_.modifying_from ? 0 : 1), ram_.columns());
+        }
+        return false;
+    }
 
     Picture picture() const override {
         Picture picture(kOledWidth, height_);
@@ -149,6 +156,7 @@ private:
         int rows = kCommons;
         int com_pins = 0x12;
         int contrast = 0x7F;
+        std::optional<int> modifying_from;
     };
 
     int ram_column(int x) const { return (ram_.columns() + kOledWidth) / 2 - 1 - x; }
@@ -166,10 +174,13 @@ private:
     }
 
     // The remap acts on what is written from then on.
+    int addressed_column() const {
+        return modes_.remaps_columns ? ram_.columns() - 1 - modes_.columns.at : modes_.columns.at;
+    }
+
     Cell store(std::uint8_t byte) {
         AddressCounter& columns = modes_.columns;
-        const Cell cell =
-            ram_.write(modes_.remaps_columns ? ram_.columns() - 1 - columns.at : columns.at, modes_.pages.at, byte);
+        const Cell cell = ram_.write(addressed_column(), modes_.pages.at, byte);
         if (is_sh1106_) {
             columns.at = std::min(columns.at + 1, ram_.columns());
         } else if (modes_.addressing == kVertical) {
@@ -239,6 +250,12 @@ private:
             case 0xDA:
                 modes_.com_pins = parameter;
                 break;
+            case 0xE0:
+                modes_.modifying_from = modes_.columns.at;
+                break;
+            case 0xEE:
+                modes_.columns.at = std::exchange(modes_.modifying_from, std::nullopt).value_or(modes_.columns.at);
+                break;
             default:
                 break;
         }
@@ -249,8 +266,8 @@ private:
     bool has_own_supply_;
     PagedRam ram_;
     std::vector<CommandSpec> commands_;
-    CommandReader reader_;
     Modes modes_;
+    std::uint8_t fetched_ = 0;
 };
 
 ModuleSpec oled_spec(std::string name, const SpiTarget::Limits& limits, Time reset_pulse) {
@@ -263,7 +280,7 @@ ModuleSpec oled_spec(std::string name, const SpiTarget::Limits& limits, Time res
             .make_controller = controller_of<OledController>,
             .settings = std::move(settings),
             .i2c = {i2c.begin(), i2c.end()},
-            .spi = SpiTarget::rules(limits),
+            .spi = four_wire_rules(limits),
             .reset_pulse = reset_pulse};
 }
 

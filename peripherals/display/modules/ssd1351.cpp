@@ -1,10 +1,8 @@
-// Solomon's SSD1351. Not modelled: brightness, grey scale tables, scrolling, the COM split and reads.
+// Solomon's SSD1351. Not modelled: brightness, grey scale tables, and what the table declares.
 
 #include <fmt/core.h>
 #include <optional>
-#include "peripherals/bus/spi_target.hpp"
 #include "peripherals/display/modules/address_counter.hpp"
-#include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
 #include "peripherals/display/modules/pixel_formats.hpp"
@@ -14,15 +12,15 @@ namespace {
 
 constexpr int kSsd1351Side = 128;
 
-constexpr std::array<CommandSpec, 28> kSsd1351Commands{{
+constexpr CommandSpec kSsd1351Commands[]{
     {0x15, 0x15, 2, "column window"},
     {0x5C, 0x5C, 0, "write pixels"},
-    {0x5D, 0x5D, 0, "read pixels"},
+    {0x5D, 0x5D, 0, "read pixels", {"a read of the RAM"}},
     {0x75, 0x75, 2, "row window"},
     {0x96, 0x96, 5, "scroll setup"},
     {0x9E, 0x9E, 0, "stop scrolling"},
-    {0x9F, 0x9F, 0, "start scrolling", false},
-    {0xA0, 0xA0, 1, "remap"},
+    {0x9F, 0x9F, 0, "start scrolling", {"scrolling"}},
+    {0xA0, 0xA0, 1, "remap", {"rows that are not split into odd and even", has_field<0x20, 0>}},
     {0xA1, 0xA1, 1, "start line"},
     {0xA2, 0xA2, 1, "display offset"},
     {0xA4, 0xA7, 0, "display mode"},
@@ -30,6 +28,7 @@ constexpr std::array<CommandSpec, 28> kSsd1351Commands{{
     {0xAD, 0xAD, 0, "no operation"},
     {0xAE, 0xAE, 0, "sleep in"},
     {0xAF, 0xAF, 0, "sleep out"},
+    {0xB0, 0xB0, 0, "no operation"},
     {0xB1, 0xB1, 1, "phase lengths"},
     {0xB2, 0xB2, 3, "enhancement"},
     {0xB3, 0xB3, 1, "clock"},
@@ -42,8 +41,10 @@ constexpr std::array<CommandSpec, 28> kSsd1351Commands{{
     {0xC1, 0xC1, 3, "contrast"},
     {0xC7, 0xC7, 1, "master contrast"},
     {0xCA, 0xCA, 1, "multiplex ratio"},
-    {0xFD, 0xFD, 1, "command lock"},
-}};
+    {0xD1, 0xD1, 0, "no operation"},
+    {0xE3, 0xE3, 0, "no operation"},
+    {0xFD, 0xFD, 1, "command lock", {"locking out all commands", has_field<0xFF, 0x16>}},
+};
 
 class Ssd1351Controller final : public ModuleController {
 public:
@@ -62,12 +63,12 @@ public:
         reader_ = {};
     }
 
-    Effect write(bool is_data, std::uint8_t byte) override {
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data && !reader_.wants_parameter()) {
             return {.cell = reader_.command() == 0x5C ? take_pixel_byte(byte) : kNoCell};
         }
         pixel_bytes_ = 0;
-        const Effect effect = is_data ? reader_.add_parameter(byte) : reader_.begin(kSsd1351Commands, byte);
+        const ByteEffect effect = is_data ? reader_.add_parameter(byte) : reader_.begin(kSsd1351Commands, byte);
         if (reader_.is_complete()) {
             execute(reader_.parameter());
         }
@@ -211,7 +212,6 @@ private:
 
     Glass glass_;
     Picture ram_;
-    CommandReader reader_;
     Modes modes_;
     std::uint32_t recent_ = 0;
     int pixel_bytes_ = 0;
@@ -229,13 +229,13 @@ PartType ssd1351_type() {
                                                SettingSpec::integer("offset_x", 0, 0, kSsd1351Side - 1),
                                                SettingSpec::integer("offset_y", 0, 0, kSsd1351Side - 1),
                                                SettingSpec::choice("glass", {"by-size", "usual", "psp27801"})},
-                                  .spi = SpiTarget::rules({{{"tcycle", 50 * kNanosecond},
-                                                            {"tCLKH", 20 * kNanosecond},
-                                                            {"tCLKL", 20 * kNanosecond},
-                                                            {"tDSW", 15 * kNanosecond},
-                                                            {"tDHW", 15 * kNanosecond},
-                                                            {"tCSS", 20 * kNanosecond},
-                                                            {"tCSH", 10 * kNanosecond}}}),
+                                  .spi = four_wire_rules({{{"tcycle", 50 * kNanosecond},
+                                                           {"tCLKH", 20 * kNanosecond},
+                                                           {"tCLKL", 20 * kNanosecond},
+                                                           {"tDSW", 15 * kNanosecond},
+                                                           {"tDHW", 15 * kNanosecond},
+                                                           {"tCSS", 20 * kNanosecond},
+                                                           {"tCSH", 10 * kNanosecond}}}),
                                   .reset_pulse = 2 * kMicrosecond};
     return module_type(kSpec);
 }

@@ -1,5 +1,5 @@
 // Sitronix's ST7032i and ST7036i: an HD44780 with a second table of instructions for its power supply.
-// Not modelled: contrast, icons and double height. Codes outside ASCII look as on the HD44780.
+// Not modelled: contrast, and what is declared below. Codes outside ASCII look as on the HD44780.
 
 #include <fmt/core.h>
 #include "peripherals/bus/i2c_target.hpp"
@@ -10,64 +10,61 @@
 namespace boardless {
 namespace {
 
-class St7032Controller final : public ModuleController {
+/// These take the place of the HD44780's shift and custom character address.
+constexpr CommandSpec kSt7032ExtendedCommands[]{
+    {0x10, 0x1F, 0, "bias and clock"},
+    {0x40, 0x4F, 0, "icon address", {.feature = "the icons", .severity = Severity::Note}},
+    {0x50, 0x5F, 0, "power and contrast"},
+    {0x60, 0x6F, 0, "follower"},
+    {0x70, 0x7F, 0, "contrast"},
+};
+
+class St7032Controller final : public Hd44780Controller {
 public:
     St7032Controller(const PartSetup& setup, Noise noise)
-        : noise_(noise),
-          base_({static_cast<int>(setup.number("columns")), static_cast<int>(setup.number("rows"))}, noise) {}
+        : Hd44780Controller({static_cast<int>(setup.number("columns")), static_cast<int>(setup.number("rows"))}, noise,
+                            {"double height", has_field<0x0C, 0x04>}) {}
 
     void reset() override {
-        base_ = Hd44780Controller(base_.glass(), noise_);
+        Hd44780Controller::reset();
         is_extended_ = has_follower_ = addresses_icons_ = false;
     }
 
-    Effect write(bool is_data, std::uint8_t byte) override {
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data) {
-            if (!addresses_icons_) {
-                base_.write(byte);
-            }
-            return {.cell = addresses_icons_ ? kNoCell : base_.last_cell()};
+            return addresses_icons_ ? ByteEffect() : Hd44780Controller::write(true, byte);
         }
-        if (const unsigned group = byte >> 4U; is_extended_ && (group == 1 || (group >= 4 && group < 8))) {
-            constexpr std::array kMeanings{"",         "bias and clock", "", "", "icon address", "power and contrast",
-                                           "follower", "contrast"};
-            addresses_icons_ |= group == 4;
-            has_follower_ = group == 6 ? (byte & 8U) != 0 : has_follower_;
-            return {.meaning = kMeanings.at(group)};
+        if (const ByteEffect effect = reader_.begin(kSt7032ExtendedCommands, byte);
+            is_extended_ && reader_.is_complete()) {
+            addresses_icons_ |= reader_.command() == 0x40;
+            has_follower_ = reader_.command() == 0x60 ? (byte & 8U) != 0 : has_follower_;
+            return effect;
         }
         const bool is_function_set = byte >> 5U == 1;
         is_extended_ = is_function_set ? (byte & 3U) != 0 : is_extended_;
         addresses_icons_ = addresses_icons_ && byte >= 4 && byte < 0x40;
-        base_.command(byte);
-        if (is_function_set && (byte & 0x0CU) == 0x04) {
-            return {Effect::Fate::NotModelled, "double height"};
-        }
-        meaning_ = Hd44780Controller::explain(byte);
-        return {.meaning = meaning_, .is_slow = Hd44780Controller::is_slow(byte), .cell = base_.last_cell()};
+        return Hd44780Controller::write(false, byte);
     }
 
-    Picture picture() const override { return shown().picture(false); }
-    Cell cell_at(int x, int y) const override { return base_.cell_at_dot(x, y); }
-    std::vector<std::string> text() const override { return shown().text(); }
+    // Its I2C bus only takes bytes.
+    std::uint8_t read(bool /*is_data*/) const override { return 0; }
+    bool finish_data_read() override { return false; }
 
     std::string describe_state() const override {
-        return base_.describe_state() +
+        return Hd44780Controller::describe_state() +
                fmt::format("instruction table: {}\nfollower: {}\n", is_extended_ ? 1 : 0, has_follower_ ? "on" : "off");
     }
 
     std::string why_blank() const override {
-        return has_follower_ ? base_.why_hidden() : "its voltage follower is off; send 0x39, then 0x6C";
+        return has_follower_ ? Hd44780Controller::why_blank() : "its voltage follower is off; send 0x39, then 0x6C";
     }
 
 private:
-    Hd44780Controller shown() const { return has_follower_ ? base_ : Hd44780Controller(base_.glass(), noise_); }
+    bool has_drive() const override { return has_follower_; }
 
-    Noise noise_;
-    Hd44780Controller base_;
     bool is_extended_ = false;
     bool has_follower_ = false;
     bool addresses_icons_ = false;
-    std::string meaning_;
 };
 
 ModuleSpec st7032_spec() {

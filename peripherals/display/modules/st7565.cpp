@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 #include "peripherals/bus/parallel_target.hpp"
-#include "peripherals/bus/spi_target.hpp"
-#include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
 #include "peripherals/display/modules/paged_ram.hpp"
@@ -11,7 +9,7 @@
 namespace boardless {
 namespace {
 
-constexpr std::array<CommandSpec, 22> kSt7565Commands{{
+constexpr CommandSpec kSt7565Commands[]{
     {0x00, 0x0F, 0, "column, low half"},
     {0x10, 0x1F, 0, "column, high half"},
     {0x20, 0x27, 0, "resistor ratio"},
@@ -34,7 +32,7 @@ constexpr std::array<CommandSpec, 22> kSt7565Commands{{
     {0xEE, 0xEE, 0, "end"},
     {0xF8, 0xF8, 1, "booster ratio"},
     {0xFA, 0xFA, 1, "advanced control"},
-}};
+};
 
 class St7565Controller final : public ModuleController {
 public:
@@ -50,13 +48,13 @@ public:
         reader_ = {};
     }
 
-    Effect write(bool is_data, std::uint8_t byte) override {
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data) {
             const Cell cell = ram_.write(addresses_.column, addresses_.page, byte);
             step();
             return {.cell = cell};
         }
-        const Effect effect = reader_.take(kSt7565Commands, byte);
+        const ByteEffect effect = reader_.take(kSt7565Commands, byte);
         if (reader_.is_complete()) {
             execute(reader_.operand());
         }
@@ -68,11 +66,12 @@ public:
         return is_data ? fetched_ : (modes_.reverses_segments ? 0 : 0x40) | (modes_.on ? 0 : 0x20);
     }
 
-    void finish_data_read() override {
+    bool finish_data_read() override {
         fetched_ = ram_.read(addresses_.column, addresses_.page);
         if (!addresses_.modifying_from) {
             step();
         }
+        return false;
     }
 
     Picture picture() const override {
@@ -194,7 +193,6 @@ private:
     Glass glass_;
     bool has_own_supply_;
     PagedRam ram_;
-    CommandReader reader_;
     Modes modes_;
     Addresses addresses_;
     std::uint8_t fetched_ = 0;
@@ -209,13 +207,13 @@ PartType st7565_type() {
         .settings = {SettingSpec::flag("flip_x", false), SettingSpec::flag("flip_y", false),
                      SettingSpec::integer("offset_x", 0, 0, 4), SettingSpec::integer("height", 64, 32, 64),
                      SettingSpec::flag("external_supply", false)},
-        .spi = SpiTarget::rules({{{"tSCYC", 50 * kNanosecond},
-                                  {"tSHW", 25 * kNanosecond},
-                                  {"tSLW", 25 * kNanosecond},
-                                  {"tSDS", 20 * kNanosecond},
-                                  {"tSDH", 10 * kNanosecond},
-                                  {"tCSS", 20 * kNanosecond},
-                                  {"tCSH", 40 * kNanosecond}}}),
+        .spi = four_wire_rules({{{"tSCYC", 50 * kNanosecond},
+                                 {"tSHW", 25 * kNanosecond},
+                                 {"tSLW", 25 * kNanosecond},
+                                 {"tSDS", 20 * kNanosecond},
+                                 {"tSDH", 10 * kNanosecond},
+                                 {"tCSS", 20 * kNanosecond},
+                                 {"tCSH", 40 * kNanosecond}}}),
         .parallel = ParallelTarget::rules({{{"tCYC6", 240 * kNanosecond},
                                             {"tEWH", 80 * kNanosecond},
                                             {"tEWL", 80 * kNanosecond},
@@ -226,6 +224,7 @@ PartType st7565_type() {
                                             {"tACC6", 70 * kNanosecond},
                                             {}}},
                                           true),
+        .read_hold = 5 * kNanosecond,
         .reset_pulse = kMicrosecond};
     return module_type(kSpec);
 }

@@ -1,43 +1,40 @@
 // Sitronix's ST7920, data sheet V4.0, with its limits at 4.5 V.
 // Its fonts are not at hand: a narrow character is the HD44780's at twice the height, and a wide one is a box.
-// Not modelled: the cursor, and the display shift of the entry mode.
 
 #include <fmt/core.h>
 #include <iconv.h>
 #include <algorithm>
 #include <array>
 #include "peripherals/bus/parallel_target.hpp"
-#include "peripherals/bus/spi_target.hpp"
 #include "peripherals/display/character_rom.hpp"
-#include "peripherals/display/modules/command_reader.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
 
 namespace boardless {
 namespace {
 
-constexpr std::array<CommandSpec, 9> kSt7920Commands{{
+constexpr CommandSpec kSt7920Commands[]{
     {0x00, 0x00, 0, "no operation"},
     {0x01, 0x01, 0, "clear"},
     {0x02, 0x03, 0, "home"},
-    {0x04, 0x07, 0, "entry mode"},
-    {0x08, 0x0F, 0, "display control"},
+    {0x04, 0x07, 0, "entry mode", {"a shift of the display at each write", has_any_of<0x01>}},
+    {0x08, 0x0F, 0, "display control", {"the cursor", [](unsigned byte) { return byte > 0x0C; }}},
     {0x10, 0x1F, 0, "shift"},
     {0x20, 0x3F, 0, "function set"},
     {0x40, 0x7F, 0, "user glyph address"},
     {0x80, 0xFF, 0, "text address"},
-}};
+};
 
-constexpr std::array<CommandSpec, 8> kSt7920ExtendedCommands{{
+constexpr CommandSpec kSt7920ExtendedCommands[]{
     {0x00, 0x00, 0, "no operation"},
-    {0x01, 0x01, 0, "standby"},
+    {0x01, 0x01, 0, "standby", {.feature = "standby", .severity = Severity::Note}},
     {0x02, 0x03, 0, "scroll select"},
     {0x04, 0x07, 0, "invert a line"},
-    {0x08, 0x0F, 0, "sleep"},
+    {0x08, 0x0F, 0, "sleep", {"sleep", has_field<0x04, 0>, Severity::Note}},
     {0x20, 0x3F, 0, "function set"},
     {0x40, 0x7F, 0, "scroll"},
     {0x80, 0xFF, 0, "graphics address"},
-}};
+};
 
 std::string from_gb2312(std::uint8_t first, std::uint8_t second) {
     std::array<char, 2> code{static_cast<char>(first), static_cast<char>(second)};
@@ -63,7 +60,7 @@ public:
     void reset() override { modes_ = {}; }
     bool has_eight_bit_bus() const override { return modes_.eight_bits; }
 
-    Effect write(bool is_data, std::uint8_t byte) override {
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data) {
             cell() = byte;
             (modes_.ram == Ram::Graphics ? has_graphics_ : has_text_) = true;
@@ -74,27 +71,27 @@ public:
             step();
             return {.cell = written};
         }
-        CommandReader reader;
         const bool is_extended = modes_.is_extended;
-        Effect effect =
-            reader.begin(is_extended ? std::span<const CommandSpec>(kSt7920ExtendedCommands) : kSt7920Commands, byte);
-        if (reader.command() == 0x20) {
+        ByteEffect effect =
+            reader_.begin(is_extended ? std::span<const CommandSpec>(kSt7920ExtendedCommands) : kSt7920Commands, byte);
+        if (reader_.command() == 0x20) {
             set_function(byte);
-        } else if (reader.is_complete()) {
-            is_extended ? execute_extended(reader.command(), reader.operand())
-                        : execute(reader.command(), reader.operand());
+        } else if (reader_.is_complete()) {
+            is_extended ? execute_extended(reader_.command(), reader_.operand())
+                        : execute(reader_.command(), reader_.operand());
         }
-        modes_.awaits_x = modes_.awaits_x && reader.command() == 0x80;
-        effect.is_slow = !is_extended && byte == 0x01;
+        modes_.awaits_x = modes_.awaits_x && reader_.command() == 0x80;
+        effect.kind = !is_extended && byte == 0x01 ? ByteEffect::Kind::Clear : effect.kind;
         return effect;
     }
 
     // A data read gives what the one before it fetched.
     std::uint8_t read(bool is_data) const override { return is_data ? fetched_ : modes_.address / 2 % 0x80; }
 
-    void finish_data_read() override {
+    bool finish_data_read() override {
         fetched_ = cell();
         step();
+        return false;
     }
 
     Picture picture() const override {
@@ -300,8 +297,9 @@ PartType st7920_type() {
                                                                       {"tDDR", 100 * kNanosecond},
                                                                       {}}},
                                                                     false),
+                                  .read_hold = 20 * kNanosecond,
+                                  .has_rs = true,
                                   .reset_pulse = 10 * kMicrosecond,
-                                  .has_serial_frames = true,
                                   .busy = 72 * kMicrosecond,
                                   .busy_clear = 1600 * kMicrosecond,
                                   .busy_at_start = 40 * kMillisecond,

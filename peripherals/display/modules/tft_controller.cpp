@@ -1,6 +1,5 @@
 // Follows the Ilitek ILI9341 specification V1.02; the ST7735 and ST7789 take the same commands for all that is
-// modelled. Not modelled: gamma, power and frame-rate settings, partial and idle mode, the tearing output, 12-bit
-// pixels, and reads other than those below. Such commands are accepted and leave the picture alone.
+// modelled. Gamma, power, brightness and frame-rate settings are accepted, and leave the picture alone.
 
 #include "peripherals/display/modules/tft_controller.hpp"
 
@@ -9,18 +8,18 @@
 #include <algorithm>
 #include <string_view>
 #include <utility>
-#include "peripherals/core/display.hpp"
 #include "peripherals/display/modules/pixel_formats.hpp"
 
 namespace boardless {
 namespace {
 
 enum Command : std::uint8_t {
-    kNop = 0x00,
+    kSoftReset = 0x01,
     kReadPowerMode = 0x0A,
     kReadMadctl = 0x0B,
     kReadPixelFormat = 0x0C,
     kSleepIn = 0x10,
+    kSleepOut = 0x11,
     kPartialMode = 0x12,
     kNormalMode = 0x13,
     kInversionOff = 0x20,
@@ -36,39 +35,79 @@ enum Command : std::uint8_t {
     kScrollStart = 0x37,
     kPixelFormat = 0x3A,
     kContinueWrite = 0x3C,
-    // Only the ILI9341 has these.
     kScanSetup = 0xB6,
     kReadId = 0xD3,
     kPickReplyByte = 0xD9,
 };
 
-constexpr std::pair<std::uint8_t, std::string_view> kCommandNames[]{
-    {kNop, "no operation"},
-    {TftController::kSoftReset, "soft reset"},
-    {kReadPowerMode, "read power mode"},
-    {kReadMadctl, "read MADCTL"},
-    {kReadPixelFormat, "read pixel format"},
-    {kSleepIn, "sleep in"},
-    {TftController::kSleepOut, "sleep out"},
-    {kPartialMode, "partial mode (not modelled)"},
-    {kNormalMode, "normal mode"},
-    {kInversionOff, "inversion off"},
-    {kInversionOn, "inversion on"},
-    {kDisplayOff, "display off"},
-    {kDisplayOn, "display on"},
-    {kColumnWindow, "column window"},
-    {kRowWindow, "row window"},
-    {kWriteRam, "write pixels"},
-    {kReadRam, "read pixels"},
-    {kScrollAreas, "scroll areas"},
-    {kMadctl, "MADCTL"},
-    {kScrollStart, "scroll start"},
-    {kPixelFormat, "pixel format"},
-    {kContinueWrite, "write more pixels"},
-    {kScanSetup, "scan setup"},
-    {kReadId, "read ID"},
-    {kPickReplyByte, "pick reply byte"},
+constexpr CommandSpec::Unmodelled kOtherRead{"a read of its identity, status or settings"};
+
+// The commands of every redraw come first. A row counts only the parameters that matter here.
+constexpr CommandSpec kSharedTftCommands[]{
+    {0x2A, 0x2A, 4, "column window"},
+    {0x2B, 0x2B, 4, "row window"},
+    {0x2C, 0x2C, 0, "write pixels"},
+    {0x00, 0x00, 0, "no operation"},
+    {0x01, 0x01, 0, "soft reset"},
+    {0x04, 0x04, 0, "read display ID", kOtherRead},
+    {0x09, 0x09, 0, "read status", kOtherRead},
+    {0x0A, 0x0A, 0, "read power mode"},
+    {0x0B, 0x0B, 0, "read MADCTL"},
+    {0x0C, 0x0C, 0, "read pixel format"},
+    {0x0D, 0x0F, 0, "read a mode", kOtherRead},
+    {0x10, 0x10, 0, "sleep in"},
+    {0x11, 0x11, 0, "sleep out"},
+    {0x12, 0x12, 0, "partial mode", {"partial mode"}},
+    {0x13, 0x13, 0, "normal mode"},
+    {0x20, 0x20, 0, "inversion off"},
+    {0x21, 0x21, 0, "inversion on"},
+    {0x26, 0x26, 0, "gamma curve"},
+    {0x28, 0x28, 0, "display off"},
+    {0x29, 0x29, 0, "display on"},
+    {0x2D, 0x2D, 0, "colour table"},
+    {0x2E, 0x2E, 0, "read pixels"},
+    {0x30, 0x30, 0, "partial area"},
+    {0x33, 0x33, 6, "scroll areas"},
+    {0x34, 0x35, 0, "tearing output"},
+    {0x36, 0x36, 1, "MADCTL"},
+    {0x37, 0x37, 2, "scroll start"},
+    {0x38, 0x39, 0, "idle mode", {"idle mode", has_any_of<0x01>}},
+    {0x3A, 0x3A, 1, "pixel format", {"12-bit pixels", has_field<0x07, 3>}},
+    {0xDA, 0xDC, 0, "read an ID byte", kOtherRead},
 };
+
+constexpr CommandSpec kAllButSt7735Commands[]{
+    {0x3C, 0x3C, 0, "write more pixels"},
+    {0x3E, 0x3E, 0, "read more pixels", {"a read that goes on where the last one ended"}},
+    {0x44, 0x44, 0, "tearing line"},
+    {0x45, 0x45, 0, "read scan line", kOtherRead},
+    {0x51, 0x5F, 0, "brightness"},
+};
+
+constexpr CommandSpec kIli9341Commands[]{
+    {0xB6, 0xB6, 2, "scan setup"},
+    {0xD3, 0xD3, 0, "read ID"},
+    {0xD9, 0xD9, 1, "pick reply byte"},
+    {0xF6, 0xF6, 1, "interface control", {"inverted MADCTL bits", has_any_of<0xE8>}},
+};
+
+constexpr CommandSpec kSt7789Commands[]{
+    {0xB0, 0xB0, 2, "RAM control", {"pixels with their low byte first", has_any_of<0x08>}},
+};
+
+std::vector<CommandSpec> commands_of(TftPanel::Chip chip) {
+    std::vector<CommandSpec> commands;
+    const auto add_if = [&](bool has_them, std::span<const CommandSpec> rows) {
+        commands.insert(commands.end(), rows.begin(), has_them ? rows.end() : rows.begin());
+    };
+    add_if(true, kSharedTftCommands);
+    add_if(chip != TftPanel::Chip::St7735, kAllButSt7735Commands);
+    add_if(chip == TftPanel::Chip::Ili9341, kIli9341Commands);
+    add_if(chip == TftPanel::Chip::St7789, kSt7789Commands);
+    // Drivers send many of the maker's own commands that no data sheet lists.
+    commands.push_back({0xB0, 0xFF, 0, "panel setting"});
+    return commands;
+}
 
 // MADCTL.
 constexpr std::uint8_t kMirrorY = 0x80;
@@ -80,13 +119,6 @@ constexpr std::uint8_t kReverseGates = 0x40;
 constexpr std::uint8_t kReverseSources = 0x20;
 
 constexpr Picture::Color kWhite = 0xFFFFFF;
-
-bool has_command(const TftPanel& panel, std::uint8_t command) {
-    if (command == kContinueWrite) {
-        return panel.chip != TftPanel::Chip::St7735;
-    }
-    return command < kScanSetup || panel.chip == TftPanel::Chip::Ili9341;
-}
 
 bool is_16_bit(std::uint8_t pixel_format) {
     return (pixel_format & 7U) == 5;
@@ -100,17 +132,19 @@ int mirror(int address, int span, int ram_size) {
 }  // namespace
 
 TftController::TftController(const TftPanel& panel, Noise noise)
-    : panel_(panel), ram_(static_cast<std::size_t>(panel.ram_width) * panel.ram_height) {
+    : panel_(panel),
+      commands_(commands_of(panel.chip)),
+      ram_(static_cast<std::size_t>(panel.ram_width) * panel.ram_height) {
     for (Picture::Color& cell : ram_) {
         cell = from_666(static_cast<std::uint32_t>(noise.next()));
     }
-    hardware_reset();
+    reset();
 }
 
-void TftController::hardware_reset() {
+void TftController::reset() {
     madctl_ = 0;
     modes_ = {};
-    take_command(kSoftReset);
+    write(false, kSoftReset);
 }
 
 void TftController::soft_reset() {
@@ -125,31 +159,48 @@ void TftController::soft_reset() {
     reply_skip_ = 0;
 }
 
-void TftController::take_command(std::uint8_t command) {
-    last_cell_ = kNoCell;
-    command_ = has_command(panel_, command) ? command : std::uint8_t{kNop};
-    writing_ = command_ == kWriteRam || command_ == kContinueWrite;
+ByteEffect TftController::write(bool is_data, std::uint8_t byte) {
+    if (is_data && writing_) {
+        return {take_pixel_byte(byte)};
+    }
+    if (is_data && !reader_.wants_parameter()) {
+        return {};
+    }
+    ByteEffect effect = is_data ? reader_.add_parameter(byte) : reader_.begin(commands_, byte);
+    if (is_data) {
+        apply_parameter(byte);
+    } else {
+        execute(reader_.command());
+        effect.kind = byte == kSoftReset  ? ByteEffect::Kind::Reset
+                      : byte == kSleepOut ? ByteEffect::Kind::Wake
+                                          : effect.kind;
+    }
+    return effect;
+}
+
+void TftController::execute(unsigned command) {
+    writing_ = command == kWriteRam || command == kContinueWrite;
     byte_count_ = 0;
-    stop_reading();
-    switch (command_) {
+    drop_reply();
+    switch (command) {
         case kSoftReset:
             return soft_reset();
         case kSleepIn:
         case kSleepOut:
-            modes_.awake = command_ == kSleepOut;
+            modes_.awake = command == kSleepOut;
             return;
         case kPartialMode:
         case kNormalMode:
-            modes_.partial = command_ == kPartialMode;
+            modes_.partial = command == kPartialMode;
             modes_.scrolling = false;
             return;
         case kInversionOff:
         case kInversionOn:
-            modes_.inverted = command_ == kInversionOn;
+            modes_.inverted = command == kInversionOn;
             return;
         case kDisplayOff:
         case kDisplayOn:
-            modes_.on = command_ == kDisplayOn;
+            modes_.on = command == kDisplayOn;
             return;
         case kReadRam:
             reading_ram_ = true;
@@ -173,10 +224,9 @@ void TftController::take_command(std::uint8_t command) {
     }
 }
 
-void TftController::take_data(std::span<const std::uint8_t> bytes) {
-    last_cell_ = kNoCell;
+void TftController::fill_ram(std::span<const std::uint8_t> bytes) {
     // Most of a redraw is whole pixels of 16 bits.
-    if (writing_ && is_16_bit(modes_.pixel_format)) {
+    if (is_16_bit(modes_.pixel_format)) {
         if (byte_count_ != 0 && !bytes.empty()) {
             take_pixel_byte(bytes.front());
             bytes = bytes.subspan(1);
@@ -186,21 +236,22 @@ void TftController::take_data(std::span<const std::uint8_t> bytes) {
         }
     }
     for (const std::uint8_t byte : bytes) {
-        writing_ ? take_pixel_byte(byte) : take_parameter(byte);
+        take_pixel_byte(byte);
     }
 }
 
-void TftController::take_parameter(std::uint8_t byte) {
+// A value counts as soon as it is complete, even if the command's other parameters never come.
+void TftController::apply_parameter(std::uint8_t byte) {
     recent_bytes_ = recent_bytes_ << 8U | byte;
-    byte_count_ += byte_count_ < UINT8_MAX ? 1 : 0;
     const int word = static_cast<std::uint16_t>(recent_bytes_);
-    const auto is = [&](Command command, unsigned parameter) {
-        return command_ == command && byte_count_ == parameter;
+    const unsigned command = reader_.command();
+    const auto is = [&](Command wanted, unsigned parameter) {
+        return command == wanted && reader_.parameter_count() == parameter;
     };
     if (is(kColumnWindow, 2) || is(kRowWindow, 2)) {
-        (command_ == kColumnWindow ? columns_ : rows_).start = word;
+        (command == kColumnWindow ? columns_ : rows_).start = word;
     } else if (is(kColumnWindow, 4) || is(kRowWindow, 4)) {
-        (command_ == kColumnWindow ? columns_ : rows_).end = word;
+        (command == kColumnWindow ? columns_ : rows_).end = word;
     } else if (is(kMadctl, 1)) {
         madctl_ = byte;
     } else if (is(kPixelFormat, 1)) {
@@ -219,25 +270,26 @@ void TftController::take_parameter(std::uint8_t byte) {
     }
 }
 
-inline void TftController::take_pixel_byte(std::uint8_t byte) {
+inline Cell TftController::take_pixel_byte(std::uint8_t byte) {
     recent_bytes_ = recent_bytes_ << 8U | byte;
     const bool narrow = is_16_bit(modes_.pixel_format);
-    if (++byte_count_ == (narrow ? 2 : 3)) {
-        byte_count_ = 0;
-        const auto bytes = static_cast<std::uint32_t>(recent_bytes_);
-        store(narrow ? from_565(bytes) : from_666(bytes));
+    if (++byte_count_ != (narrow ? 2 : 3)) {
+        return kNoCell;
     }
+    byte_count_ = 0;
+    return store(narrow ? from_565(recent_bytes_) : from_666(recent_bytes_));
 }
 
-inline void TftController::store(Picture::Color color) {
-    if (const std::optional<std::size_t> index = ram_index(columns_.at, rows_.at)) {
+inline Cell TftController::store(Picture::Color color) {
+    const std::optional<std::size_t> index = ram_index(columns_.at, rows_.at);
+    if (index) {
         ram_[*index] = color;
-        last_cell_ = static_cast<Cell>(*index);
     }
     ++pixels_written_;
     if (columns_.step()) {
         rows_.step();
     }
+    return index ? static_cast<Cell>(*index) : kNoCell;
 }
 
 std::optional<std::size_t> TftController::ram_index(int column, int row) const {
@@ -257,7 +309,10 @@ void TftController::begin_reply(std::vector<std::uint8_t> bytes) {
     reply_.assign(bytes.begin() + static_cast<std::ptrdiff_t>(skipped), bytes.end());
 }
 
-std::uint8_t TftController::next_reply() {
+std::optional<std::uint8_t> TftController::next_reply() {
+    if (reply_.empty() && !reading_ram_) {
+        return std::nullopt;
+    }
     if (reply_.empty()) {
         const std::optional<std::size_t> index = ram_index(columns_.at, rows_.at);
         const Picture::Color color = index ? ram_[*index] & 0xFCFCFC : 0;
@@ -272,7 +327,7 @@ std::uint8_t TftController::next_reply() {
     return byte;
 }
 
-void TftController::stop_reading() {
+void TftController::drop_reply() {
     reading_ram_ = false;
     reply_.clear();
 }
@@ -351,15 +406,6 @@ std::string TftController::describe_state() const {
         modes_.awake ? "out" : "in", modes_.on ? "on" : "off", modes_.inverted ? "on" : "off", madctl_,
         is_16_bit(modes_.pixel_format) ? 16 : 18, modes_.scroll_start, columns_.start, columns_.end, rows_.start,
         rows_.end, size(columns_), size(rows_), describe_window_color(), pixels_written_);
-}
-
-std::string TftController::explain_command(std::uint8_t command) const {
-    for (const auto& [code, name] : kCommandNames) {
-        if (code == command && has_command(panel_, command)) {
-            return std::string(name);
-        }
-    }
-    return "not modelled";
 }
 
 }  // namespace boardless

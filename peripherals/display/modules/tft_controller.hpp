@@ -6,10 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "peripherals/core/display.hpp"
 #include "peripherals/core/noise.hpp"
-#include "peripherals/core/picture.hpp"
 #include "peripherals/display/modules/address_counter.hpp"
+#include "peripherals/display/modules/module_controller.hpp"
 
 namespace boardless {
 
@@ -30,29 +29,21 @@ struct TftPanel {
 };
 
 /// The commands and the RAM of an ILI9341, ST7735 or ST7789, without the pins.
-class TftController {
+class TftController final : public ModuleController {
 public:
-    static constexpr std::uint8_t kSoftReset = 0x01;
-    static constexpr std::uint8_t kSleepOut = 0x11;
-
     TftController(const TftPanel& panel, Noise noise);
 
-    void hardware_reset();
-    void take_command(std::uint8_t command);
-    void take_data(std::span<const std::uint8_t> bytes);
+    void reset() override;
+    ByteEffect write(bool is_data, std::uint8_t byte) override;
+    bool is_filling_ram() const override { return writing_; }
+    void fill_ram(std::span<const std::uint8_t> bytes) override;
+    std::optional<std::uint8_t> next_reply() override;
+    void drop_reply() override;
 
-    /// Whether the last command has more bytes to send back.
-    bool is_reading() const { return reading_ram_ || !reply_.empty(); }
-    std::uint8_t next_reply();
-    void stop_reading();
-
-    Picture picture() const;
-    Cell cell_at(int x, int y) const { return row_start(y) + ram_column(x); }
-    /// The pixel that the last byte has completed, if any.
-    Cell last_cell() const { return last_cell_; }
-    std::string why_blank() const;
-    std::string describe_state() const;
-    std::string explain_command(std::uint8_t command) const;
+    Picture picture() const override;
+    Cell cell_at(int x, int y) const override { return row_start(y) + ram_column(x); }
+    std::string why_blank() const override;
+    std::string describe_state() const override;
 
 private:
     /// All that a reset restores.
@@ -70,9 +61,11 @@ private:
     };
 
     void soft_reset();
-    void take_parameter(std::uint8_t byte);
-    void take_pixel_byte(std::uint8_t byte);
-    void store(Picture::Color color);
+    void execute(unsigned command);
+    void apply_parameter(std::uint8_t byte);
+    // Both give the pixel that they have written, if any.
+    Cell take_pixel_byte(std::uint8_t byte);
+    Cell store(Picture::Color color);
     void begin_reply(std::vector<std::uint8_t> bytes);
 
     /// Nothing for an address outside the RAM.
@@ -84,21 +77,20 @@ private:
     std::string describe_window_color() const;
 
     TftPanel panel_;
+    std::vector<CommandSpec> commands_;
     std::vector<Picture::Color> ram_;
     Modes modes_;
     std::uint8_t madctl_ = 0;
     AddressCounter columns_;
     AddressCounter rows_;
 
-    std::uint8_t command_ = 0;
     bool writing_ = false;
     bool reading_ram_ = false;
-    unsigned byte_count_ = 0;  // Of the command's parameters, or of the pixel under way.
-    std::uint64_t recent_bytes_ = 0;
+    unsigned byte_count_ = 0;  // Of the pixel under way.
+    std::uint32_t recent_bytes_ = 0;
     std::vector<std::uint8_t> reply_;
     std::size_t reply_skip_ = 0;
     std::uint64_t pixels_written_ = 0;
-    Cell last_cell_ = kNoCell;
 };
 
 }  // namespace boardless

@@ -1,6 +1,6 @@
 // Expected values are from Hitachi's data sheet for the HD44780U.
 
-#include "peripherals/display/modules/hd44780.hpp"
+#include "peripherals/display/modules/module_types.hpp"
 
 #include <gmock/gmock.h>
 

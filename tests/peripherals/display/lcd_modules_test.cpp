@@ -11,6 +11,8 @@ using testing::IsEmpty;
 TEST(Pcd8544, NeedsPowerAVoltageAndAMode) {
     ModuleBench lcd(pcd8544_type());
     lcd.data(std::vector(84 * 6, 0));
+    EXPECT_THAT(lcd.why_blank(), HasSubstr("no command"));
+    lcd.commands({0x00});
     for (const auto& [reason, cure] :
          {std::pair{"powered down", std::vector{0x21}}, {"voltage", {0xBF}}, {"blank", {0x20, 0x0C}}}) {
         EXPECT_THAT(lcd.why_blank(), HasSubstr(reason));
@@ -103,6 +105,15 @@ TEST(St7920, IsBusyFor72UsAndKeepsItsThirdRowBehindItsFirst) {
     lcd.wait(kMillisecond);
     lcd.strobe(1, 'x');
     EXPECT_THAT(lcd.findings.codes(), ElementsAre("lcd-busy"));
+}
+
+TEST(St7920, SaysThatItLeavesOutTheCursorAndTheShift) {
+    StrobedBench lcd(st7920_type(), {{"rs", {"RD2"}}}, "rs");
+    for (const int command : {0x30, 0x0B, 0x0C, 0x06, 0x0E, 0x07}) {
+        lcd.strobe(0, command);
+        lcd.wait(72 * kMicrosecond);
+    }
+    EXPECT_THAT(lcd.subjects(), ElementsAre("unmodelled-register part.the cursor", HasSubstr("part.a shift")));
 }
 
 TEST(St7920, TakesFramesOfThreeBytesAndFoldsItsGraphicsInTwo) {

@@ -120,6 +120,21 @@ TEST(Sh1106, ShowsItsColumnsFromTwoAndHasNoWindows) {
     EXPECT_THAT(oled.findings.codes(), ElementsAre("lost-data"));
 }
 
+TEST(Sh1106, GivesItsRamAfterADummyByteAndReturnsToTheColumnThatItModifies) {
+    PartBench oled(sh1106_type(), kI2cPins);
+    I2cMaster bus{oled};
+    bus.write(0x3C, {0x40, 0x5A, 0xC3});
+    bus.write(0x3C, {0x80, 0x00, 0x40});
+    bus.start();
+    bus.send({0x79});
+    bus.receive(false);
+    EXPECT_EQ(bus.receive(false), 0x5A);
+    EXPECT_EQ(bus.receive(true), 0xC3);
+    bus.stop();
+    bus.write(0x3C, {0x80, 0x07, 0x80, 0xE0, 0xC0, 0xFF, 0x80, 0xEE});
+    EXPECT_THAT(oled.state(), HasSubstr("column: 7\n"));
+}
+
 struct ColourOledBench : ModuleBench {
     ColourOledBench() : ModuleBench(ssd1351_type()) {
         for (const auto& [code, parameter] : {std::pair{0xFD, 0xB1}, {0xA2, 0}, {0xA0, 0x74}}) {

@@ -1,4 +1,4 @@
-#include "peripherals/display/modules/tft.hpp"
+#include "peripherals/display/modules/module_types.hpp"
 
 #include <gmock/gmock.h>
 
