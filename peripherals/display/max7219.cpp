@@ -6,6 +6,7 @@
 
 #include <bit>
 #include "peripherals/core/noise.hpp"
+#include "peripherals/registers/register_bank.hpp"
 
 namespace boardless {
 namespace {
@@ -29,15 +30,23 @@ constexpr std::array<TimingRule, kMatrixRuleCount> kMatrixRules{{
     {"tLDCK", 50 * kNanosecond, "from the rise of load to the next of clk took", "wait before the next word"},
 }};
 
-enum Register {
-    kNoOp = 0x0,
-    kFirstDigit = 0x1,
-    kLastDigit = 0x8,
-    kDecode = 0x9,
-    kIntensity = 0xA,
-    kScanLimit = 0xB,
-    kRunning = 0xC,
-    kTest = 0xF
+enum Address { kNoOp, kFirstDigit, kLastDigit = 0x8, kDecode, kIntensity, kScanLimit, kShutdown, kTest = 0xF };
+
+const RegisterInfo kMatrixRegisters[]{
+    {"no-op", kNoOp},
+    {"digit 1", 0x1},
+    {"digit 2", 0x2},
+    {"digit 3", 0x3},
+    {"digit 4", 0x4},
+    {"digit 5", 0x5},
+    {"digit 6", 0x6},
+    {"digit 7", 0x7},
+    {"digit 8", 0x8},
+    {"decode", kDecode, 0},
+    {"intensity", kIntensity, 0, {{"duty", 0, 4}}},
+    {"scan limit", kScanLimit, 0, {{"last digit", 0, 3}}},
+    {"shutdown", kShutdown, 0, {{"run", 0}}},
+    {"test", kTest, 0, {{"all on", 0}}},
 };
 
 /// Code B: 0 to 9, a dash, E, H, L, P and a blank, as segments A (bit 6) to G.
@@ -64,23 +73,31 @@ std::optional<std::string> find_layout_fault(const PartSetup& setup) {
 }  // namespace
 
 struct Max7219::Driver {
-    std::uint16_t shifted = 0;
-    std::array<std::uint8_t, 16> registers{};
-
-    int scan_limit() const { return registers[kScanLimit] & 7; }
-    bool is_set(Register flag) const { return (registers[flag] & 1) != 0; }
+    explicit Driver(const Part& part) : registers(part, kMatrixRegisters) {
+        for (int digit = 0; digit < kSide; ++digit) {
+            digits.at(digit) = &registers.find(kFirstDigit + digit)->value;
+        }
+    }
 
     /// `digit` counts from 0.
-    unsigned lit_segments(int digit) const {
-        if (is_set(kTest)) {
+    unsigned lit_segments(unsigned digit) const {
+        if (testing) {
             return 0xFF;
         }
-        if (!is_set(kRunning) || digit > scan_limit()) {
+        if (!running || digit > last_digit.get()) {
             return 0;
         }
-        const unsigned value = registers[kFirstDigit + digit];
-        return (registers[kDecode] >> digit & 1) != 0 ? (value & 0x80) | kCodeB[value & 0xF] : value;
+        const unsigned value = *digits.at(digit);
+        return (decoded_digits.value >> digit & 1) != 0 ? (value & 0x80) | kCodeB[value & 0xF] : value;
     }
+
+    RegisterBank registers;
+    std::array<std::uint16_t*, kSide> digits{};
+    Register& decoded_digits = registers.named("decode");
+    Field intensity = registers.named("intensity").field("duty");
+    Field last_digit = registers.named("scan limit").field("last digit");
+    Field running = registers.named("shutdown").field("run");
+    Field testing = registers.named("test").field("all on");
 };
 
 /// Where the board puts each chip, and how it wires a chip to its matrix.
@@ -112,8 +129,11 @@ struct Max7219::Layout {
 Max7219::Max7219(const sc_core::sc_module_name& name, const Bench& bench, const PartSetup& setup)
     : Part(name, bench, setup),
       layout_(std::make_unique<Layout>(setup)),
-      drivers_(setup.number("chips")),
+      shifted_(setup.number("chips")),
       checks_(*this, setup, kMatrixRules) {
+    while (drivers_.size() < shifted_.size()) {
+        drivers_.push_back(std::make_unique<Driver>(*this));
+    }
     wake_drivers();
 }
 
@@ -126,12 +146,13 @@ void Max7219::lose_power(Time time) {
 
 void Max7219::wake_drivers() {
     Noise noise(bench().seed, id());
-    for (Driver& driver : drivers_) {
-        driver = {};
-        for (int digit = kFirstDigit; digit <= kLastDigit; ++digit) {
-            driver.registers[digit] = static_cast<std::uint8_t>(noise.next());
+    for (const auto& driver : drivers_) {
+        driver->registers.reset();
+        for (std::uint16_t* digit : driver->digits) {
+            *digit = static_cast<std::uint8_t>(noise.next());
         }
     }
+    std::ranges::fill(shifted_, 0);
 }
 
 Max7219::~Max7219() = default;
@@ -161,7 +182,7 @@ Picture Max7219::picture() const {
     Picture picture(layout_->columns * kSide, layout_->rows * kSide);
     for (int chip = 0; chip < std::ssize(drivers_); ++chip) {
         for (int dot = 0; dot < kSide * kSide; ++dot) {
-            if ((drivers_[chip].lit_segments(dot / kSide) >> dot % kSide & 1) != 0) {
+            if ((drivers_[chip]->lit_segments(dot / kSide) >> dot % kSide & 1) != 0) {
                 layout_->dot(picture, chip, dot / kSide, dot % kSide) = Picture::kDotOn;
             }
         }
@@ -170,22 +191,23 @@ Picture Max7219::picture() const {
 }
 
 std::string Max7219::why_blank() const {
-    const bool is_off = std::ranges::none_of(
-        drivers_, [](const Driver& driver) { return driver.is_set(kRunning) || driver.is_set(kTest); });
+    const bool is_off =
+        std::ranges::none_of(drivers_, [](const auto& driver) { return driver->running || driver->testing; });
     return is_off && last_write_ != 0 ? "it is shut down; write 1 to register 0x0C" : "";
 }
 
 std::string Max7219::describe_state() const {
     std::string text;
     for (std::size_t chip = 0; chip < drivers_.size(); ++chip) {
-        const Driver& driver = drivers_[chip];
+        const Driver& driver = *drivers_[chip];
+        std::array<unsigned, kSide> digits{};
+        std::ranges::transform(driver.digits, digits.begin(), [](const std::uint16_t* digit) { return *digit; });
         text += fmt::format(
             "{0}digits: {1:02X}\n{0}decode: {2:02X}\n{0}intensity: {3}\n{0}scan limit: {4}\n{0}mode: {5}\n"
             "{0}test: {6}\n",
-            drivers_.size() > 1 ? fmt::format("chip {} ", chip + 1) : "",
-            fmt::join(std::span(driver.registers).subspan(kFirstDigit, kSide), " "), driver.registers[kDecode],
-            driver.registers[kIntensity] & 0xF, driver.scan_limit(), driver.is_set(kRunning) ? "running" : "shut down",
-            driver.is_set(kTest) ? "on" : "off");
+            drivers_.size() > 1 ? fmt::format("chip {} ", chip + 1) : "", fmt::join(digits, " "),
+            driver.decoded_digits.value, driver.intensity.get(), driver.last_digit.get(),
+            driver.running ? "running" : "shut down", driver.testing ? "on" : "off");
     }
     return text;
 }
@@ -201,7 +223,7 @@ std::string Max7219::explain(const BusTransfer& transfer) const {
             return fmt::format("intensity {}", value & 0xF);
         case kScanLimit:
             return fmt::format("scan limit {}", value & 7);
-        case kRunning:
+        case kShutdown:
             return (value & 1) != 0 ? "run" : "shut down";
         case kTest:
             return (value & 1) != 0 ? "test on" : "test off";
@@ -217,15 +239,15 @@ void Max7219::take_bit(bool bit, Time time) {
     if (bus_->other_floats(kLoad) && bits_since_load_ % kWordBits == 0) {
         bus_->report_floating_other(kLoad, time);
     }
-    for (Driver& driver : drivers_) {
-        const bool carry = driver.shifted >> (kWordBits - 1) != 0;
-        driver.shifted = static_cast<std::uint16_t>(driver.shifted << 1U | (bit ? 1U : 0U));
+    for (std::uint16_t& word : shifted_) {
+        const bool carry = word >> (kWordBits - 1) != 0;
+        word = static_cast<std::uint16_t>(word << 1U | (bit ? 1U : 0U));
         bit = carry;
     }
 }
 
 void Max7219::clock_fell(Time time) {
-    bus_->set_output(drivers_.back().shifted >> (kWordBits - 1) != 0, time);
+    bus_->set_output(shifted_.back() >> (kWordBits - 1) != 0, time);
 }
 
 void Max7219::other_changed(int /*index*/, bool is_edge, Time time) {
@@ -242,14 +264,13 @@ void Max7219::latch(Time time) {
     const bool has_news = std::exchange(bits_since_load_, 0) != 0;
     bus_->restart_byte();
     for (std::size_t chip = drivers_.size(); has_news && chip-- > 0;) {
-        Driver& driver = drivers_[chip];
-        const int number = register_of(driver.shifted);
-        driver.registers[number] = static_cast<std::uint8_t>(driver.shifted);
+        const int number = register_of(shifted_[chip]);
+        drivers_[chip]->registers.write(number, static_cast<std::uint8_t>(shifted_[chip]), time);
         last_write_ = time;
         announce({.time = time,
                   .chips = 1U << chip,
                   .kind = is_digit(number) ? BusTransfer::Kind::Data : BusTransfer::Kind::Command,
-                  .value = driver.shifted});
+                  .value = shifted_[chip]});
     }
 }
 

@@ -51,7 +51,9 @@ private:
     void latch(Time time);
 
     std::unique_ptr<const Layout> layout_;
-    std::vector<Driver> drivers_;  // The nearest to the MCU first.
+    // Both have the chip that is nearest to the MCU first.
+    std::vector<std::unique_ptr<Driver>> drivers_;
+    std::vector<std::uint16_t> shifted_;
     std::uint64_t bits_since_load_ = 0;
     Time loaded_ = kLongAgo;
     Time last_write_ = 0;

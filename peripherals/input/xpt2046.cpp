@@ -1,7 +1,5 @@
 #include "peripherals/input/xpt2046.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 namespace boardless {
@@ -23,9 +21,8 @@ constexpr std::array<TimingRule, kRuleCount> kRules{{
     {"tACQ", 1500 * kNanosecond, "the last three clocks of a control byte took", kSlowDown},
 }};
 
-// The control byte.
-constexpr unsigned kEightBits = 0x08;
-constexpr unsigned kStayPowered = 0x01;
+const RegisterInfo kControlByte[]{
+    {"control", 0, 0, {{"S", 7}, {"A", 4, 3}, {"MODE", 3}, {"SER", 2}, {"PD1", 1}, {"PD0", 0}}}};
 enum Channel { kY = 1, kZ1 = 3, kZ2 = 4, kX = 5 };
 
 constexpr unsigned kFullScale = 4095;
@@ -47,7 +44,13 @@ Xpt2046::Xpt2046(const sc_core::sc_module_name& name, const Bench& bench, const 
       x_{finger_.x, setup.flag("flip_x")},
       y_{finger_.y, setup.flag("flip_y")},
       swapped_(setup.flag("swap_axes")),
-      checks_(*this, setup, kRules) {}
+      registers_(*this, kControlByte),
+      checks_(*this, setup, kRules) {
+    registers_.declare_unmodelled(control_.field("S"), {{"a conversion of temperature or voltage",
+                                                         {channel_},
+                                                         id() + " gives 0 for it, so filler must be zeros",
+                                                         [this] { return !measures_panel(); }}});
+}
 
 void Xpt2046::end_of_elaboration() {
     bus_.emplace(*this, SpiPorts{clk, din, &cs, &dout}, checks_, static_cast<SpiController&>(*this));
@@ -66,7 +69,7 @@ void Xpt2046::take_bit(bool bit, Time time) {
     if (clocks_before_start_ > 0) {
         --clocks_before_start_;
     } else if (control_bits_ > 0 || bit) {
-        control_ = static_cast<std::uint8_t>(control_ << 1U | (bit ? 1U : 0U));
+        shifted_ = static_cast<std::uint8_t>(shifted_ << 1U | (bit ? 1U : 0U));
         if (++control_bits_ == kBitsBeforeAcquisition) {
             acquiring_since_ = time;
         } else if (control_bits_ == 8) {
@@ -78,20 +81,23 @@ void Xpt2046::take_bit(bool bit, Time time) {
 
 void Xpt2046::convert(Time time) {
     checks_.check(kAcquisition, time - acquiring_since_, time);
-    const bool narrow = (control_ & kEightBits) != 0;
+    registers_.write(0, shifted_, time);
+    const bool narrow = static_cast<bool>(eight_bits_);
     // One empty clock, the result, then zeros. A conversion takes at least 15 clocks, or 11 for eight bits.
-    result_ = static_cast<std::uint16_t>((measure(control_ >> 4U & 7U, time) & (narrow ? 0xFF0U : 0xFFFU)) << 3U);
+    result_ = static_cast<std::uint16_t>((measure() & (narrow ? 0xFF0U : 0xFFFU)) << 3U);
     clocks_before_start_ = narrow ? 3 : 7;
-    irq_enabled_ = (control_ & kStayPowered) == 0;
-    const unsigned channel = control_ >> 4U & 7U;
-    const bool drives_panel = channel == kX || channel == kY || channel == kZ1 || channel == kZ2;
-    clocks_of_measurement_ = !drives_panel ? 0 : narrow ? 9 : 13;
+    clocks_of_measurement_ = !measures_panel() ? 0 : narrow ? 9 : 13;
     update_irq(time);
 }
 
-unsigned Xpt2046::measure(unsigned channel, Time time) {
+bool Xpt2046::measures_panel() const {
+    const unsigned channel = channel_.get();
+    return channel == kX || channel == kY || channel == kZ1 || channel == kZ2;
+}
+
+unsigned Xpt2046::measure() const {
     const bool pressed = finger_.pressed.is_on();
-    switch (channel) {
+    switch (channel_.get()) {
         case kX:
             return pressed ? (swapped_ ? y_ : x_).raw() : 0;
         case kY:
@@ -101,13 +107,6 @@ unsigned Xpt2046::measure(unsigned channel, Time time) {
         case kZ2:
             return pressed ? kZ2Pressed : kFullScale;
         default:
-            bench().findings.report(
-                {.code = DiagnosticCode::UnmodelledRegister, .subject = id(), .time = time, .describe = [this] {
-                     return fmt::format(
-                         "{}: control byte 0x{:02X} asks for a temperature or voltage, which is not "
-                         "modelled and reads 0; if it was meant as filler, send zeros",
-                         id(), control_);
-                 }});
             return 0;
     }
 }
@@ -118,7 +117,7 @@ void Xpt2046::clock_fell(Time time) {
 }
 
 void Xpt2046::lose_power(Time time) {
-    irq_enabled_ = true;
+    registers_.reset();
     deselected(time);
 }
 
@@ -130,7 +129,7 @@ void Xpt2046::deselected(Time time) {
 
 void Xpt2046::update_irq(Time time) {
     if (irq_) {
-        irq_->drive((finger_.pressed.is_on() && irq_enabled_) || clocks_of_measurement_ > 0 ? 1 : 0, 0, time);
+        irq_->drive((finger_.pressed.is_on() && !stays_powered_) || clocks_of_measurement_ > 0 ? 1 : 0, 0, time);
     }
 }
 

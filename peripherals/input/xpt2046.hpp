@@ -2,13 +2,14 @@
 
 #include "peripherals/bus/spi_target.hpp"
 #include "peripherals/input/finger.hpp"
+#include "peripherals/registers/register_bank.hpp"
 
 namespace boardless {
 
 PartType xpt2046_type();
 
 /// A resistive touch screen with its controller. The controls are `x` and `y`, in pixels, and `pressed`.
-/// Not modelled: noise, pressure, BUSY, and the temperature and voltage channels.
+/// Not modelled: noise, pressure and BUSY.
 ///
 ///     cs      ->  active low
 ///     din     ->  control bytes, sampled as clk rises
@@ -42,7 +43,8 @@ private:
 
     void take_bit(bool bit, Time time) override;
     void convert(Time time);
-    unsigned measure(unsigned channel, Time time);
+    unsigned measure() const;
+    bool measures_panel() const;
     void clock_fell(Time time) override;
     void deselected(Time time) override;
     void update_irq(Time time);
@@ -52,9 +54,13 @@ private:
     TouchAxis y_;
     bool swapped_;
     std::optional<PinBus> irq_;
-    bool irq_enabled_ = true;
+    RegisterBank registers_;
+    Register& control_ = registers_.named("control");
+    Field channel_ = control_.field("A");
+    Field eight_bits_ = control_.field("MODE");
+    Field stays_powered_ = control_.field("PD0");
     int clocks_of_measurement_ = 0;  // Until the panel is no longer driven.
-    std::uint8_t control_ = 0;
+    std::uint8_t shifted_ = 0;
     int control_bits_ = 0;
     int clocks_before_start_ = 0;
     std::uint16_t result_ = 0;

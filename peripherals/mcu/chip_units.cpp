@@ -38,6 +38,9 @@ ChipUnits::ChipUnits(const ChipSetup& setup, const Bench& bench)
         add(unit);
     }
     models_.push_back(std::make_unique<PlainRegisters>("plain_registers", chip));
+    for (Peripheral* peripheral : chip.peripherals) {
+        peripheral->unmodelled().watch();
+    }
     reserve_pins();
     supervisor.power_on();
 }

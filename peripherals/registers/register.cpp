@@ -4,6 +4,19 @@
 
 namespace boardless {
 
+void Register::describe(const RegisterInfo& row) {
+    info = &row;
+    writable = row.fields.empty() ? 0xFFFF : 0;
+    for (const RegisterField& field : row.fields) {
+        writable |= field.mask();
+    }
+}
+
+Field Register::whole() {
+    static const RegisterField kWhole{.width = 16};
+    return {*this, kWhole};
+}
+
 Field Register::field(std::string_view field_name) {
     const RegisterField* found = info->find_field(field_name);
     if (found == nullptr) {

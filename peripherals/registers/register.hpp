@@ -27,6 +27,9 @@ struct Register {
     const RegisterInfo* info = nullptr;
     Peripheral* owner = nullptr;
 
+    /// Makes it the register of that row. The firmware may write its fields, or all of it if it has none.
+    void describe(const RegisterInfo& row);
+
     void serve(RegisterAccess& access) {
         if (!access.is_write) {
             access.steady_until = kNever;
@@ -54,6 +57,8 @@ struct Register {
     Field field(std::string_view field_name);
     /// For a field that only some chips have. Where it is absent, it reads 0 and cannot be set.
     Field field_if_present(std::string_view field_name);
+    /// All its bits.
+    Field whole();
     /// A field that only the hardware changes. This and the next may be absent too.
     Field status(std::string_view field_name);
     /// A field that the hardware sets and the firmware clears.
@@ -65,6 +70,7 @@ class Field {
 public:
     Field(Register& word, const RegisterField& info) : word_(&word), info_(&info), mask_(info.mask()), lsb_(info.lsb) {}
 
+    Register& word() const { return *word_; }
     unsigned get() const { return (word_->value & mask_) >> lsb_; }
     explicit operator bool() const { return (word_->value & mask_) != 0; }
     void set(unsigned value) { word_->value = (word_->value & ~mask_) | (value << lsb_ & mask_); }

@@ -27,7 +27,6 @@ Adc::Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins
     : Peripheral(name, pins.chip(), "ADC#", unit.number),
       pins_(pins),
       interrupt_(interrupts.connect("AD#IF", *this)),
-
       int0_(int0),
       inputs_(pins.numbered_pins("AN")),
       high_reference_(pins.find("VREF+")),
@@ -76,6 +75,7 @@ Adc::Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins
             timer->add_client(timers_.emplace_back(*this, *timer, choice));
         }
     }
+    declare_unmodelled();
 }
 
 void Adc::review_timers(Cycle cycle) {
@@ -84,10 +84,18 @@ void Adc::review_timers(Cycle cycle) {
     }
 }
 
-void Adc::check_features(Time time) {
-    if (control5_.field_if_present("ASEN") || control1_.field_if_present("SSRCG")) {
-        report_unmodelled("the ADC's threshold scan and PWM triggers", title() + " converts as if they were off", time);
-    }
+void Adc::declare_unmodelled() {
+    const auto has_other_trigger = [this] {
+        return trigger() != Trigger::Manual && trigger() != Trigger::Int0 && trigger() != Trigger::Automatic &&
+               std::ranges::count(timers_, trigger_.get(), &TimerTrigger::choice) == 0;
+    };
+    unmodelled().declare(on_, {{"the ADC's threshold scan", {control5_.field_if_present("ASEN")}},
+                               {"the ADC's offset calibration", {control2_.field_if_present("OFFCAL")}},
+                               {"the ADC's group of PWM triggers", {control1_.field_if_present("SSRCG")}},
+                               {"the trigger that " + trigger_.label() + " chooses",
+                                {trigger_},
+                                title() + " never converts",
+                                has_other_trigger}});
 }
 
 void Adc::reset(Cycle /*cycle*/) {
@@ -99,7 +107,7 @@ void Adc::halt_changed(Cycle cycle) {
     const Time time = chip().clock.time_of(cycle);
     publish_analog_pins(time);
     if (chip().power == PowerState::Sleep && on_ && rc_clock_ && (sampling_ || conversion_ends_.is_pending())) {
-        report_unmodelled("conversion in Sleep", title() + " waits until the chip wakes", time);
+        unmodelled().report("conversion in Sleep", title() + " waits until the chip wakes", time);
     }
 }
 
@@ -120,7 +128,6 @@ void Adc::write_control(RegisterAccess& access) {
     const std::uint16_t changed = control1_.store(access);
     if (rewires) {
         review_timers(cycle);
-        check_features(access.time);
         const std::function<void(Cycle)> client = [this](Cycle edge) { take_trigger(edge); };
         if (int0_ != nullptr) {
             int0_->set_client(unit(), on_ && trigger() == Trigger::Int0 ? client : nullptr, access.time);
@@ -172,8 +179,8 @@ void Adc::convert(Cycle cycle) {
         return;
     }
     if (const unsigned input = positive_input(channel_); !inputs_.contains(static_cast<int>(input))) {
-        report_unmodelled(fmt::format("the ADC's input {}", input), "it is on no pin that is known, and reads 0",
-                          chip().time_in(cycle));
+        unmodelled().report(fmt::format("the ADC's input {}", input), "it is on no pin that is known, and reads 0",
+                            chip().time_in(cycle));
     } else if (const PortPin& pin = inputs_.at(static_cast<int>(input));
                !pin.port->is_analog(pin.mask()) && !pin.port->net().facts(pin.line).user.empty()) {
         report(Severity::Note, DiagnosticCode::PinTaken, chip().time_in(cycle), [&] {

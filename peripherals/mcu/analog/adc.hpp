@@ -45,7 +45,7 @@ private:
 
     void reset(Cycle cycle) override;
     void review_timers(Cycle cycle);
-    void check_features(Time time);
+    void declare_unmodelled();
     void scatter_result();
     unsigned positive_input(unsigned channel) const;
     bool uses_low_reference() const {

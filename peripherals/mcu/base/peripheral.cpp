@@ -121,14 +121,4 @@ void Peripheral::declare_power(std::string_view disable_bit, Field stop_in_idle)
     stop_in_idle_ = stop_in_idle;
 }
 
-void Peripheral::report_unmodelled(const std::string& feature, std::string_view consequence, Time time) {
-    if (reported_.insert(feature).second) {
-        chip_.bench.findings.report(
-            {.code = DiagnosticCode::UnmodelledRegister, .subject = feature, .time = time, .describe = [&] {
-                 return feature + " is not modelled: " + std::string(consequence) +
-                        "; check this part of the firmware on a real chip";
-             }});
-    }
-}
-
 }  // namespace boardless

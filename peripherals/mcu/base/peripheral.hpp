@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +12,7 @@
 #include "peripherals/mcu/base/register_file.hpp"
 #include "peripherals/mcu/clock.hpp"
 #include "peripherals/mcu/memory/program_memory.hpp"
+#include "peripherals/registers/unmodelled.hpp"
 
 namespace boardless {
 
@@ -76,6 +76,8 @@ public:
     virtual Reason why_no_interrupt(int /*irq*/) const { return std::nullopt; }
     Reason why_unpowered() const;
     const std::string& title() const { return title_; }
+    /// The constructor declares the modes that have no model here, and their use is then reported.
+    UnmodelledFeatures& unmodelled() { return unmodelled_; }
 
 protected:
     /// `title` is the peripheral's name in messages, such as "Timer#".
@@ -111,8 +113,6 @@ protected:
         chip_.bench.findings.report(
             {.code = code, .subject = title_, .time = time, .describe = std::cref(describe), .severity = severity});
     }
-    /// Reports `unmodelled-register`, the first time for each feature.
-    void report_unmodelled(const std::string& feature, std::string_view consequence, Time time);
 
 private:
     struct Pausable {
@@ -130,7 +130,7 @@ private:
     std::optional<Field> stop_in_idle_;
     std::vector<Register*> registers_;
     std::vector<Pausable> pausable_;
-    std::set<std::string> reported_;
+    UnmodelledFeatures unmodelled_{chip_.bench.findings, title_};
 };
 
 }  // namespace boardless

@@ -9,13 +9,8 @@ RegisterFile::RegisterFile(const Device& device)
     for (const RegisterInfo& info : device.registers) {
         Register& word = at(info.address);
         // Of several names for one register, the one with the most fields speaks for it.
-        if (word.info != nullptr && word.info->fields.size() >= info.fields.size()) {
-            continue;
-        }
-        word.info = &info;
-        word.writable = info.fields.empty() ? 0xFFFF : 0;
-        for (const RegisterField& field : info.fields) {
-            word.writable |= field.mask();
+        if (word.info == nullptr || word.info->fields.size() < info.fields.size()) {
+            word.describe(info);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Follows DS70286C, section 9. Not modelled: DOZE.
+// Follows DS70286C, section 9.
 
 #include <array>
 
@@ -14,6 +14,7 @@ public:
         for (Register* word : {&divisors_, &feedback_, &tuning_}) {
             word->on_write = [this, word](RegisterAccess& access) { write_divider(*word, access); };
         }
+        declare_doze(divisors_);
     }
 
 private:
@@ -68,9 +69,6 @@ private:
             allowed.mask &= &word == &divisors_ ? ~(prescaler_.mask() | postscaler_.mask()) : 0;
         }
         word.store(allowed);
-        if (doze_enabled_ && doze_ratio_) {
-            report_unmodelled("DOZE", "the CPU keeps its full speed", access.time);
-        }
         follow_dividers(access);
     }
 
@@ -80,8 +78,6 @@ private:
     Field prescaler_ = divisors_.field("PLLPRE");
     Field postscaler_ = divisors_.field("PLLPOST");
     Field frc_divider_ = divisors_.field("FRCDIV");
-    Field doze_enabled_ = divisors_.field("DOZEN");
-    Field doze_ratio_ = divisors_.field("DOZE");
     std::uint64_t crystal_hertz_;
     const UnitInfo& unit_ = *chip().device.find_unit("oscillator");
 };

@@ -13,12 +13,10 @@ public:
         for (Register* word : {&divisors_, &tuning_, &whole_divisor_, &fraction_}) {
             word->on_write = [this, word](RegisterAccess& access) {
                 word->store(access);
-                if (divisors_.field_if_present("DOZEN") && divisors_.field_if_present("DOZE")) {
-                    report_unmodelled("DOZE", "the CPU keeps its full speed", access.time);
-                }
                 follow_dividers(access);
             };
         }
+        declare_doze(divisors_);
         declare_if_present("DCOTUN");
         declare_if_present("DCOCON");
     }
@@ -114,7 +112,8 @@ private:
 
     void reset(Cycle cycle) override {
         Oscillator::reset(cycle);
-        report_unmodelled("this chip's oscillator", "it runs at 7.37 MHz, whatever is chosen", chip().events.reached());
+        unmodelled().report("this chip's oscillator", "it runs at 7.37 MHz, whatever is chosen",
+                            chip().events.reached());
     }
 };
 

@@ -64,6 +64,11 @@ std::vector<std::string> Oscillator::usual_pins_taken() const {
     return pins;
 }
 
+void Oscillator::declare_doze(Register& divisors) {
+    unmodelled().declare(divisors.field_if_present("DOZEN"),
+                         {{"DOZE", {divisors.field_if_present("DOZE")}, "the CPU keeps its full speed"}});
+}
+
 void Oscillator::check_speed(ClockSource& setting, const char* remedy) const {
     setting.check("Fcy", fcy_of(setting), 0, chip().device.most_mips, remedy);
 }

@@ -85,6 +85,7 @@ protected:
     std::vector<std::string> usual_pins_taken() const;
     /// Fcy must not pass the chip's limit.
     void check_speed(ClockSource& setting, const char* remedy) const;
+    void declare_doze(Register& divisors);
 
     static constexpr const char* kNoCrystal = "the board has no crystal; add `crystal` under [mcu] in the project file";
 

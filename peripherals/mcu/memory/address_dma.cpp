@@ -27,6 +27,11 @@ public:
             };
         }
         declare("DMABUF");
+        unmodelled().declare(
+            enabled_,
+            {{"the trigger that " + choice_.label() + " chooses", {choice_}, title() + " starts only by CHREQ", [this] {
+                  return choice_ && trigger() == nullptr;
+              }}});
     }
 
 private:
@@ -40,10 +45,6 @@ private:
     void write_setting(Register& word, const RegisterAccess& access) {
         word.store(access);
         follow_settings(access.cycle);
-        if (enabled_ && choice_ && trigger() == nullptr) {
-            report_unmodelled(fmt::format("the DMA trigger 0x{:02X}", choice_.get()), title() + " starts only by CHREQ",
-                              access.time);
-        }
         if (requested_) {
             request(access.cycle);
         }

@@ -51,7 +51,7 @@ void DmaChannel::access(RegisterAccess& access, std::uint32_t address, bool is_b
         bytes[0] = static_cast<std::uint8_t>(access.value);
         bytes[1] = static_cast<std::uint8_t>(access.value >> 8U);
     } else if (address < chip().device.memory.extended_ram_end) {
-        report_unmodelled("DMA to RAM from 0x8000 up", "nothing is moved", access.time);
+        unmodelled().report("DMA to RAM from 0x8000 up", "nothing is moved", access.time);
     } else {
         report(Severity::Warning, DiagnosticCode::LostData, access.time, [&] {
             return fmt::format("{} reaches 0x{:04X}, which is not in RAM; check its address and its count", title(),

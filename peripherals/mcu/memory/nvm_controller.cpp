@@ -111,8 +111,8 @@ void NvmController::begin(const RegisterAccess& access) {
     const unsigned code = control_.value & kOperationBits;
     const auto operation = std::ranges::find(operations_, code, &Operation::code);
     if (operation == operations_.end()) {
-        report_unmodelled(fmt::format("NVMCON's operation 0x{:02X}", code), "nothing is erased or written",
-                          access.time);
+        unmodelled().report(fmt::format("NVMCON's operation 0x{:02X}", code), "nothing is erased or written",
+                            access.time);
         return;
     }
     target_ = std::uint32_t{upper_address_.value} << 16U | address_.value;

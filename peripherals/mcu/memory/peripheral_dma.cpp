@@ -12,12 +12,6 @@ public:
             if (enabled_.is_in(control_.store(access))) {
                 done_ = 0;
                 use_second_buffer(false);
-                if (enabled_ && peripheral_.value == 0 && request_.value == 0) {
-                    report_unmodelled(
-                        "DMA with no peripheral",
-                        "set " + request_.name() + " and " + peripheral_.name() + " before the channel is enabled",
-                        access.time);
-                }
             }
             follow_settings(access.cycle);
         };
@@ -29,6 +23,11 @@ public:
             }
             forced_.set(forced_ && enabled_ ? 1 : 0);
         };
+        unmodelled().declare(
+            enabled_, {{"DMA with no peripheral",
+                        {enabled_},
+                        "set " + request_.name() + " and " + peripheral_.name() + " before the channel is enabled",
+                        [this] { return peripheral_.value == 0 && request_.value == 0; }}});
         for (const char* shared : {"DMACS0", "DSADR", "DMAPWC", "DMARQC", "DMALCA", "DSADRL", "DSADRH"}) {
             declare_if_present(shared);
         }

@@ -10,6 +10,15 @@ public:
     DataSpacePort(const sc_core::sc_module_name& name, PinMux& pins, InterruptController& interrupts)
         : ParallelMaster(name, pins, interrupts, "PMCON1", "PMCON2") {
         declare_if_present("PMDOUT1");
+        unmodelled().declare(
+            enabled_, {{"waiting for an acknowledge",
+                        {targets_[0].waits.field_if_present("ACKM"), targets_[1].waits.field_if_present("ACKM")}},
+                       {.feature = "a byte enable pin",
+                        .fields = {strobes_.field_if_present("PTBE0EN"), strobes_.field_if_present("PTBE1EN")},
+                        .severity = Severity::Note},
+                       {.feature = "an address pin above PMA15",
+                        .fields = {strobes_.field_if_present("PTEN16")},
+                        .severity = Severity::Note}});
         chip().external_space = [this](std::uint32_t address, RegisterAccess& access) {
             return serve(address, access);
         };

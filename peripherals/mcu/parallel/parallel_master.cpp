@@ -75,7 +75,8 @@ void ParallelMaster::put_strobes(bool is_active, Time time) {
 
 bool ParallelMaster::is_ready(bool is_write, Time time) {
     if (enabled_ && (!is_master() || control_.field_if_present("ADRMUX"))) {
-        report_unmodelled("the parallel port as a slave or with a multiplexed address", "nothing is transferred", time);
+        unmodelled().report("the parallel port as a slave or with a multiplexed address", "nothing is transferred",
+                            time);
         return false;
     }
     if (is_write && (busy_ || !enabled_)) {

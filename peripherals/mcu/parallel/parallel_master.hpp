@@ -8,7 +8,6 @@
 namespace boardless {
 
 /// The pins and bus cycles of a parallel master port. A variant adds the registers.
-/// Not modelled: the slave modes, addresses on the data pins, byte enables and acknowledges.
 class ParallelMaster : public Peripheral {
 public:
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;

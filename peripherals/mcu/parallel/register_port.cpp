@@ -10,6 +10,9 @@ public:
         : ParallelMaster(name, pins, interrupts, "PMCON", "PMMODE") {
         status_.writable = 0x7FFF;  // Some headers leave MODE16 out.
         address_.writable = 0xFFFF;
+        unmodelled().declare(enabled_, {{.feature = "the byte enable pin",
+                                         .fields = {control_.field_if_present("PTBEEN")},
+                                         .severity = Severity::Note}});
         data_.on_write = [this](RegisterAccess& access) {
             if (is_ready(true, access.time)) {
                 data_.store(access);

@@ -15,6 +15,7 @@ ChangeNotification::ChangeNotification(const sc_core::sc_module_name& name, cons
             add(pins, {pin, static_cast<std::uint16_t>(1U << number % PortNet::kLines), enables, enables,
                        setting("CNPU" + word), setting("CNPD" + word), no_flags});
         }
+        declare_unknown_pins(pins);
         return;
     }
     const bool has_edges = unit.text("variant") == "edges";
@@ -32,6 +33,21 @@ ChangeNotification::ChangeNotification(const sc_core::sc_module_name& name, cons
                 access.value |= channels_[i].flags->value != 0 ? 1U << (chip().device.pins[i].port - 'A') : 0;
             }
         };
+    }
+}
+
+// The pins of a chip from a pack are taken from a relative, which may have fewer.
+void ChangeNotification::declare_unknown_pins(const PinMux& pins) {
+    const std::map<int, PortPin> known = pins.numbered_pins("CN");
+    for (int number = 0; has_register("CNEN" + std::to_string(number / PortNet::kLines + 1)); ++number) {
+        const std::string name = "CN" + std::to_string(number);
+        const std::string word = std::to_string(number / PortNet::kLines + 1);
+        if (!known.contains(number)) {
+            unmodelled().declare({}, {{"the input " + name,
+                                       {declare("CNEN" + word).field_if_present(name + "IE"),
+                                        declare_if_present("CNPU" + word).field_if_present(name + "PUE")},
+                                       "it is on no pin that is known"}});
+        }
     }
 }
 

@@ -32,6 +32,7 @@ private:
 
     void reset(Cycle cycle) override;
     Register* setting(const std::string& name);
+    void declare_unknown_pins(const PinMux& pins);
     void add(PinMux& pins, const Channel& channel);
     void apply(Time time);
     void take_edge(const Channel& channel, bool level, Cycle cycle);

@@ -64,7 +64,7 @@ void PinRemapping::route(Time time) {
         const auto first = std::ranges::find_if(output_pins_, is_chosen);
         output.signal->route_to(first != output_pins_.end() ? first->function : "", time);
         if (std::ranges::count_if(output_pins_, is_chosen) > 1) {
-            report_unmodelled("an output on several pins", "only " + first->function + " gets it", time);
+            unmodelled().report("an output on several pins", "only " + first->function + " gets it", time);
         }
     }
 }

@@ -15,7 +15,7 @@ public:
         for (Register* word : {&options_, &length_, &divisor_}) {
             declare_setting(*word);
         }
-        for (const char* unused : {"SPI#CON2H", "SPI#BRGH", "SPI#IMSKH", "SPI#URDTL", "SPI#URDTH"}) {
+        for (const char* unused : {"SPI#CON2H", "SPI#BRGH", "SPI#URDTL", "SPI#URDTH"}) {
             declare_if_present(unused);
         }
         for (InterruptLine* line : {&general_, &transmit_, &receive_}) {
@@ -39,6 +39,16 @@ public:
             }
         };
         declare_wide_words();
+        Register& watermarks = declare_if_present("SPI#IMSKH");
+        unmodelled().declare(enabled_,
+                             {{"framed SPI", {options_.field("FRMEN")}},
+                              {"SPI audio", {options_.field("AUDEN")}},
+                              {"an SPI master's own select", {options_.field("MSSEN")}},
+                              {"sign extension of SPI words", {options_.field_if_present("SPISGNEXT")}},
+                              {"an SPI clock from REFO", {control_.field("MCLKEN")}},
+                              {"an SPI word of another length", {length_.field("WLENGTH")}},
+                              {"an SPI watermark interrupt",
+                               {watermarks.field_if_present("TXWIEN"), watermarks.field_if_present("RXWIEN")}}});
     }
 
 private:
@@ -71,18 +81,6 @@ private:
         format_.cycles_per_bit = 2 * (Cycle{divisor_.value} + 1);
         depth_ = control_.field("ENHBUF") ? Queue::kRoom * 8 / format_.bits : halves();
         ignores_overflow_ = static_cast<bool>(options_.field("IGNROV"));
-    }
-
-    void check_format(Time time) override {
-        for (const auto& [field, feature] : {std::pair(options_.field("FRMEN"), "framed SPI"),
-                                             {options_.field("AUDEN"), "SPI audio"},
-                                             {options_.field("MSSEN"), "an SPI master's own select"},
-                                             {control_.field("MCLKEN"), "an SPI clock from REFO"},
-                                             {length_.field("WLENGTH"), "an SPI word of another length"}}) {
-            if (field) {
-                report_unmodelled(feature, title() + " ignores " + field.label(), time);
-            }
-        }
     }
 
     void moved(Move move, Cycle cycle) override {

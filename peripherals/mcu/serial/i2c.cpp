@@ -37,12 +37,7 @@ I2c::I2c(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins
         }
     };
     declare_if_present("I2C#MSK");
-    Register& address = declare("I2C#ADD");
-    address.on_write = [this, &address](RegisterAccess& access) {
-        if (address.store(access) != 0) {
-            report_unmodelled("I2C slave mode", "no master ever addresses " + title(), access.time);
-        }
-    };
+    unmodelled().declare({}, {{"I2C slave mode", {declare("I2C#ADD").whole()}, "no master ever addresses " + title()}});
 }
 
 std::string I2c::pin_function(const char* stem) const {

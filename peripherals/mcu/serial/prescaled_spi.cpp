@@ -10,6 +10,8 @@ public:
           interrupt_(interrupts.connect("SPI#IF", *this)),
           error_interrupt_(interrupts.connect_if_present("SPI#EIF|SPF#IF", *this)) {
         declare_setting(framing_);
+        unmodelled().declare(
+            enabled_, {{"framed SPI", {framing_.field("FRMEN")}, title() + " sends its words without a frame pulse"}});
         status_.on_read = [this](RegisterAccess& access) {
             read_status(access);
             if (depth_ > 1) {
@@ -44,9 +46,6 @@ private:
     }
 
     void check_format(Time time) override {
-        if (framing_.field("FRMEN")) {
-            report_unmodelled("framed SPI", title() + " sends its words without a frame pulse", time);
-        }
         if (format_.cycles_per_bit == 1 && chip().device.clocks_per_cycle == 2) {
             const Time period = Clock(chip().clock.frequency()).time_of(1);
             const auto describe = [&] {

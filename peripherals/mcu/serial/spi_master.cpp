@@ -85,8 +85,8 @@ void SpiMaster::configure(Register& word, RegisterAccess& access) {
 void SpiMaster::check_mode(Time time) {
     mode_is_checked_ = true;
     if (enabled_ && !master_) {
-        report_unmodelled("SPI slave mode",
-                          title() + " sends and receives nothing until " + master_.label() + " is set", time);
+        unmodelled().report("SPI slave mode",
+                            title() + " sends and receives nothing until " + master_.label() + " is set", time);
     }
     if (!is_active()) {
         return;

@@ -10,7 +10,7 @@
 namespace boardless {
 
 /// An SPI master with its two queues, which hold one word each unless the FIFO is on. A variant adds the registers and
-/// the interrupts. Follows DS39881E, section 15. Not modelled: slave, framed and audio modes.
+/// the interrupts. Follows DS39881E, section 15.
 class SpiMaster : public Peripheral, private DeferredEdges::Source {
 public:
     void settle(Cycle cycle, Time time) override;
@@ -49,7 +49,7 @@ protected:
     /// Sets `format_` and `depth_` from the registers.
     virtual void read_format() = 0;
     /// Reports what cannot work. It is called at first use, because the fields may be set in any order.
-    virtual void check_format(Time time) = 0;
+    virtual void check_format(Time /*time*/) {}
     virtual void moved(Move move, Cycle cycle) = 0;
     virtual bool is_awaited() const = 0;
     virtual bool is_flag_due() const { return false; }

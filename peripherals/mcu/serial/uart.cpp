@@ -32,6 +32,12 @@ Uart::Uart(const sc_core::sc_module_name& name, int unit, PinMux& pins, Interrup
     receive_data_.on_read = [this](RegisterAccess& access) { read_data(access); };
     receive_data_.writable = 0;
     declare_if_present("U#ADMD");
+    unmodelled().declare(
+        enabled_,
+        {{"UART flow control", {mode_.field_if_present("UEN")}, title() + " ignores CTS and leaves RTS to its port"},
+         {"IrDA", {mode_.field_if_present("IREN")}, title() + " sends and receives plain frames"},
+         {"automatic baud rate", {mode_.field("ABAUD")}, title() + " keeps the rate in " + baud_divisor_.name()},
+         {"UART address detection", {status_.field("ADDEN")}, title() + " receives every character"}});
     receive_pin_.signal().on_rewired([this](Time time) {
         if (std::exchange(terminal_pin_, receive_pin_.signal().pin()) != receive_pin_.signal().pin()) {
             terminal_.connect(static_cast<bool>(enabled_), static_cast<bool>(receive_inverted_), time);
@@ -98,7 +104,6 @@ void Uart::write_mode(RegisterAccess& access) {
         connect_receiver(access.time);
         chip().events.make_urgent();  // With LPBACK, the receiver may have begun to listen to TX.
     }
-    check_features(access.time);
 }
 
 void Uart::write_status(RegisterAccess& access) {
@@ -114,27 +119,6 @@ void Uart::write_status(RegisterAccess& access) {
     }
     if (transmits_ && transmits_.is_in(changed) && transmit_flag() == TransmitFlag::EachMove) {
         first_flag_.set(access.cycle + 2);
-    }
-    if (changed != 0) {
-        check_features(access.time);
-    }
-}
-
-void Uart::check_features(Time time) {
-    if (!enabled_) {
-        return;
-    }
-    if (mode_.field_if_present("UEN")) {
-        report_unmodelled("UART flow control", title() + " ignores CTS and leaves RTS to its port", time);
-    }
-    if (mode_.field_if_present("IREN")) {
-        report_unmodelled("IrDA", title() + " sends and receives plain frames", time);
-    }
-    if (mode_.field("ABAUD")) {
-        report_unmodelled("automatic baud rate", title() + " keeps the rate in " + baud_divisor_.name(), time);
-    }
-    if (status_.field("ADDEN")) {
-        report_unmodelled("UART address detection", title() + " receives every character", time);
     }
 }
 

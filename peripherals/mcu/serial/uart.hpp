@@ -11,7 +11,6 @@
 namespace boardless {
 
 /// A UART with its FIFOs, on its TX and RX pins. Follows DS70286C, section 18.
-/// Not modelled: RTS and CTS, IrDA, automatic baud rate and address detection.
 class Uart : public Peripheral {
 public:
     /// They get the UART's number and each character that it has sent.
@@ -38,7 +37,6 @@ private:
     void write_mode(RegisterAccess& access);
     void write_status(RegisterAccess& access);
     void read_status(RegisterAccess& access) const;
-    void check_features(Time time);
     void choose_pins(Time time);
     void connect_receiver(Time time);
 

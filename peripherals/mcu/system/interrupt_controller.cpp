@@ -66,6 +66,7 @@ InterruptController::InterruptController(const sc_core::sc_module_name& name, Ch
         }
     }
     declare_core_registers();
+    unmodelled().declare({}, {{"the software trap", {control2_.field_if_present("SWTRAP")}, "no handler runs"}});
 }
 
 void InterruptController::declare_line(const VectorInfo& vector) {

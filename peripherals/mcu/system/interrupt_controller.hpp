@@ -18,6 +18,7 @@ public:
     InterruptLine(InterruptController& controller, int irq, Field flag, Field enable, Field priority)
         : controller_(controller), irq_(irq), flag_(flag), enable_(enable), priority_(priority) {}
 
+    const Field& enable() const { return enable_; }
     int irq() const { return irq_; }
     bool is_set() const { return static_cast<bool>(flag_); }
     bool is_enabled() const { return static_cast<bool>(enable_); }

@@ -30,8 +30,9 @@ PlainRegisters::PlainRegisters(const sc_core::sc_module_name& name, ChipContext&
                 // Generated start-up code writes zeros to all that it does not use.
                 const bool changes_nothing = access.is_write && ((access.value ^ word.value) & access.mask) == 0;
                 if (!access.is_debug && !changes_nothing && !std::exchange(used, true)) {
-                    report_unmodelled(peripheral_of(word.name()),
-                                      word.name() + " and its other registers only keep what is written", access.time);
+                    unmodelled().report(peripheral_of(word.name()),
+                                        word.name() + " and its other registers only keep what is written",
+                                        access.time);
                 }
                 if (access.is_write) {
                     word.store(access);

@@ -26,6 +26,16 @@ InputCapture::InputCapture(const sc_core::sc_module_name& name, int unit, PinMux
         access.value = mode() == Mode::Off ? 0 : count_at(access.cycle);
         access.steady_until = access.cycle + 1;
     };
+    const auto has_source = [this] { return source_ && source_.get() != 0x1F; };
+    unmodelled().declare(
+        mode_, {{"a trigger of input capture by another unit",
+                 {waits_for_trigger_, source_},
+                 title() + " captures 0 until the firmware sets TRIGSTAT",
+                 [this, has_source] { return waits_for_trigger_ && has_source() && !triggered_; }},
+                {"input capture in step with a unit that is no timer",
+                 {source_},
+                 title() + " counts to 0xFFFF",
+                 [this, has_source] { return !waits_for_trigger_ && has_source() && !names_timer(source_.get()); }}});
 }
 
 void InputCapture::reset(Cycle cycle) {
@@ -86,11 +96,10 @@ std::uint16_t InputCapture::count_at(Cycle cycle) const {
     constexpr std::array kByChoice{3, 2, 4, 5, 1, 0, 0, 0};
     const Timer* clock = find_timer(timers_, kByChoice.at(clock_choice_.get()));
     const TimerProgress own = clock != nullptr ? clock->progress(cycle) : TimerProgress{.next_tick = cycle + 1};
-    const bool is_triggered_kind = static_cast<bool>(options_.field_if_present("ICTRIG"));
-    if (own.next_tick == kNever || (is_triggered_kind && !triggered_)) {
+    if (own.next_tick == kNever || (waits_for_trigger_ && !triggered_)) {
         return 0;
     }
-    const Timer* leader = is_triggered_kind ? nullptr : synchronising_timer(timers_, options_.field("SYNCSEL").get());
+    const Timer* leader = waits_for_trigger_ ? nullptr : synchronising_timer(timers_, source_.get());
     const TimerProgress lead = leader != nullptr ? leader->progress(cycle) : TimerProgress();
     const Cycle elapsed = lead.next_tick != kNever ? (lead.count + 1) * lead.cycles_per_tick - (lead.next_tick - cycle)
                                                    : cycle - started_;

@@ -7,7 +7,7 @@
 namespace boardless {
 
 /// One input capture channel with its FIFO of four. Follows DS39881E, section 13. The variant "own-timer" counts for
-/// itself, and is not confirmed by a data sheet. Not modelled: triggers other than TRIGSTAT.
+/// itself, and is not confirmed by a data sheet.
 class InputCapture : public Peripheral {
 public:
     InputCapture(const sc_core::sc_module_name& name, int unit, PinMux& pins, InterruptController& interrupts,
@@ -37,6 +37,8 @@ private:
     Field overflowed_ = control_.status("ICOV");
     Field uses_timer2_ = control_.field_if_present("ICTMR");
     Field clock_choice_ = control_.field_if_present(numbered("ICTSEL|IC#TSEL"));
+    Field waits_for_trigger_ = options_.field_if_present("ICTRIG");
+    Field source_ = options_.field_if_present("SYNCSEL");
     Field triggered_ = options_.field_if_present("TRIGSTAT");
 
     InterruptLine& interrupt_;

@@ -114,8 +114,8 @@ void OutputCompare::follow_timer(Cycle cycle) {
         next_tick_ = is_halted() || is_wide ? kNever : progress.next_tick;
         cycles_per_tick_ = progress.cycles_per_tick;
         if (is_wide && progress.next_tick != kNever) {
-            report_unmodelled("output compare on a 32-bit timer", pin_.name() + " stays as it is",
-                              chip().time_in(cycle));
+            unmodelled().report("output compare on a 32-bit timer", pin_.name() + " stays as it is",
+                                chip().time_in(cycle));
         }
     }
     plan();

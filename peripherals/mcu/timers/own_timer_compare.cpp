@@ -1,4 +1,4 @@
-// Not confirmed by a data sheet. Not modelled: triggers, faults, cascading, and the flag in edge-aligned PWM.
+// Not confirmed by a data sheet.
 #include "peripherals/mcu/timers/output_compare.hpp"
 
 namespace boardless {
@@ -17,6 +17,18 @@ public:
             access.value = static_cast<std::uint16_t>(sequence_.count);
             access.steady_until = armed_ ? next_tick_ : kNever;
         };
+        unmodelled().declare(
+            mode_, {{"output compare's trigger", {options_.field_if_present("OCTRIG")}},
+                    {"a cascade of two output compares", {options_.field_if_present("OC32")}},
+                    {"output compare's fault input", {control_.field_if_present("ENFLT|ENFLT0|ENFLTA")}},
+                    {"a period that comes from another unit",
+                     {synchronised_to_},
+                     title() + " counts to 0xFFFF",
+                     [this] { return synchronised_to_ && !follows_itself() && !names_timer(synchronised_to_.get()); }},
+                    {"output compare's interrupt in edge-aligned PWM",
+                     {interrupt_.enable()},
+                     title() + " never sets its flag",
+                     [this] { return is_pwm() && interrupt_.enable(); }}});
     }
 
 private:
@@ -36,6 +48,11 @@ private:
         return find_timer(timers_, kByChoice.at(timer_choice_.get()));
     }
 
+    /// The number of the unit's own output, 1 for OC1, also means itself.
+    bool follows_itself() const {
+        return synchronised_to_.get() == kItself || synchronised_to_.get() == static_cast<unsigned>(unit());
+    }
+
     /// Its own count starts again when it meets OCxRS, or when a timer does.
     TimerProgress time_base(Cycle cycle) const override {
         TimerProgress own = timer() != nullptr
@@ -46,10 +63,7 @@ private:
             return own;
         }
         own.count = static_cast<std::uint16_t>(sequence_.count);
-        // The number of the unit's own output, 1 for OC1, also means itself.
-        own.period = synchronised_to_.get() == kItself || synchronised_to_.get() == static_cast<unsigned>(unit())
-                         ? second_value_.value
-                         : 0xFFFF;
+        own.period = follows_itself() ? second_value_.value : 0xFFFF;
         if (const TimerProgress lead = leader != nullptr ? leader->progress(cycle) : TimerProgress();
             lead.next_tick != kNever) {
             const auto in_own_ticks = [&](Cycle cycles) {
@@ -81,11 +95,6 @@ private:
             start(access.cycle, access.time);
         } else if (armed_) {
             put(level_, access.time);
-        }
-        if (armed_ && (options_.field_if_present("OCTRIG") || options_.field_if_present("OC32") ||
-                       control_.field_if_present("ENFLT|ENFLT0|ENFLTA"))) {
-            report_unmodelled("output compare's trigger, cascade and fault input", title() + " runs without them",
-                              access.time);
         }
         follow_timer(access.cycle);
     }

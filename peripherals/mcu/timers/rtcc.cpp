@@ -20,6 +20,11 @@ Rtcc::Rtcc(const sc_core::sc_module_name& name, const UnitInfo& unit, ChipContex
       needs_crystal_on_(has_window_ && chip.device.find_setting("RTCOSC") == nullptr && !has_register("RTCPWC")) {
     control_.on_write = [this](RegisterAccess& access) { write_control(access); };
     status_.status("RTCSYNC|SYNC");
+    unmodelled().declare(enabled_,
+                         {{"the RTCC's time stamp", {control_.field_if_present("TSAEN")}},
+                          {.feature = "the RTCC's pin",
+                           .fields = {control_.field_if_present("RTCOE"), control_.field_if_present("PWCPOE")},
+                           .severity = Severity::Note}});
     if (has_window_) {
         declare_window("RTCVAL", now_, control_.field("RTCPTR"));
         declare_window("ALRMVAL", alarm_, alarm_control_.field("ALRMPTR"));

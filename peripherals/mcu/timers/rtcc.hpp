@@ -8,7 +8,7 @@ namespace boardless {
 
 /// The real-time clock and calendar, with its alarm. It runs on in Sleep and through any reset but power-on.
 /// The variant "window" follows DS39881E, section 19. "registers" has TIMEL and its kin, and is not confirmed by a data
-/// sheet. Not modelled: calibration, the RTCC pin, time stamps, and dividers that do not make half a second.
+/// sheet. Not modelled: calibration, and dividers that do not make half a second.
 class Rtcc : public Peripheral {
 public:
     Rtcc(const sc_core::sc_module_name& name, const UnitInfo& unit, ChipContext& chip, InterruptController& interrupts,

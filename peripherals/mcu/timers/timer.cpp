@@ -41,6 +41,11 @@ Timer::Timer(const sc_core::sc_module_name& name, int unit, PinMux& pins, Interr
           change_core(cycle, true, [&] { core_->set_pin(half_, level, cycle); });
       }) {
     declare_power("T#MD", control_.field("TSIDL"));
+    const Field source = control_.field_if_present("TECS");
+    unmodelled().declare(on_, {{"a timer's clock from the LPRC or TMRCK",
+                                {source, pin_clock_},
+                                title() + " counts its own pin",
+                                [this, source] { return pin_clock_ && source.get() > 1; }}});
     count_.on_read = [this](RegisterAccess& access) { read_count(access); };
     count_.on_write = [this](RegisterAccess& access) { write(count_, Word::Count, access); };
     period_.on_write = [this](RegisterAccess& access) { write(period_, Word::Period, access); };
@@ -99,10 +104,6 @@ void Timer::write(Register& word, Word which, RegisterAccess& access) {
         }
         word.store(access);
         if (which == Word::Control) {
-            if (on_ && pin_clock_ && control_.field_if_present("TECS").get() > 1) {
-                report_unmodelled("a timer's clock from the LPRC or TMRCK", title() + " counts its own pin",
-                                  access.time);
-            }
             follow_pin(cycle);
         }
         core_->write(half_, which, word.value, cycle);

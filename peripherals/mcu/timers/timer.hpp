@@ -90,9 +90,14 @@ inline Timer* find_timer(const Timers& timers, int number) {
     return timers.contains(number) ? timers.at(number) : nullptr;
 }
 
+/// Whether a SYNCSEL field names a timer.
+inline bool names_timer(unsigned choice) {
+    return choice >= 0x0B && choice <= 0x0F;
+}
+
 /// The timer that a SYNCSEL field names, or null.
 inline Timer* synchronising_timer(const Timers& timers, unsigned choice) {
-    return choice >= 0x0B && choice <= 0x0F ? find_timer(timers, static_cast<int>(choice) - 0x0A) : nullptr;
+    return names_timer(choice) ? find_timer(timers, static_cast<int>(choice) - 0x0A) : nullptr;
 }
 
 }  // namespace boardless

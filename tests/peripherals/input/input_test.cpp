@@ -200,7 +200,8 @@ TEST_P(Xpt2046Test, ReportsAClockAboveTwoMegahertzAndChannelsWithNoModel) {
     EXPECT_EQ(screen.measure(0x84), 0U);
     screen.spi.bit_time = 400 * kNanosecond;
     screen.measure(0xD0);
-    EXPECT_THAT(screen.subjects(), ElementsAre("unmodelled-register part", "bus-timing part.tACQ"));
+    EXPECT_THAT(screen.subjects(),
+                ElementsAre("unmodelled-register a conversion of temperature or voltage", "bus-timing part.tACQ"));
 }
 
 TEST(Xpt2046, KeysDescribeOtherPanels) {

@@ -1,0 +1,1 @@
+boardless_tests(registers boardless_registers)
