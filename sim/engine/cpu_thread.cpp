@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
 #include "peripherals/mcu/chip.hpp"
 
 namespace boardless {
 namespace {
 
-// These unwind the engine's calls.
+// Exceptions that unwind the engine's calls.
 struct Restart {};
 struct Exit {};
 
@@ -20,16 +19,18 @@ constexpr std::size_t kHostStackBytes = std::size_t{64} << 20U;
 
 }  // namespace
 
-CpuThread::CpuThread(const sc_core::sc_module_name& name, const Device& device, const CpuSetup& setup, Cycle& deadline,
-                     CallLog& call_log)
+CpuThread::CpuThread(const sc_core::sc_module_name& name, const Device& device, const Program& program,
+                     const CpuSetup& setup, Cycle& deadline, CallLog& call_log)
     : sc_module(name),
       deadline_(deadline),
       call_log_(call_log),
       device_(device),
+      program_(program),
       link_(setup.chip.core_link()),
       clock_(link_.clock()),
       timeline_(setup.timeline),
-      findings_(setup.log) {
+      findings_(setup.log),
+      function_watchers_(program.functions.size()) {
     timeline_.attach_cpu(deadline_);
     SC_THREAD(run);
     set_stack_size(kHostStackBytes);
@@ -67,13 +68,6 @@ CpuState CpuThread::run_once() {
 CpuState CpuThread::state() const {
     // A stopped CPU is halted only while the reset button holds it.
     return link_.is_halted() ? CpuState::Running : state_;
-}
-
-std::string CpuThread::activity(const std::string& polling) const {
-    if (halted_in_ != nullptr) {
-        return std::string("in ") + halted_in_;
-    }
-    return polling.empty() ? "running" : polling;
 }
 
 void CpuThread::stay_stopped(CpuState state) {
@@ -177,24 +171,13 @@ void CpuThread::wait_while_halted(const char* mode) {
     halted_in_ = nullptr;
 }
 
-void CpuThread::report_endless_wait(const std::string& subjects, const std::vector<std::string>& reasons) {
-    const bool may_lack_a_part =
-        std::ranges::any_of(reasons, [](const std::string& reason) { return reason.starts_with(kNothingWired); });
-    const auto describe = [&] {
-        return fmt::format("this loop waits on {}, which can never change: {}", subjects, fmt::join(reasons, "; "));
-    };
-    findings_.report({.code = DiagnosticCode::Stuck,
-                      .time = time(),
-                      .describe = describe,
-                      .severity = may_lack_a_part ? Severity::Note : Severity::Warning});
-}
-
-void CpuThread::warn(DiagnosticCode code, std::string_view subject, const std::function<std::string()>& describe) {
-    findings_.report({.code = code, .subject = subject, .time = time(), .describe = describe});
+void CpuThread::warn(DiagnosticCode code, std::string_view subject, const std::function<std::string()>& describe,
+                     Severity severity) {
+    findings_.report({.code = code, .subject = subject, .time = time(), .describe = describe, .severity = severity});
 }
 
 void CpuThread::fail(DiagnosticCode code, const std::function<std::string()>& describe) {
-    // A run that ends before this cycle has seen no error.
+    // The CPU is ahead of the kernel, and a run that ends before this cycle must not report the error.
     catch_up();
     findings_.report({.code = code, .time = time(), .describe = describe, .severity = Severity::Error});
     // The calls that led here are kept until a reset, for a debugger to look at.
@@ -204,6 +187,14 @@ void CpuThread::fail(DiagnosticCode code, const std::function<std::string()>& de
 
 void CpuThread::exit() {
     throw Exit();
+}
+
+void CpuThread::tell_call(FunctionId function, bool is_return) {
+    if (const ObserverList& watchers = function_watchers_[function]; !watchers.empty()) {
+        keep_this_pass();
+        empty_call_log();
+        watchers.tell(is_return ? &CpuObserver::function_left : &CpuObserver::function_entered, function, cycle);
+    }
 }
 
 void CpuThread::hand_over_call_log() {
@@ -256,6 +247,24 @@ void CpuThread::raise_trap(Trap trap, DiagnosticCode code, const std::function<s
     warn(code, "", describe);
     catch_up();
     link_.raise_trap(trap, cycle, cause);
+    trap_raised();
+}
+
+void CpuThread::trap_division_by_zero() {
+    raise_trap(
+        Trap::Math, DiagnosticCode::MathError, [] { return "division by zero; test the divisor first"; },
+        kDividedByZeroFlag);
+}
+
+std::string CpuThread::describe_overflow(std::uint64_t top, std::uint16_t limit) const {
+    const int start = program_.stack_start;
+    return fmt::format("the stack needs {} bytes and has {}; end the recursion, or make large locals static",
+                       std::max<std::int64_t>(static_cast<std::int64_t>(top) - start, 0),
+                       std::max(static_cast<int>(stack_end(limit)) - start, 0));
+}
+
+std::string CpuThread::describe_call_to_nowhere(std::uint32_t address) {
+    return fmt::format("a call to 0x{:04X}, where no function is; set the function pointer before it is used", address);
 }
 
 }  // namespace boardless

@@ -22,6 +22,8 @@ public:
     ObserverList observers;
 
     CpuState state() const;
+    const Device& device() const { return device_; }
+    const Program& program() const { return program_; }
     CoreLink& link() const { return link_; }
     Time time() const { return clock_.time_of(cycle); }
     Time time_of(Cycle at) const { return clock_.time_of(at); }
@@ -29,8 +31,16 @@ public:
     /// The last cycle at which an alarm rang or the host had its turn, so that anything may have changed.
     Cycle last_yield() const { return last_yield_; }
     Cycle last_alarm() const { return last_alarm_; }
-    /// As Cpu::activity() gives it. `polling` is empty unless the firmware is.
-    std::string activity(const std::string& polling) const;
+    /// Something happens in this cycle that skipping the pass of a loop would lose.
+    void keep_this_pass() { kept_at_ = cycle; }
+    /// Whether nothing since `start` stands in the way of skipping passes like the one that began there.
+    bool is_undisturbed_since(Cycle start) const { return last_yield_ <= start && kept_at_ < start; }
+    /// "Idle", "Sleep" or "reset"; null while it runs.
+    const char* halted_in() const { return halted_in_; }
+    /// The irq whose handler is running; negative in `main` and in a trap's handler.
+    virtual int serving() const = 0;
+    /// The innermost place in the user's code.
+    virtual SourcePlace present_place() const = 0;
 
     /// Tells all observers, after the calls that came before.
     template <typename Event, typename... Arguments>
@@ -38,6 +48,11 @@ public:
         empty_call_log();
         observers.tell(event, arguments...);
     }
+    Subscription watch_function(CpuObserver& observer, FunctionId function) {
+        return function_watchers_.at(function).add(&observer);
+    }
+    /// Tells those who watch the function of its entry or return.
+    void tell_call(FunctionId function, bool is_return);
     void empty_call_log() {
         if (call_log_.count != 0) {
             hand_over_call_log();
@@ -53,6 +68,11 @@ public:
     }
     /// Rings the alarms that are due, but takes no interrupt.
     void catch_up();
+    void catch_up_if_due() {
+        if (cycle >= deadline()) [[unlikely]] {
+            catch_up();
+        }
+    }
 
     /// Lets cycles pass on behalf of the present place. Interrupts come on top.
     void spend(Cycle cycles, std::optional<WaitKind> kind = std::nullopt);
@@ -75,9 +95,15 @@ public:
     /// an error.
     void raise_trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe,
                     std::string_view cause = "");
-    void warn(DiagnosticCode code, std::string_view subject, const std::function<std::string()>& describe);
-    void report_endless_wait(const std::string& subjects, const std::vector<std::string>& reasons);
+    void trap_division_by_zero();
+    void warn(DiagnosticCode code, std::string_view subject, const std::function<std::string()>& describe,
+              Severity severity = Severity::Warning);
     [[noreturn]] void fail(DiagnosticCode code, const std::function<std::string()>& describe);
+    /// How high the stack's top may go with SPLIM at `limit`. The word at the limit itself may be used.
+    std::uint32_t stack_end(std::uint16_t limit) const { return std::min(limit + 2U, device_.memory.ram_end); }
+    /// `top` is the address after the stack's last word.
+    std::string describe_overflow(std::uint64_t top, std::uint16_t limit) const;
+    static std::string describe_call_to_nowhere(std::uint32_t address);
     /// The program has ended.
     [[noreturn]] void exit();
 
@@ -86,8 +112,8 @@ protected:
     static constexpr std::uint64_t kEndlessRepeats = 10'000;
 
     /// The engine keeps `deadline` and `call_log` where its own code reaches them fastest.
-    CpuThread(const sc_core::sc_module_name& name, const Device& device, const CpuSetup& setup, Cycle& deadline,
-              CallLog& call_log);
+    CpuThread(const sc_core::sc_module_name& name, const Device& device, const Program& program, const CpuSetup& setup,
+              Cycle& deadline, CallLog& call_log);
 
     /// Gives the engine the state that a reset leaves.
     virtual void restart() = 0;
@@ -96,6 +122,8 @@ protected:
     /// Begins the interrupt's handler. It may also run it to its end.
     virtual void enter(const InterruptEntry& entry) = 0;
     virtual bool has_handler(Trap trap) const = 0;
+    /// A trap's flag has been set. An engine that is at the end of an instruction may enter its handler at once.
+    virtual void trap_raised() {}
     /// Cycles have passed that no instruction stands for.
     virtual void book(Cycle cycles) = 0;
 
@@ -122,14 +150,17 @@ private:
     Cycle& deadline_;
     CallLog& call_log_;
     const Device& device_;
+    const Program& program_;
     CoreLink& link_;
     const Clock& clock_;
     Timeline& timeline_;
     FindingSink& findings_;
 
+    std::vector<ObserverList> function_watchers_;
     CpuState state_ = CpuState::Running;
     Cycle last_yield_ = 0;
     Cycle last_alarm_ = 0;
+    Cycle kept_at_ = 0;
     const char* halted_in_ = nullptr;
     bool pause_requested_ = false;
 };

@@ -1,17 +1,10 @@
 #include "peripherals/mcu/system/plain_registers.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "peripherals/device/peripheral_names.hpp"
 
 namespace boardless {
-namespace {
-
-constexpr std::uint16_t kStackPointerAddress = 0x1E;  // W15 is the stack pointer, which the CPU answers for.
-
-}  // namespace
 
 PlainRegisters::PlainRegisters(const sc_core::sc_module_name& name, ChipContext& chip)
     : Peripheral(name, chip, "plain registers") {
@@ -21,10 +14,7 @@ PlainRegisters::PlainRegisters(const sc_core::sc_module_name& name, ChipContext&
             continue;
         }
         word.owner = this;
-        if (word.info->address < kStackPointerAddress) {
-            word.on_read =
-                word.on_write = [this, &word](RegisterAccess& access) { use_working_register(word, access); };
-        } else if (word.info->address >= kCoreRegistersEnd) {
+        if (word.info->address >= kCoreRegistersEnd) {
             word.writable = 0xFFFF;
             word.on_read = word.on_write = [this, &word, used = false](RegisterAccess& access) mutable {
                 // Generated start-up code writes zeros to all that it does not use.
@@ -39,21 +29,6 @@ PlainRegisters::PlainRegisters(const sc_core::sc_module_name& name, ChipContext&
                 }
             };
         }
-    }
-}
-
-void PlainRegisters::use_working_register(Register& word, const RegisterAccess& access) {
-    if (access.is_write) {
-        word.store(access);
-    }
-    if (!access.is_debug && !std::exchange(working_register_used_, true)) {
-        chip().bench.findings.report(
-            {.code = DiagnosticCode::NullPointer, .subject = "WREG", .time = access.time, .describe = [&] {
-                 return fmt::format(
-                     "address 0x{:04X} is the CPU's {}, which is not modelled and only keeps what is written; "
-                     "look for a null pointer",
-                     access.address, word.name());
-             }});
     }
 }
 

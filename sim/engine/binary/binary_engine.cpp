@@ -1,6 +1,5 @@
 #include "sim/engine/binary/binary_engine.hpp"
 
-#include "peripherals/core/noise.hpp"
 #include "peripherals/mcu/chip.hpp"
 #include "sim/engine/binary/loader.hpp"
 #include "sim/engine/binary/processor.hpp"
@@ -15,7 +14,6 @@ public:
           device_(device),
           log_(setup.log),
           processor_("cpu", storage_, file, device, setup, probes) {
-        BinaryCpu::power_on(setup.seed);
         log_.set_locator(this);
     }
     ~BinaryCpu() override { log_.set_locator(nullptr); }
@@ -37,12 +35,8 @@ public:
         }
         return own.holds(address) ? own.read(address) | (of_chip & own.chip_bits(address)) : of_chip;
     }
-    std::string activity() const override { return processor_.activity(processor_.loops.describe()); }
-
-    std::span<std::uint8_t> memory() override {
-        processor_.bus.window.mirror();
-        return std::span(storage_.core.memory).first(0x10000);
-    }
+    std::string activity() const override { return processor_.loops.activity(); }
+    std::span<std::uint8_t> memory() override { return processor_.space.memory(); }
 
     std::vector<LineCost> line_costs() const override {
         return processor_.counter != nullptr ? processor_.counter->line_costs() : std::vector<LineCost>();
@@ -56,18 +50,13 @@ public:
                                              : std::vector<InstructionCost>();
     }
 
-    void power_on(std::uint64_t seed) override {
-        Noise noise(seed, "ram");
-        for (std::uint32_t address = device_.memory.ram_start; address < device_.memory.ram_end; address += 2) {
-            storage_.core.set_word(address, noise.next());
-        }
-    }
+    void power_on(std::uint64_t seed) override { processor_.space.power_on(seed); }
     Subscription add_observer(CpuObserver& observer) override { return processor_.observers.add(&observer); }
     Subscription watch_function(CpuObserver& observer, FunctionId function) override {
         return processor_.calls.watch(observer, function);
     }
     Subscription watch_register(CpuObserver& observer, std::uint16_t address) override {
-        return processor_.bus.watch(observer, address);
+        return processor_.space.watch(observer, address);
     }
 
 private:

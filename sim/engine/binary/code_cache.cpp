@@ -20,7 +20,8 @@ CodeCache::CodeCache(Core& core, const Device& device, const ProgramMemory& prog
       vectors_end_(vector_tables_end(device)),
       ops_(flash_end_ / 2 + kReach),
       decoded_(ops_.size()),
-      stays_slow_(ops_.size()) {
+      stays_slow_(ops_.size()),
+      is_checked_(ops_.size()) {
     core.ops = ops_.data();
     core.op_count = ops_.size();
     prepare_cells(core);
@@ -30,6 +31,14 @@ isa::Fetched CodeCache::fetch(std::uint32_t address) const {
     return {address, program_.read(address).value_or(0), program_.read(address + 2).value_or(0)};
 }
 
+isa::Instruction CodeCache::decode(std::uint32_t address) const {
+    const auto [known, is_new] = instructions_.try_emplace(address);
+    if (is_new) {
+        known->second = isa::decode(fetch(address), device_.core);
+    }
+    return known->second;
+}
+
 Decoded CodeCache::examine(std::uint32_t address) const {
     const isa::Instruction instruction = decode(address);
     const isa::Instruction next = decode(address + 2 * instruction.words);
@@ -37,20 +46,29 @@ Decoded CodeCache::examine(std::uint32_t address) const {
     const bool may_read_register =
         source.is_indirect() ? source.w < isa::kFramePointer
                              : source.mode == isa::Operand::Mode::File && source.value < device_.memory.ram_start;
-    return {instruction, static_cast<std::uint8_t>(isa::base_cycles(instruction, device_.core)),
-            static_cast<std::uint8_t>(isa::stall_cycles(instruction, next)), next.words,
+    return {instruction,
+            static_cast<std::uint8_t>(isa::base_cycles(instruction, device_.core)),
+            static_cast<std::uint8_t>(isa::stall_cycles(instruction, next)),
+            next.words,
             may_read_register ? isa::used_source_bits([this](std::uint32_t at) { return decode(at); }, address)
-                              : std::uint16_t{0xFFFF}};
+                              : std::uint16_t{0xFFFF},
+            is_checked_[address / 2]};
 }
 
-// The interpreter must see a jump to the start of the program or into erased flash, to tell where it came from.
+// The interpreter must see the program come to its start or into erased flash, to tell where it came from.
 void CodeCache::prepare(std::uint32_t address) {
-    const auto is_sound = [this](std::uint32_t at) { return at != 0 && can_run(at) && is_programmed(at); };
+    preparing(address);
     const Decoded& decoded = decoded_[address / 2] = examine(address);
     const isa::Instruction& instruction = decoded.instruction;
+    const std::uint32_t next = address + 2 * instruction.words;
+    const bool may_pass_next = isa::is_test(instruction.operation) || instruction.operation == isa::Operation::Repeat;
+    const bool leads_to_code = (!instruction.has_target() || is_sound(instruction.target)) &&
+                               (!instruction.may_go_on() || is_sound(next)) &&
+                               (!may_pass_next || is_sound(next + 2 * decoded.next_words));
+    const auto may_be_fast = [this](std::uint32_t at) { return !stays_slow_[at / 2] && !is_checked_[at / 2]; };
     std::optional<Op> op;
-    if (is_sound(address) && !stays_slow_[address / 2] && (!instruction.has_target() || is_sound(instruction.target))) {
-        const bool is_pair = instruction.operation == isa::Operation::Repeat && !stays_slow_[address / 2 + 1];
+    if (is_sound(address) && may_be_fast(address) && leads_to_code) {
+        const bool is_pair = instruction.operation == isa::Operation::Repeat && may_be_fast(next);
         op = is_pair ? translate_repeat(decoded, examine(address + 2), device_.core)
                      : translate(decoded, address, device_);
     }
@@ -64,6 +82,19 @@ void CodeCache::keep_slow(std::uint32_t address) {
         stays_slow_[address / 2] = true;
         forget(address);
     }
+}
+
+void CodeCache::set_checked(std::uint32_t address, bool is_checked) {
+    if (is_checked_[address / 2] != is_checked) {
+        is_checked_[address / 2] = is_checked;
+        forget(address);
+    }
+}
+
+void CodeCache::flash_changed(std::uint32_t address) {
+    instructions_.erase(address);
+    instructions_.erase(address - 2);
+    forget(address);
 }
 
 void CodeCache::forget(std::uint32_t address) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <unordered_map>
 #include <vector>
 
 #include "peripherals/mcu/memory/program_memory.hpp"
@@ -18,8 +20,10 @@ public:
         return address < flash_end_ && (address < kFirstVector || address >= vectors_end_);
     }
     bool is_programmed(std::uint32_t address) const { return program_.is_known(address); }
+    /// Whether the program can come there with no trap, warning or restart.
+    bool is_sound(std::uint32_t address) const { return address != 0 && can_run(address) && is_programmed(address); }
     isa::Fetched fetch(std::uint32_t address) const;
-    isa::Instruction decode(std::uint32_t address) const { return isa::decode(fetch(address), device_.core); }
+    isa::Instruction decode(std::uint32_t address) const;
 
     // For these, can_run() must be true.
     const Decoded& at(std::uint32_t address) {
@@ -33,14 +37,19 @@ public:
 
     /// Only the interpreter will run it from now on.
     void keep_slow(std::uint32_t address);
-    /// The word has changed.
-    void forget(std::uint32_t address);
+    /// Sets Decoded::is_checked. Only the interpreter runs such an instruction.
+    void set_checked(std::uint32_t address, bool is_checked);
+    void flash_changed(std::uint32_t address);
+
+    /// Hears of each instruction before it first runs, and may hear of it again.
+    std::function<void(std::uint32_t address)> preparing = [](std::uint32_t) {};
 
 private:
     static constexpr std::uint32_t kFirstVector = 4;
 
     Decoded examine(std::uint32_t address) const;
     void prepare(std::uint32_t address);
+    void forget(std::uint32_t address);
 
     const Device& device_;
     const ProgramMemory& program_;
@@ -50,6 +59,9 @@ private:
     std::vector<Op> ops_;
     std::vector<Decoded> decoded_;
     std::vector<bool> stays_slow_;
+    std::vector<bool> is_checked_;
+    /// By address, which may lie anywhere. Analyses read the same instructions many times, and decoding is slow.
+    mutable std::unordered_map<std::uint32_t, isa::Instruction> instructions_;
 };
 
 }  // namespace boardless::binary

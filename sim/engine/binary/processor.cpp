@@ -18,18 +18,19 @@ constexpr Cycle kLongestFastRun = 4096;
 
 Processor::Processor(const sc_core::sc_module_name& name, Storage& storage, const LinkedFile& file,
                      const Device& device, const CpuSetup& setup, Probes probes)
-    : CpuThread(name, device, setup, storage.deadline, storage.call_log),
+    : CpuThread(name, device, file.program, setup, storage.deadline, storage.call_log),
       core(storage.core),
       code(core, device, setup.chip.program_memory()),
-      bus(core, *this, device, setup.chip),
+      space(std::span(core.memory).first(0x10000), *this, setup),
+      bus(core, *this, space),
       places(core, file),
       calls(core, *this, code, file, probes == Probes::Lines ? &storage.call_log : nullptr),
       counter(probes == Probes::Lines ? std::make_unique<InstructionCounter>(core, file, places) : nullptr),
       debuggee(core, code, places, file, device.core),
-      judge(core, *this, code, device, file.program, places),
-      loops({core, *this, code, bus, calls, judge, counter.get(), setup.log}, device, setup.shortcuts),
+      loops({core, *this, code, space, places, counter.get()}, setup),
       device_(device),
-      interpreter_(core, bus, *this, device, setup.chip.program_memory()),
+      interpreter_(core, bus, *this, device),
+      races_(core, *this, code, places),
       may_run_fast_(counter == nullptr && setup.shortcuts),
       keeps_stack_peak_(counter != nullptr) {
     for (const CodeMap::Scope& scope : file.code.scopes()) {
@@ -38,9 +39,9 @@ Processor::Processor(const sc_core::sc_module_name& name, Storage& storage, cons
             code.keep_slow(scope.start);
         }
     }
-    flash_watch_ = setup.chip.program_memory().watch([this](std::uint32_t address, std::uint32_t word) {
-        code.forget(address);
-        bus.window.flash_changed(address, word);
+    flash_watch_ = setup.chip.program_memory().watch([this](std::uint32_t address, std::uint32_t /*word*/) {
+        code.flash_changed(address);
+        races_.flash_changed(address);
     });
 }
 
@@ -54,7 +55,11 @@ void Processor::restart() {
 
 void Processor::run_program() {
     for (;;) {
-        checkpoint_if_due();
+        if (cycle >= deadline()) {
+            // Between two instructions the place is the next one, as the fast path leaves it.
+            core.at = core.at != core.pc && code.is_sound(core.pc) ? core.pc : core.at;
+            checkpoint();
+        }
         if (!may_run_fast_ || core.is_repeating || loops.is_probing() ||
             debuggee.traces_at(cycle + 2 * kLongestFastRun) || !run_fast()) {
             step();
@@ -93,6 +98,9 @@ void Processor::step() {
         }
     }
     pause_if_requested();
+    if (code.at(address).is_checked) [[unlikely]] {
+        races_.arrive(address);
+    }
     const Decoded& decoded = code.at(address);
     const isa::Operation operation = decoded.instruction.operation;
     if (operation == isa::Operation::Break || operation == isa::Operation::Illegal) [[unlikely]] {
@@ -219,6 +227,7 @@ void Processor::enter(const InterruptEntry& entry) {
         fail_unhandled(entry);
     }
     loops.stop();
+    races_.interrupt_entered();
     const Cycle start = handler_start(entry);
     interpreter_.enter_handler(*handler, entry.previous_level);
     core.at = *handler;

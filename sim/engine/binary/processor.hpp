@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "sim/engine/binary/observe/binary_debuggee.hpp"
+#include "sim/engine/binary/observe/call_tracker.hpp"
 #include "sim/engine/binary/observe/loop_skipper.hpp"
+#include "sim/engine/binary/observe/race_finder.hpp"
 
 namespace boardless::binary {
 
@@ -23,17 +25,19 @@ public:
 
     Core& core;
     CodeCache code;
+    DataSpace space;
     DataBus bus;
     Places places;
     CallTracker calls;
     std::unique_ptr<InstructionCounter> counter;  ///< With Probes::Lines.
     BinaryDebuggee debuggee;
-    WaitJudge judge;
     LoopSkipper loops;
     // The stack's peak, with Probes::Lines or from restart_stack_peak() on.
     std::uint16_t highest_top = 0;
     Cpu::Trace deepest_trace;
 
+    int serving() const override { return calls.serving(); }
+    SourcePlace present_place() const override { return places.describe(places.trace()).front(); }
     /// False if main has begun, or is not known.
     bool pause_at_main() { return pauses_at_main_ = is_before_main_; }
     void restart_stack_peak();
@@ -59,6 +63,7 @@ private:
 
     const Device& device_;
     Interpreter interpreter_;
+    RaceFinder races_;
     Subscription flash_watch_;
     bool may_run_fast_;
     bool keeps_stack_peak_;

@@ -143,6 +143,10 @@ Rig::Rig(const RigSetup& setup) : models_(std::make_unique<Models>(setup, findin
 
 Rig::~Rig() = default;
 
+std::string Rig::owner_of(std::uint16_t address) const {
+    return models_->chip.unit_of(address);
+}
+
 tlm::tlm_fw_transport_if<>& Rig::target() {
     return models_->chip.bus().get_base_interface();
 }

@@ -79,6 +79,8 @@ public:
     /// Empty if it may change.
     std::string why_frozen(const std::string& name);
 
+    /// The title of the model that has declared the register.
+    std::string owner_of(std::uint16_t address) const;
     CoreLink& link();
     /// As an initiator that is no CPU.
     tlm::tlm_fw_transport_if<>& target();

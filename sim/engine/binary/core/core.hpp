@@ -6,10 +6,10 @@
 
 #include "peripherals/device/device.hpp"
 #include "sim/engine/binary/core/flags.hpp"
+#include "sim/engine/data_window.hpp"
 
 namespace boardless::binary {
 
-inline constexpr std::uint16_t kWindowStart = 0x8000;
 /// The fast path leaves this much at each edge of the window alone, where a pointer may cross into another page.
 inline constexpr std::uint16_t kWindowEdgeBytes = 4;
 

@@ -136,7 +136,7 @@ void CoreRegisters::write(std::uint16_t address, std::uint16_t mask, std::uint16
     }
 }
 
-// Only the E cores let the firmware set an accumulator's flags; the others let it clear those of saturation.
+// Only some cores let the firmware set an accumulator's flags; the others let it clear those of saturation.
 void CoreRegisters::write_status(std::uint16_t value, std::uint16_t changed) {
     core_.flags.set_bits(value);
     const bool may_set = device_.core.has_settable_overflow;

@@ -12,6 +12,7 @@ struct Decoded {
     std::uint8_t stall = 0;
     std::uint8_t next_words = 0;
     std::uint16_t used_bits = 0xFFFF;  ///< Of a register that it reads.
+    bool is_checked = false;           ///< For a race.
 };
 
 }  // namespace boardless::binary

@@ -5,7 +5,6 @@
 
 #include "sim/engine/binary/core/alu.hpp"
 #include "sim/engine/binary/isa/timing.hpp"
-#include "sim/engine/trap_messages.hpp"
 
 namespace boardless::binary {
 namespace {
@@ -29,7 +28,7 @@ const Outcome& Interpreter::execute(const Decoded& decoded) {
         bus_.window_cycles = isa::window_cycles(decoded.instruction, info_);
         perform(decoded);
     }
-    bus_.window.end_instruction();
+    operands_.end_instruction();
     if (core_.pc != address || outcome_.has_jumped) {
         if (core_.do_level > 0 && address == core_.do_loop.end) {
             end_do_pass();
@@ -117,9 +116,12 @@ void Interpreter::perform(const Decoded& decoded) {
         case Operation::Do:
             return begin_do_loop(instruction);
         case Operation::TableRead:
-            return read_table(instruction);
-        case Operation::TableWrite:
-            return write_table(instruction);
+            return operands_.write(instruction.destination, instruction.has(isa::kByte),
+                                   bus_.space.read_table(table_part(instruction, instruction.source)));
+        case Operation::TableWrite: {
+            const unsigned value = operands_.read(instruction.source, instruction.has(isa::kByte));
+            return bus_.space.write_table(table_part(instruction, instruction.destination), value);
+        }
         case Operation::Nop:
             return;
         default:
@@ -138,9 +140,11 @@ void Interpreter::perform_alu(const Decoded& decoded) {
     if (instruction.destination.mode == Mode::AtSource && instruction.source.mode != Mode::Register) {
         const Location location = operands_.locate(instruction.source, Use::Read);
         const unsigned bit = 1U << left % 16;
-        const bool is_register = bus_.is_register(location.address);
         const bool only_writes = operation == Operation::SetBit || operation == Operation::ClearBit;
-        source = is_register && only_writes ? 0 : bus_.read(location, is_byte, bit);
+        if (only_writes && bus_.write_register_bit(location, is_byte, bit, operation == Operation::SetBit)) {
+            return;
+        }
+        source = bus_.read(location, is_byte, bit);
         result = alu.compute(operation, left, source);
         bus_.write(location, is_byte, result, bit);
     } else {
@@ -226,7 +230,7 @@ std::uint32_t Interpreter::target_of(const Instruction& instruction) {
         return core_.pc + 2 * static_cast<std::int16_t>(low);
     }
     if (low == 0 && high == 0) {  // The chip takes it for a jump to the start of the program.
-        thread_.warn(DiagnosticCode::AddressError, "", [] { return describe_call_to_nowhere(0); });
+        thread_.warn(DiagnosticCode::AddressError, "", [] { return CpuThread::describe_call_to_nowhere(0); });
     }
     return high << 16U | low;
 }
@@ -290,7 +294,7 @@ void Interpreter::multiply(const Instruction& instruction) {
 void Interpreter::divide(const Instruction& instruction) {
     const unsigned divisor = operands_.direct(instruction.source);
     if (divisor == 0) {
-        thread_.raise_trap(Trap::Math, DiagnosticCode::MathError, [] { return kDivisionByZero; }, kDividedByZeroFlag);
+        thread_.trap_division_by_zero();
         return;
     }
     const unsigned low = instruction.left.w;
@@ -300,27 +304,9 @@ void Interpreter::divide(const Instruction& instruction) {
     core_.set_w(1, result >> 16U);
 }
 
-void Interpreter::read_table(const Instruction& instruction) {
-    const bool is_byte = instruction.has(isa::kByte);
-    const std::uint32_t address = core_.table_page << 16U | operands_.locate(instruction.source, Use::Table).address;
-    const unsigned shift = (instruction.has(isa::kHighWord) ? 16 : 0) + (is_byte ? address % 2 * 8 : 0);
-    const std::optional<std::uint32_t> word = program_.read(address);
-    if (!word && address > kProgramAddressMask) {
-        thread_.warn(DiagnosticCode::UnmodelledRegister, "flash", [] {
-            return "a table read from a part of configuration space that is not modelled, such as the device's ID; it "
-                   "gives 0";
-        });
-    }
-    operands_.write(instruction.destination, is_byte, word.value_or(0) >> shift);
-}
-
-void Interpreter::write_table(const Instruction& instruction) {
-    const bool is_byte = instruction.has(isa::kByte);
-    const unsigned value = operands_.read(instruction.source, is_byte);
-    const std::uint32_t address =
-        core_.table_page << 16U | operands_.locate(instruction.destination, Use::Table).address;
-    const unsigned shift = (instruction.has(isa::kHighWord) ? 16 : 0) + (is_byte ? address % 2 * 8 : 0);
-    program_.latch(address, value << shift, (is_byte ? 0xFFU : 0xFFFFU) << shift & 0xFFFFFFU);
+TablePart Interpreter::table_part(const Instruction& instruction, const isa::Operand& pointer) {
+    return {std::uint32_t{core_.table_page} << 16U | operands_.locate(pointer, Use::Table).address,
+            instruction.has(isa::kHighWord), instruction.has(isa::kByte)};
 }
 
 std::uint16_t Interpreter::loop_count(const Instruction& instruction) const {

@@ -18,13 +18,8 @@ struct Outcome {
 /// Runs any instruction, in every case. It defines what they do; the fast path only repeats the common cases.
 class Interpreter {
 public:
-    Interpreter(Core& core, DataBus& bus, CpuThread& thread, const Device& device, ProgramMemory& program)
-        : core_(core),
-          bus_(bus),
-          thread_(thread),
-          info_(device.core),
-          program_(program),
-          dsp_(core, operands_, bus, thread, device) {}
+    Interpreter(Core& core, DataBus& bus, CpuThread& thread, const Device& device)
+        : core_(core), bus_(bus), thread_(thread), info_(device.core), dsp_(core, operands_, bus, thread, device) {}
 
     /// Runs the instruction at core.pc, and adds its cycles to the thread's.
     const Outcome& execute(const Decoded& decoded);
@@ -46,8 +41,7 @@ private:
     void move_double(const isa::Instruction& instruction);
     void multiply(const isa::Instruction& instruction);
     void divide(const isa::Instruction& instruction);
-    void read_table(const isa::Instruction& instruction);
-    void write_table(const isa::Instruction& instruction);
+    TablePart table_part(const isa::Instruction& instruction, const isa::Operand& pointer);
     void begin_do_loop(const isa::Instruction& instruction);
     void end_do_pass();
     std::uint16_t loop_count(const isa::Instruction& instruction) const;
@@ -56,7 +50,6 @@ private:
     DataBus& bus_;
     CpuThread& thread_;
     const CoreInfo& info_;
-    ProgramMemory& program_;
     OperandUnit operands_{core_, bus_};
     DspEngine dsp_;
     Outcome outcome_;

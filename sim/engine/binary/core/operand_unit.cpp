@@ -1,5 +1,7 @@
 #include "sim/engine/binary/core/operand_unit.hpp"
 
+#include <utility>
+
 namespace boardless::binary {
 namespace {
 
@@ -47,12 +49,33 @@ Location OperandUnit::locate(const isa::Operand& operand, Use use) {
                 pointer == 0 && operand.mode == isa::Operand::Mode::Pointer};
     }
     std::uint16_t stepped = moved(operand, operand.step, use);
-    if (pointer >= kWindowStart && stepped < kWindowStart && bus_.window.is_extended() && !is_stack &&
+    if (pointer >= kWindowStart && stepped < kWindowStart && bus_.space.window.is_extended() && !is_stack &&
         use != Use::Table) {
-        stepped = bus_.window.turn_page(pointer, stepped, use == Use::Write, operand.value != 0);
+        stepped = turn_page(pointer, stepped, use == Use::Write, operand.value != 0);
     }
     core_.set_w(operand.w, stepped);
     return {operand.value != 0 ? stepped : pointer, is_stack, pointer == 0};
+}
+
+std::uint16_t OperandUnit::turn_page(std::uint16_t before, std::uint16_t after, bool is_write, bool steps_first) {
+    constexpr unsigned kProgramSpace = DataWindow::kProgramSpace;
+    const std::uint16_t page = is_write ? core_.write_page : core_.read_page;
+    const bool is_forward = static_cast<std::int16_t>(after - before) > 0;
+    const bool is_last = is_forward ? page % kProgramSpace == kProgramSpace - 1 : page <= 1 || page == kProgramSpace;
+    if (is_last) {
+        return after;
+    }
+    page_turns_[is_write ? 1 : 0] = is_forward ? 1 : -1;
+    if (steps_first) {
+        apply_page_turns();
+    }
+    return after | kWindowStart;
+}
+
+void OperandUnit::apply_page_turns() {
+    core_.read_page += std::exchange(page_turns_[0], 0);
+    core_.write_page += std::exchange(page_turns_[1], 0);
+    bus_.follow_registers();
 }
 
 void OperandUnit::push(unsigned value) {

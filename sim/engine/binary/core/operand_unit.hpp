@@ -34,13 +34,23 @@ public:
 
     void push(unsigned value);
     std::uint16_t pop();
+    void end_instruction() {
+        if (page_turns_ != std::array<int, 2>{}) [[unlikely]] {
+            apply_page_turns();
+        }
+    }
 
 private:
     static bool is_direct(const isa::Operand& operand) { return operand.mode < isa::Operand::Mode::File; }
     std::uint16_t moved(const isa::Operand& operand, int distance, Use use) const;
+    /// With EDS, a pointer that steps over an edge turns the page, and stays in the window. Gives the pointer.
+    /// Unless it `steps_first`, the page turns at end_instruction(), after the access.
+    std::uint16_t turn_page(std::uint16_t before, std::uint16_t after, bool is_write, bool steps_first);
+    void apply_page_turns();
 
     Core& core_;
     DataBus& bus_;
+    std::array<int, 2> page_turns_{};  ///< For reads and writes.
 };
 
 }  // namespace boardless::binary

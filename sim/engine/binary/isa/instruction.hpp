@@ -200,6 +200,11 @@ struct Instruction {
     std::uint32_t target = 0;
 
     bool has(Trait trait) const { return (traits & trait) != 0; }
+    /// Whether the instruction after it may be the next to run, or to run when a call has returned.
+    bool may_go_on() const {
+        return operation != Operation::Return && operation != Operation::ReturnFromInterrupt &&
+               operation != Operation::Reset && (operation != Operation::Jump || condition != Condition::Always);
+    }
     /// A jump, call or branch whose target is known.
     bool has_target() const {
         return has(kBranches) ||

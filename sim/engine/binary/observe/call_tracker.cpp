@@ -11,7 +11,6 @@ CallTracker::CallTracker(Core& core, CpuThread& thread, CodeCache& code, const L
       map_(file.code),
       log_(log),
       start_up_(map_.outermost(map_.at(code.decode(0).target).scope)),
-      watchers_(file.program.functions.size()),
       followed_(core.op_count) {}
 
 Subscription CallTracker::watch(CpuObserver& observer, FunctionId function) {
@@ -20,7 +19,7 @@ Subscription CallTracker::watch(CpuObserver& observer, FunctionId function) {
             follow_words_of(scope);
         }
     }
-    return watchers_.at(function).add(&observer);
+    return thread_.watch_function(observer, function);
 }
 
 // A function is left by a return, but an inlined one at any instruction of its host.
@@ -48,7 +47,7 @@ void CallTracker::follow(std::uint32_t address) {
     // The linker's stubs for function pointers lie among other code.
     const isa::Instruction& instruction = code_.at(address).instruction;
     const bool is_stub = instruction.operation == isa::Operation::Jump && instruction.words == 2;
-    // Assembly calls its own local labels.
+    // A function in assembly may call a label within itself, which is no new function.
     const bool is_own_subroutine =
         !open_.empty() && open_.back().scope == innermost && open_.back().frame < core_.frame;
     if (chain_.front() == start_up_ || (!is_start && (is_stub || is_own_subroutine))) {
@@ -88,24 +87,20 @@ void CallTracker::close_innermost() {
 
 void CallTracker::report(const Open& call, bool is_return) {
     if (call.scope == CodeMap::kNoScope) {
-        ++events_;
         thread_.tell(is_return ? &CpuObserver::interrupt_left : &CpuObserver::interrupt_entered, call.irq,
                      thread_.cycle);
         return;
     }
     const FunctionId function = map_.scopes()[call.scope].function;
     if (log_ != nullptr) {
-        ++events_;
+        thread_.keep_this_pass();
         log_->calls[log_->count++] = {thread_.cycle, function, is_return ? 1U : 0U};
         if (log_->count == CallLog::kLength) {
             thread_.empty_call_log();
         }
     }
-    if (call.is_announced && !watchers_[function].empty()) {
-        ++events_;
-        thread_.empty_call_log();
-        watchers_[function].tell(is_return ? &CpuObserver::function_left : &CpuObserver::function_entered, function,
-                                 thread_.cycle);
+    if (call.is_announced) {
+        thread_.tell_call(function, is_return);
     }
 }
 
@@ -122,6 +117,11 @@ void CallTracker::returned(std::uint16_t frame, std::uint16_t expected) {
     while (!open_.empty() && (open_.back().frame >= frame || is_other_stack)) {
         close_innermost();
     }
+}
+
+int CallTracker::serving() const {
+    const auto interrupt = std::ranges::find(open_.rbegin(), open_.rend(), CodeMap::kNoScope, &Open::scope);
+    return interrupt != open_.rend() ? interrupt->irq : -1;
 }
 
 void CallTracker::close_all() {

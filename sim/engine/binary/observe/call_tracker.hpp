@@ -31,8 +31,8 @@ public:
     /// For a reset, which observers hear of themselves.
     void forget();
 
-    /// Grows with everything that it reports.
-    std::uint64_t events() const { return events_; }
+    /// As in CpuThread.
+    int serving() const;
 
 private:
     using ScopeId = CodeMap::ScopeId;
@@ -56,11 +56,9 @@ private:
     const CodeMap& map_;
     CallLog* log_;
     ScopeId start_up_;
-    std::vector<ObserverList> watchers_;  ///< By function.
-    std::vector<bool> followed_;          ///< By address / 2.
+    std::vector<bool> followed_;  ///< By address / 2.
     std::vector<Open> open_;
     std::vector<ScopeId> chain_;
-    std::uint64_t events_ = 0;
 };
 
 }  // namespace boardless::binary

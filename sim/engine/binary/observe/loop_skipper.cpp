@@ -39,24 +39,22 @@ void LoopSkipper::branched_back(Op& branch) {
     } else {
         give_up();
         branch_ = &branch;
-        earlier_kind_ = Earlier::None;
-        judged_at_ = 0;
+        last_was_busy_ = false;
         begin_pass();
     }
 }
 
 void LoopSkipper::begin_pass() {
     pass_.begin(parts_.core, parts_.thread.cycle);
-    parts_.bus.footprint = &pass_.footprint;
-    events_before_ = parts_.calls.events();
+    parts_.space.footprint = &pass_.footprint;
 }
 
 void LoopSkipper::stop() {
     branch_ = nullptr;
-    parts_.bus.footprint = nullptr;
+    parts_.space.footprint = nullptr;
 }
 
-// A wait that has just ended has not failed.
+// A probe that ends because the loop's wait is over does not count as a failure.
 void LoopSkipper::give_up() {
     if (branch_ != nullptr && idle_until_ != pass_.start) {
         branch_->failed_probes = std::min<std::uint8_t>(branch_->failed_probes + 1, kMostFailures);
@@ -67,85 +65,84 @@ void LoopSkipper::give_up() {
 
 void LoopSkipper::end_pass() {
     pass_.finish(parts_.core, parts_.thread.cycle);
-    if (pass_.is_idle()) {
-        end_idle_pass();
-    } else if (earlier_kind_ == Earlier::Busy) {
-        const std::uint64_t alike = pass_.passes_alike(earlier_);
-        if (alike < kWorthwhilePasses) {
-            give_up();
-            return;
-        }
-        // One real pass must follow, to set the DC flag.
-        const bool is_undisturbed = parts_.thread.last_yield() < earlier_.start;
-        skip(is_undisturbed ? std::min(alike, std::max<std::uint64_t>(quiet_passes(), 1) - 1) : 0);
+    const bool may_count = !pass_.is_idle() && last_was_busy_;
+    const std::uint64_t alike = may_count ? pass_.passes_alike(last_) : 0;
+    if (may_count && alike < kWorthwhilePasses) {
+        return give_up();
+    }
+    std::swap(pass_, last_);
+    last_was_busy_ = !last_.is_idle();
+    if (may_count) {
+        // The pass before must be undisturbed too, and a real one must follow to set the DC flag.
+        const std::uint64_t most = parts_.thread.last_yield() < pass_.start ? alike : 0;
+        repeat_last_pass(skip(last_.start, {most, whole_words_steady_until(), true}));
         branch_->failed_probes = 0;
         branch_->countdown = kClosingPasses;
-        stop();
-        return;
+        return stop();
     }
-    earlier_kind_ = pass_.is_idle() ? Earlier::Idle : Earlier::Busy;
-    std::swap(pass_, earlier_);
+    if (last_.is_idle()) {
+        repeat_last_pass(passed_idly(
+            {.loop = parts_.core.at, .start = last_.start, .limit = {.before = whole_words_steady_until()}}));
+        branch_->failed_probes = 0;
+        idle_until_ = parts_.thread.cycle;
+    }
     begin_pass();
 }
 
-void LoopSkipper::end_idle_pass() {
-    CpuThread& thread = parts_.thread;
-    const std::vector<RegisterAccess>& reads = pass_.footprint.register_reads;
-    const bool is_lasting = std::ranges::all_of(
-        reads, [&](const RegisterAccess& read) { return read.steady_until > thread.cycle + kShortWait; });
-    bool has_warned = false;
-    if (is_lasting && judged_at_ <= thread.last_alarm() && thread.last_alarm() <= pass_.start) {
-        judged_at_ = thread.cycle;
-        has_warned = parts_.judge.judge(pass_);
+Cycle LoopSkipper::whole_words_steady_until() {
+    Cycle until = kNever;
+    // The chip may be read only in a cycle whose alarms have rung, and nothing is skipped in any other.
+    if (!last_.has_guessed_mask || parts_.thread.cycle >= parts_.thread.deadline()) {
+        return until;
     }
-    skip(has_warned ? 0 : quiet_passes());
-    branch_->failed_probes = 0;
-    idle_until_ = thread.cycle;
-    const bool is_event =
-        std::ranges::all_of(reads, [&](const RegisterAccess& read) { return timer_flags_.are_in(read); });
-    thread.tell(&CpuObserver::waited, is_event ? WaitKind::Event : WaitKind::Peripheral, thread.cycle - pass_.start,
-                thread.cycle);
-}
-
-std::uint64_t LoopSkipper::quiet_passes() {
-    const CpuThread& thread = parts_.thread;
-    if (!may_skip_ || thread.last_yield() > pass_.start || events_before_ != parts_.calls.events() ||
-        thread.deadline() <= thread.cycle) {
-        return 0;
-    }
-    const Cycle length = pass_.end - pass_.start;
-    std::uint64_t passes = (thread.deadline() - 1 - thread.cycle) / length;
-    for (const RegisterAccess& read : pass_.footprint.register_reads) {
-        Cycle steady_until = read.steady_until;
-        if (pass_.has_guessed_mask && read.mask != 0xFFFF) {
-            const RegisterAccess whole = parts_.bus.peek(read.address);
-            steady_until = whole.value == read.value ? std::min(steady_until, whole.steady_until) : 0;
+    for (const RegisterAccess& read : last_.footprint.register_reads) {
+        if (read.mask != 0xFFFF) {
+            const RegisterAccess whole = parts_.space.peek_chip(read.address);
+            until = whole.value == read.value ? std::min(until, whole.steady_until) : 0;
         }
-        passes = std::min(passes, steady_until > read.cycle ? (steady_until - 1 - read.cycle) / length : 0);
     }
-    return passes;
+    return until;
 }
 
-void LoopSkipper::skip(std::uint64_t passes) {
-    if (passes == 0 || (!parts_.log.is_empty() && !parts_.log.repeat(parts_.thread.time_of(pass_.start), passes))) {
-        return;
-    }
-    parts_.thread.cycle += passes * (pass_.end - pass_.start);
-    for (const auto& [address, difference] : pass_.changes()) {
+void LoopSkipper::repeat_last_pass(std::uint64_t passes) {
+    for (const auto& [address, difference] : last_.changes()) {
         parts_.core.set_word(address, parts_.core.word(address) + passes * difference);
     }
     if (parts_.counter != nullptr) {
-        for (const Pass::Step& step : pass_.steps) {
+        for (const Pass::Step& step : last_.steps) {
             parts_.counter->add(step.address, passes, passes * step.cycles);
         }
     }
 }
 
-std::string LoopSkipper::describe() const {
-    if (earlier_kind_ != Earlier::Idle || parts_.thread.cycle - idle_until_ > earlier_.end - earlier_.start) {
-        return "";
+std::span<const InterruptHandler> LoopSkipper::handlers() const {
+    if (!effects_) {
+        for (const HandlerEffects& effects :
+             effects_.emplace(find_handler_effects(parts_.code, parts_.thread.device()))) {
+            handlers_.push_back({parts_.places.function_at(effects.address), effects.irqs, effects.writes});
+        }
     }
-    return describe_polling(parts_.judge.name_subjects(earlier_));
+    return handlers_;
+}
+
+// Linked code does not tell a wait from a main loop that looks at a setting on its way round, so `has_exit` is unset.
+PolledLoop LoopSkipper::describe_loop(std::uint32_t /*loop*/) const {
+    const MemoryMap& map = parts_.thread.device().memory;
+    PolledLoop loop;
+    for (const Footprint::Touch& touch : last_.footprint.touches) {
+        const bool is_local =
+            touch.address >= parts_.thread.program().stack_start && touch.address <= parts_.core.stack_limit;
+        if (touch.is_write || is_local || touch.address < map.ram_start || touch.address >= map.ram_end) {
+            continue;
+        }
+        PolledVariable& variable = loop.variables.emplace_back(PolledVariable{parts_.places.name_data(touch.address)});
+        for (std::uint32_t handler = 0; handler < handlers().size(); ++handler) {
+            if ((*effects_)[handler].words_written.contains(touch.address & ~1U)) {
+                variable.writers.push_back(handler);
+            }
+        }
+    }
+    return loop;
 }
 
 }  // namespace boardless::binary

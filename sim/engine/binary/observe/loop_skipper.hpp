@@ -1,32 +1,30 @@
 #pragma once
 
-#include <string>
+#include <optional>
 
 #include "sim/engine/binary/core/interpreter.hpp"
-#include "sim/engine/binary/observe/call_tracker.hpp"
+#include "sim/engine/binary/observe/handler_effects.hpp"
 #include "sim/engine/binary/observe/instruction_counter.hpp"
-#include "sim/engine/binary/observe/wait_judge.hpp"
-#include "sim/engine/polled_registers.hpp"
+#include "sim/engine/binary/observe/pass.hpp"
+#include "sim/engine/wait_judge.hpp"
 
 namespace boardless::binary {
 
-/// Finds the loops that only wait or count, and adds their cycles without running them. It probes a loop by recording
-/// a pass or two in the interpreter, and the more often that has failed, the longer it leaves the loop alone.
-class LoopSkipper {
+/// Finds the loops that only wait or count, for the judge of waits. It probes a loop by recording a pass or two in the
+/// interpreter, and the more often that has failed, the longer it leaves the loop alone.
+class LoopSkipper final : public WaitJudge {
 public:
     struct Parts {
         Core& core;
         CpuThread& thread;
         CodeCache& code;
-        DataBus& bus;
-        const CallTracker& calls;
-        WaitJudge& judge;
+        DataSpace& space;
+        const Places& places;
         InstructionCounter* counter;
-        DiagnosticLog& log;
     };
 
-    LoopSkipper(const Parts& parts, const Device& device, bool may_skip)
-        : parts_(parts), timer_flags_(device), may_skip_(may_skip) {}
+    LoopSkipper(const Parts& parts, const CpuSetup& setup)
+        : WaitJudge(parts.thread, parts.space, setup), parts_(parts) {}
 
     /// While it is, every instruction must go through the interpreter.
     bool is_probing() const { return branch_ != nullptr; }
@@ -43,31 +41,30 @@ public:
     }
     /// For an interrupt or a reset, which is no fault of the loop's.
     void stop();
-    /// What the firmware is polling; empty if it is not.
-    std::string describe() const;
 
 private:
+    PolledLoop describe_loop(std::uint32_t loop) const override;
+    std::span<const InterruptHandler> handlers() const override;
+
     void record(const Decoded& decoded, const Outcome& outcome, Cycle cycles);
     void branched_back(Op& branch);
     void begin_pass();
     void end_pass();
-    void end_idle_pass();
     void give_up();
-    /// How many more passes are sure to find the same registers, and to end before anything else is due.
-    std::uint64_t quiet_passes();
-    void skip(std::uint64_t passes);
+    /// The first cycle in which a register might differ in bits that the last pass only seems to ignore.
+    Cycle whole_words_steady_until();
+    /// Gives the W registers, RAM and the profile what that many more passes like the last would have.
+    void repeat_last_pass(std::uint64_t passes);
 
     Parts parts_;
-    TimerFlags timer_flags_;
-    bool may_skip_;
-
     Op* branch_ = nullptr;
     Pass pass_;
-    Pass earlier_;
-    enum class Earlier { None, Idle, Busy } earlier_kind_ = Earlier::None;
-    std::uint64_t events_before_ = 0;
+    Pass last_;
+    bool last_was_busy_ = false;
     Cycle idle_until_ = 0;
-    Cycle judged_at_ = 0;
+    // Worked out when a wait is first judged. The two have the same indexes.
+    mutable std::optional<std::vector<HandlerEffects>> effects_;
+    mutable std::vector<InterruptHandler> handlers_;
 };
 
 }  // namespace boardless::binary

@@ -78,7 +78,8 @@ std::uint64_t Pass::passes_alike(const Pass& earlier) const {
             }
         }
     }
-    // A byte of a word that counts may stand still for a while, and then move.
+    // The high byte of a 16-bit counter is equal in two passes, yet changes at a carry. So a byte operation in a loop
+    // that counts words may see a new value without warning.
     const bool may_surprise = counts_words && std::ranges::any_of(steps, &Step::is_byte);
     return may_surprise || most == 0 ? 0 : most - 1;
 }

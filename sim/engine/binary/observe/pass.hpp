@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "sim/engine/binary/core/core.hpp"
-#include "sim/engine/binary/core/footprint.hpp"
+#include "sim/engine/footprint.hpp"
 
 namespace boardless::binary {
 
-/// The record of once round a loop.
+/// What one pass of a loop has run and changed.
 struct Pass {
     struct Step {
         std::uint32_t address = 0;

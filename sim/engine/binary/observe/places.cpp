@@ -1,5 +1,7 @@
 #include "sim/engine/binary/observe/places.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace boardless::binary {
@@ -65,6 +67,24 @@ std::uint64_t Places::place_number() const {
     }
     const CodeMap::Word& word = file_.code.at(address);
     return word.line > 0 ? (std::uint64_t{word.file} + 1) << 32U | static_cast<unsigned>(word.line) : address;
+}
+
+const VariableInfo* Places::variable_at(std::uint16_t address) const {
+    const Program& program = file_.program;
+    for (const std::vector<VariableInfo>* list : {&program.registers, &program.variables}) {
+        const auto found = std::ranges::find_if(*list, [&](const VariableInfo& info) {
+            return address >= info.address && address < info.address + program.types[info.type].bytes;
+        });
+        if (found != list->end()) {
+            return &*found;
+        }
+    }
+    return nullptr;
+}
+
+std::string Places::name_data(std::uint16_t address) const {
+    const VariableInfo* variable = variable_at(address);
+    return variable != nullptr ? "'" + variable->name + "'" : fmt::format("address 0x{:04X}", address);
 }
 
 }  // namespace boardless::binary

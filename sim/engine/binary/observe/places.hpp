@@ -23,9 +23,14 @@ public:
     std::string function_at(std::uint32_t address) const;
     /// Equal for the instructions of one line of the user's.
     std::uint64_t place_number() const;
+    bool is_users(std::uint32_t address) const;
+
+    /// The variable that holds that address of data space, if the program names one.
+    const VariableInfo* variable_at(std::uint16_t address) const;
+    /// For a message: "'ticks'", "'LATB'" or "address 0x0900".
+    std::string name_data(std::uint16_t address) const;
 
 private:
-    bool is_users(std::uint32_t address) const;
     SourcePlace place(FileId file, int line, CodeMap::ScopeId scope, std::uint32_t address) const;
 
     const Core& core_;

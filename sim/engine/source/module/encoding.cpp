@@ -32,11 +32,14 @@ BOARDLESS_MEMBERS(TypeInfo, kind, name, bytes, element, count, members, values, 
 BOARDLESS_MEMBERS(VariableInfo, name, function, file, line, address, type)
 BOARDLESS_MEMBERS(LineShare, counter, site, cycles, is_hit, is_estimated)
 BOARDLESS_MEMBERS(Segment, address, bytes)
-BOARDLESS_MEMBERS(EntryInfo, name, site, configures)
+BOARDLESS_MEMBERS(HandlerWrites, registers, configures, any_variable)
+BOARDLESS_MEMBERS(EntryInfo, name, site, writes)
 BOARDLESS_MEMBERS(PolledVariable, name, is_read_once, writers)
-BOARDLESS_MEMBERS(PollingLoopInfo, variables, reads_through_pointer, has_exit, has_calls, clears_watchdog, uses_disi,
-                  guards, counter, first_counter, counter_count)
-BOARDLESS_MEMBERS(CheckInfo, kind, hertz, name, address, bytes, is_torn, is_update)
+BOARDLESS_MEMBERS(PolledLoop, variables, reads_through_pointer, has_exit)
+BOARDLESS_MEMBERS(PollingLoopInfo, polled, has_calls, clears_watchdog, uses_disi, guards, counter, first_counter,
+                  counter_count)
+BOARDLESS_MEMBERS(SharedAccess, name, address, bytes, is_write, is_torn, is_update)
+BOARDLESS_MEMBERS(CheckInfo, hertz, access)
 BOARDLESS_MEMBERS(StopPoint, place, inline_depth, begins_line, takes_breakpoint, is_entry)
 BOARDLESS_MEMBERS(LocalInfo, name, type, function, inlined_at, first_line, last_line, is_writable)
 BOARDLESS_MEMBERS(CostModel, level, mean_error_percent, worst_error_percent)

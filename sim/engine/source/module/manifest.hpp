@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "sim/engine/debuggee.hpp"
+#include "sim/engine/polled_loop.hpp"
+#include "sim/engine/shared_access.hpp"
 #include "sim/program/program.hpp"
 
 namespace boardless {
@@ -37,20 +39,12 @@ struct Segment {
 struct EntryInfo {
     std::string name;
     SiteId site = 0;
-    bool configures = false;  ///< It may write a register that starts a peripheral or enables an interrupt.
-};
-
-struct PolledVariable {
-    std::string name;
-    bool is_read_once = false;           ///< The optimiser has moved the read out of the loop.
-    std::vector<std::uint32_t> writers;  ///< The handlers that may write it, as indexes into `entries`.
+    HandlerWrites writes;
 };
 
 /// A loop that can go round without changing anything.
 struct PollingLoopInfo {
-    std::vector<PolledVariable> variables;
-    bool reads_through_pointer = false;
-    bool has_exit = false;
+    PolledLoop polled;  ///< Its handlers are indexes into `entries`.
     bool has_calls = false;
     bool clears_watchdog = false;
     bool uses_disi = false;
@@ -62,23 +56,10 @@ struct PollingLoopInfo {
 
 /// A place at which the CPU may want to look at the chip. It costs no cycle.
 struct CheckInfo {
-    enum class Kind { Read, Write, Delay };
-
-    Kind kind = Kind::Read;
     std::uint32_t hertz = 0;  ///< Of a delay: FCY.
+    SharedAccess access;
 
-    // Of an access to something that a handler uses too.
-    std::string name;
-    std::uint32_t address = 0;
-    std::uint32_t bytes = 0;
-    bool is_torn = false;    ///< The chip moves it a word at a time.
-    bool is_update = false;  ///< It is a read whose value a later instruction writes back.
-
-    /// Whether it goes wrong if `other` comes in the middle of it.
-    bool is_spoilt_by(const CheckInfo& other) const {
-        return (is_torn || is_update) && (kind == Kind::Write || other.kind == Kind::Write) &&
-               address < other.address + other.bytes && other.address < address + bytes;
-    }
+    bool is_access() const { return access.bytes != 0; }
 };
 
 /// What one abi::LocalCell holds.

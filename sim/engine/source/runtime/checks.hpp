@@ -1,12 +1,10 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <set>
 #include <vector>
 #include "peripherals/core/diagnostic_log.hpp"
-#include "sim/engine/source/runtime/image.hpp"
-#include "sim/engine/source/runtime/poll_skipper.hpp"
+#include "sim/engine/race_detector.hpp"
 #include "sim/engine/source/runtime/sequencer.hpp"
 
 namespace boardless {
@@ -15,33 +13,21 @@ namespace boardless {
 /// Each is made only so many times in a row, so that it costs a long run nothing.
 class Checks {
 public:
-    Checks(Image& image, Sequencer& sequencer, PollSkipper& polls, DiagnosticLog& log);
+    Checks(Image& image, Sequencer& sequencer, DiagnosticLog& log);
 
     void make(std::size_t index);
     /// Reports delays for which the clock has not become FCY by the end of the run.
     void conclude();
 
 private:
-    /// An access that a handler has made.
-    struct Rival {
-        std::size_t check;
-        int irq;
-        SourcePlace place;
-    };
-
-    void rearm();
-    void check_access(std::size_t index);
     void check_delay(std::uint32_t fcy);
     bool is_clock(std::uint32_t fcy) const;
-    void note(DiagnosticCode code, const std::string& subject, const std::string& message);
 
     Image& image_;
     Sequencer& sequencer_;
-    PollSkipper& polls_;
     DiagnosticLog& log_;
-    std::vector<int> times_left_;
-    std::vector<bool> is_reported_;
-    std::vector<Rival> rivals_;
+    RaceDetector races_;
+    std::vector<int> delays_left_;  ///< By check.
 
     /// Firmware may wait a little before it switches its clock, so the first wrong delay is held back.
     struct EarlyDelay {

@@ -1,7 +1,6 @@
 #include "sim/engine/source/runtime/image.hpp"
 
 #include <algorithm>
-#include <random>
 
 namespace boardless {
 namespace {
@@ -13,10 +12,9 @@ std::span<Element> table(const CompiledModule& module, const char* symbol, std::
 
 }  // namespace
 
-Image::Image(const CompiledModule& module, ProgramMemory& its_program_memory, std::uint64_t seed)
+Image::Image(const CompiledModule& module)
     : manifest(module.manifest),
       device(*find_device(manifest.program.device)),
-      program_memory(its_program_memory),
       state(table<abi::State>(module, abi::kStateSymbol, 1).front()),
       memory(table<std::uint8_t>(module, abi::kMemorySymbol, abi::kDataSpaceBytes)),
       callers(table<abi::Place>(module, abi::kCallersSymbol, abi::kCallerSlots)),
@@ -32,50 +30,26 @@ Image::Image(const CompiledModule& module, ProgramMemory& its_program_memory, st
     std::ranges::fill(watched, 0);
     std::ranges::fill(counters, 0);
     std::ranges::fill(memory, 0);
-    power_on(seed);
-    load_program_memory();
 }
 
-void Image::power_on(std::uint64_t seed) const {
-    std::mt19937_64 noise(seed);
-    std::generate(&memory[device.memory.ram_start], &memory[device.memory.ram_end],
-                  [&] { return static_cast<std::uint8_t>(noise()); });
-}
-
-// The window always shows the start of flash, and above that the data EEPROM, whatever PSVPAG says.
-std::optional<std::uint32_t> Image::window_address(std::uint32_t program_address) const {
-    const std::uint32_t length = abi::kDataSpaceBytes - device.memory.constants_start;
-    const ProgramRegion* eeprom = device.memory.find_region(ProgramRegion::Kind::Eeprom);
-    const bool is_shown = program_address < (eeprom != nullptr ? eeprom->start % length : length) ||
-                          (eeprom != nullptr && eeprom->holds(program_address));
-    return is_shown ? std::optional(device.memory.constants_start + program_address % length) : std::nullopt;
-}
-
-void Image::load_program_memory() {
+void Image::load_constants(ProgramMemory& program_memory, DataWindow& window) const {
     constexpr std::uint32_t kProgramDataStart = 0x10000;
-    const auto show = [this](std::uint32_t address, std::uint32_t word) {
-        if (const std::optional<std::uint32_t> shown = window_address(address)) {
-            memory[*shown] = static_cast<std::uint8_t>(word);
-            memory[*shown + 1] = static_cast<std::uint8_t>(word >> 8U);
-        }
-    };
+    std::vector<std::uint8_t> bytes(abi::kDataSpaceBytes);
     if (const ProgramRegion* eeprom = device.memory.find_region(ProgramRegion::Kind::Eeprom)) {
-        std::fill_n(&memory[*window_address(eeprom->start)], eeprom->end - eeprom->start, 0xFF);
+        std::fill_n(bytes.rbegin(), eeprom->end - eeprom->start, 0xFF);
     }
     for (const Segment& segment : manifest.segments) {
-        std::ranges::copy(segment.bytes, memory.begin() + segment.address);
+        std::ranges::copy(segment.bytes, bytes.begin() + segment.address);
     }
-    for (const ProgramRegion& region : device.memory.program) {
-        for (std::uint32_t address = region.start; address < region.end && window_address(address); address += 2) {
-            const std::uint32_t shown = *window_address(address);
-            program_memory.load(address, memory[shown] | memory[shown + 1] << 8U);
-        }
+    window.select_constants();
+    for (std::uint32_t address = kWindowStart; address < bytes.size(); address += 2) {
+        program_memory.load(window.program_address(address), bytes[address] | bytes[address + 1] << 8U);
     }
     const std::vector<std::uint8_t>& data = manifest.program_data;
     for (std::size_t at = 0; at < data.size(); at += 2) {
         program_memory.load(kProgramDataStart + at, data[at] | (at + 1 < data.size() ? data[at + 1] << 8U : 0));
     }
-    flash_watch_ = program_memory.watch(show);
+    window.mirror();
 }
 
 void Image::initialize_variables() const {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "peripherals/mcu/memory/program_memory.hpp"
 #include "sim/engine/cpu.hpp"
+#include "sim/engine/data_window.hpp"
 #include "sim/engine/line_list.hpp"
 #include "sim/engine/source/module/abi.hpp"
 #include "sim/engine/source/module/compiled_module.hpp"
@@ -13,10 +13,11 @@ namespace boardless {
 
 /// A loaded module's memory and tables, as abi.hpp lays them out.
 struct Image {
-    /// Powers it on: RAM holds noise from `seed`, and nothing is watched or counted.
-    Image(const CompiledModule& module, ProgramMemory& its_program_memory, std::uint64_t seed);
+    /// Data space is zero, and nothing is watched or counted.
+    explicit Image(const CompiledModule& module);
 
-    void power_on(std::uint64_t seed) const;
+    /// As the programmer does. Afterwards `window` shows the constants, where compiled code expects them.
+    void load_constants(ProgramMemory& program_memory, DataWindow& window) const;
     /// What the C start-up code does before `main`.
     void initialize_variables() const;
 
@@ -36,7 +37,6 @@ struct Image {
 
     const Manifest& manifest;
     const Device& device;
-    ProgramMemory& program_memory;
     abi::State& state;
     std::span<std::uint8_t> memory;
     std::span<abi::Place> callers;
@@ -54,12 +54,8 @@ struct Image {
     std::vector<ServiceCycles> service_cycles;
 
 private:
-    void load_program_memory();
-    /// Where the window shows that word of program memory; nothing if it does not.
-    std::optional<std::uint32_t> window_address(std::uint32_t program_address) const;
     void find_lines() const;
 
-    Subscription flash_watch_;
     // Worked out once, since a profile asks for the lines' costs in every frame.
     static constexpr std::size_t kNoLine = SIZE_MAX;
     mutable LineList lines_;

@@ -1,39 +1,46 @@
 #include "sim/engine/source/runtime/register_port.hpp"
 
+#include <fmt/core.h>
+
+#include <cstring>
+
 namespace boardless {
 
-RegisterPort::RegisterPort(const Device& device, Sequencer& sequencer, StackGuard& stack, Chip& chip)
-    : sequencer_(sequencer),
+RegisterPort::RegisterPort(Image& image, Sequencer& sequencer, StackGuard& stack, DataSpace& space)
+    : image_(image),
+      sequencer_(sequencer),
       stack_(stack),
-      bus_("cpu_registers", chip.bus()),
-      stack_pointer_address_(device.find_register("WREG15")->address),
-      stack_limit_address_(device.find_register("SPLIM")->address),
-      needs_more_(device.memory.ram_start / 2),
-      watchers_(device.memory.ram_start / 2) {
-    needs_more_[stack_pointer_address_ / 2] = 1;
-    needs_more_[stack_limit_address_ / 2] = 1;
-}
-
-Subscription RegisterPort::watch(CpuObserver& observer, std::uint16_t address) {
-    needs_more_.at(address / 2) = 1;
-    return watchers_[address / 2].add(&observer);
+      space_(space),
+      stack_limit_address_(image.device.find_register("SPLIM")->address) {
+    for (std::uint16_t address = 0; address < kWorkingRegistersEnd; address += 2) {
+        subscriptions_.push_back(space.watch(*this, address));
+    }
+    subscriptions_.push_back(space.watch(*this, stack_limit_address_));
 }
 
 std::optional<std::uint16_t> RegisterPort::own_value(std::uint16_t address) const {
-    return address == stack_limit_address_     ? std::optional<std::uint16_t>(stack_.limit())
-           : address == stack_pointer_address_ ? std::optional(abi::top_of(sequencer_.place))
-                                               : std::nullopt;
+    if (address < kStackPointerAddress) {
+        return image_.memory[address] | image_.memory[address + 1] << 8U;
+    }
+    return address == stack_limit_address_   ? std::optional<std::uint16_t>(stack_.limit())
+           : address == kStackPointerAddress ? std::optional(abi::top_of(sequencer_.place))
+                                             : std::nullopt;
 }
 
-void RegisterPort::follow_up(RegisterAccess& access) {
-    if (access.address == stack_limit_address_ && access.is_write) {
-        stack_.set_limit((stack_.limit() & ~access.mask) | (access.value & access.mask));
-    } else if (!access.is_write) {
-        access.value = own_value(access.address).value_or(access.value);
+void RegisterPort::register_accessed(RegisterAccess& access) {
+    const std::uint16_t old = own_value(access.address).value_or(0);
+    const std::uint16_t word = access.is_write ? (old & ~access.mask) | (access.value & access.mask) : old;
+    access.value = word;
+    if (access.address == stack_limit_address_) {
+        stack_.set_limit(word);
+    } else if (access.address < kStackPointerAddress) {
+        std::memcpy(&image_.memory[access.address], &word, sizeof word);
+        sequencer_.warn(DiagnosticCode::UnmodelledRegister, "WREG", [&] {
+            return fmt::format(
+                "compiled C keeps nothing in WREG{}, so it only holds what is written; run the .elf to use it",
+                access.address / 2);
+        });
     }
-    sequencer_.empty_call_log();
-    watchers_[access.address / 2].tell(&CpuObserver::register_accessed, access);
-    sequencer_.pause_if_requested();
 }
 
 }  // namespace boardless

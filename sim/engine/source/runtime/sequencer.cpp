@@ -7,7 +7,8 @@
 namespace boardless {
 
 Sequencer::Sequencer(const sc_core::sc_module_name& name, Image& image, const CpuSetup& setup)
-    : CpuThread(name, image.device, setup, image.state.deadline, image.state.call_log), image_(image) {
+    : CpuThread(name, image.device, image.manifest.program, setup, image.state.deadline, image.state.call_log),
+      image_(image) {
     bind_vectors();
 }
 
@@ -16,11 +17,11 @@ void Sequencer::bind_vectors() {
     std::map<std::string, int> defined;
     for (const EntryInfo& entry : image_.manifest.entries) {
         defined.emplace(entry.name, defined.size());
+        handlers_.push_back({.name = entry.name, .writes = entry.writes});
     }
     const auto find = [&](const std::string& name, int otherwise) {
         return defined.contains(name) ? defined[name] : otherwise;
     };
-    irqs_.resize(defined.size());
     for (const VectorInfo& vector : image_.device.vectors) {
         int entry = find(kDefaultHandler, kNoHandler);
         for (const bool alternate : {false, true}) {
@@ -29,7 +30,7 @@ void Sequencer::bind_vectors() {
             table.resize(std::max<std::size_t>(table.size(), vector.irq - kLowestIrq + 1), kNoHandler);
             table[vector.irq - kLowestIrq] = entry;
             if (entry != kNoHandler && vector.irq >= 0) {
-                irqs_[entry].push_back(vector.irq);
+                handlers_[entry].irqs.push_back(vector.irq);
             }
         }
     }
@@ -88,11 +89,6 @@ bool Sequencer::has_handler(Trap trap) const {
         const int handler = table[vector_of(trap, image_.device).irq - kLowestIrq];
         return handler != kNoHandler && image_.manifest.entries[handler].name != kDefaultHandler;
     });
-}
-
-void Sequencer::trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe) {
-    raise_trap(trap, code, describe, trap == Trap::Math ? kDividedByZeroFlag : "");
-    checkpoint();
 }
 
 }  // namespace boardless

@@ -20,18 +20,15 @@ public:
     std::function<void()> starting;
 
     Cycle last_interrupt_end() const { return last_interrupt_end_; }
-    /// The irq of each of Manifest::entries; more than one for the default handler.
-    const std::vector<int>& irqs_of(std::size_t entry) const { return irqs_[entry]; }
-
-    /// The irq whose handler is running; negative in `main` and in a trap's handler.
-    int serving() const { return serving_; }
+    /// One for each of Manifest::entries. `main` has no irq, and the default handler has many.
+    std::span<const InterruptHandler> handlers() const { return handlers_; }
+    int serving() const override { return serving_; }
+    SourcePlace present_place() const override { return image_.describe(image_.sites_to(place)).front(); }
 
     /// Whether `place` is in a call that is under way: `main` has begun, and has not ended.
     bool has_calls() const { return abi::base_of(place) != 0 && state() != CpuState::Returned; }
 
     void power_save(PowerMode mode);
-    /// Runs the firmware's handler for the trap, with a warning; without one it is an error.
-    void trap(Trap trap, DiagnosticCode code, const std::function<std::string()>& describe);
 
 private:
     static constexpr int kLowestIrq = -8;
@@ -41,13 +38,14 @@ private:
     void run_program() override;
     void enter(const InterruptEntry& entry) override;
     bool has_handler(Trap trap) const override;
+    void trap_raised() override { checkpoint(); }
     void book(Cycle cycles) override { image_.service_cycles[abi::site_of(place)].all += cycles; }
     void bind_vectors();
 
     Image& image_;
     /// Indexes into Manifest::entries, by table and by irq - kLowestIrq.
     std::array<std::vector<int>, 2> vectors_;
-    std::vector<std::vector<int>> irqs_;
+    std::vector<InterruptHandler> handlers_;
     Cycle last_interrupt_end_ = 0;
     int serving_ = -1;
 };

@@ -4,22 +4,13 @@
 #include <array>
 #include <map>
 
-#include "peripherals/mcu/chip.hpp"
-#include "sim/engine/trap_messages.hpp"
-
 namespace boardless {
-namespace {
 
-constexpr std::uint32_t kErasedWord = 0xFFFFFF;
-
-}  // namespace
-
-Services::Services(Image& image, Sequencer& sequencer, RegisterPort& registers, PollSkipper& polls, Chip& chip)
+Services::Services(Image& image, Sequencer& sequencer, RegisterPort& registers, DataSpace& space)
     : image_(image),
-      chip_(chip),
       sequencer_(sequencer),
       registers_(registers),
-      polls_(polls),
+      space_(space),
       table_page_address_(image.device.find_register("TBLPAG")->address) {
     for (const std::string& name : image.manifest.services) {
         bound_.push_back(bind(name));
@@ -59,16 +50,17 @@ Services::Service Services::bind(const std::string& name) {
          instruction([this](auto count) { sequencer_.link().disable_interrupts(count & 0x3FFFU, sequencer_.cycle); })},
         {"reset", instruction([this](auto) { sequencer_.link().reset(ResetCause::Instruction, sequencer_.time()); })},
         {"write_osccon", without_result([this](auto high, auto value) { write_oscillator_control(high != 0, value); })},
-        {"table_read", [this](const ServiceArguments& a) { return read_table(a[0], a[1] != 0); }},
+        {"table_read",
+         [this](const ServiceArguments a) { return space_.read_table({table_address(a[0]), a[1] != 0}); }},
         {"table_write",
-         [this](const ServiceArguments& a) {
-             write_table(a[0], a[1], a[2] != 0, a[3] != 0);
+         [this](const ServiceArguments a) {
+             space_.write_table({table_address(a[0]), a[2] != 0, a[3] != 0}, a[1]);
              return 0;
          }},
         {"write_nvm",
          without_result([this](auto, auto) { write_guarded(*image_.device.find_register("NVMCON"), 0x8000, 0x8000); })},
         {"write_rtcc", without_result([this](auto, auto) { unlock_calendar(); })},
-        {"external", [this](const ServiceArguments& a) { return access_external(a[0], a[1], a[2] != 0, a[3] != 0); }},
+        {"external", [this](const ServiceArguments& a) { return access_extended(a[0], a[1], a[2] != 0, a[3] != 0); }},
         {"exit", without_result([this](auto, auto) { sequencer_.exit(); })},
         {"unsupported", failure(DiagnosticCode::Unsupported)},
         {"abort", failure(DiagnosticCode::Abort)},
@@ -94,7 +86,7 @@ void Services::write_oscillator_control(bool high_byte, std::uint8_t value) {
     sequencer_.spend(kLoadingCycles);
     for (const std::uint8_t byte : bytes) {
         sequencer_.spend_uninterrupted(1);
-        registers_.write_at_once(address, 0xFFU << shift, byte << shift);
+        space_.write_chip(address, 0xFFU << shift, byte << shift);
     }
     sequencer_.checkpoint_if_due();
 }
@@ -102,10 +94,10 @@ void Services::write_oscillator_control(bool high_byte, std::uint8_t value) {
 void Services::write_guarded(const RegisterInfo& guarded, std::uint16_t bit, std::uint16_t value) {
     for (const std::uint16_t key : {0x55, 0xAA}) {
         sequencer_.spend_uninterrupted(2);
-        registers_.write_at_once(image_.device.find_register("NVMKEY")->address, 0xFFFF, key);
+        space_.write_chip(image_.device.find_register("NVMKEY")->address, 0xFFFF, key);
     }
     sequencer_.spend_uninterrupted(1);
-    registers_.write_at_once(guarded.address, bit, value);
+    space_.write_chip(guarded.address, bit, value);
     sequencer_.spend(2);
 }
 
@@ -119,48 +111,20 @@ void Services::unlock_calendar() {
     write_guarded(*control, guard.mask(), guard.name == "RTCWREN" ? guard.mask() : 0);
 }
 
-std::uint16_t Services::access_external(std::uint32_t address, std::uint16_t value, bool is_write, bool is_byte) {
+std::uint16_t Services::access_extended(std::uint32_t address, std::uint16_t value, bool is_write, bool is_byte) {
     constexpr Cycle kPagingCycles = 4;  // Setting the page and the pointer, and the access.
     sequencer_.spend(kPagingCycles);
-    sequencer_.catch_up();
-    polls_.keep_this_pass();
     const unsigned shift = is_byte ? address % 2 * 8 : 0;
     RegisterAccess access{.is_write = is_write,
                           .mask = static_cast<std::uint16_t>(is_byte ? 0xFFU << shift : 0xFFFF),
-                          .value = static_cast<std::uint16_t>(value << shift),
-                          .cycle = sequencer_.cycle,
-                          .time = sequencer_.time()};
-    if (!chip_.access_external(address & ~1U, access)) {
-        sequencer_.trap(Trap::Address, DiagnosticCode::AddressError,
-                        [&] { return describe_missing_external(address); });
-    }
+                          .value = static_cast<std::uint16_t>(value << shift)};
+    space_.access_extended(address & ~1U, access);
     return access.value >> shift;
 }
 
 std::uint32_t Services::table_address(std::uint16_t offset) {
     sequencer_.spend(image_.device.core.table_cycles);
-    return (registers_.read(table_page_address_, 0xFF) & 0xFFU) << 16U | offset;
-}
-
-std::uint16_t Services::read_table(std::uint16_t offset, bool high_word) {
-    const std::uint32_t address = table_address(offset);
-    std::uint32_t word = image_.program_memory.read(address).value_or(kErasedWord);
-    if (!image_.program_memory.is_known(address)) {
-        word = kErasedWord;
-        sequencer_.warn(DiagnosticCode::UnmodelledRegister, "flash", [] {
-            return std::string(
-                "a table read outside the firmware's own data; code and the rest of flash are not "
-                "modelled, and read as erased");
-        });
-    }
-    return static_cast<std::uint16_t>(high_word ? word >> 16U : word);
-}
-
-void Services::write_table(std::uint16_t offset, std::uint16_t value, bool high_word, bool is_byte) {
-    const unsigned shift = (high_word ? 16 : 0) + (is_byte ? offset % 2 * 8 : 0);
-    image_.program_memory.latch(table_address(offset), std::uint32_t{value} << shift,
-                                (is_byte ? 0xFFU : 0xFFFFU) << shift & kErasedWord);
-    polls_.keep_this_pass();
+    return (registers_.read_register(table_page_address_, 0xFF) & 0xFFU) << 16U | offset;
 }
 
 std::string Services::text_at(std::uint16_t address) const {

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "sim/engine/source/runtime/library/host_library.hpp"
-#include "sim/engine/source/runtime/poll_skipper.hpp"
+#include "sim/engine/source/runtime/register_port.hpp"
 
 namespace boardless {
 
 /// The `__bl_` functions that the SDK calls: special instructions, delays, and the host's library.
 class Services {
 public:
-    Services(Image& image, Sequencer& sequencer, RegisterPort& registers, PollSkipper& polls, Chip& chip);
+    Services(Image& image, Sequencer& sequencer, RegisterPort& registers, DataSpace& space);
 
     std::uint64_t call(std::size_t index) { return bound_[index](image_.state.arguments); }
 
@@ -23,18 +23,15 @@ private:
     /// Writes one bit, straight after the two keys of NVMKEY.
     void write_guarded(const RegisterInfo& guarded, std::uint16_t bit, std::uint16_t value);
     void unlock_calendar();
-    std::uint16_t access_external(std::uint32_t address, std::uint16_t value, bool is_write, bool is_byte);
+    std::uint16_t access_extended(std::uint32_t address, std::uint16_t value, bool is_write, bool is_byte);
     /// Also spends the cycles of a table instruction.
     std::uint32_t table_address(std::uint16_t offset);
-    std::uint16_t read_table(std::uint16_t offset, bool high_word);
-    void write_table(std::uint16_t offset, std::uint16_t value, bool high_word, bool is_byte);
     std::string text_at(std::uint16_t address) const;
 
     Image& image_;
-    Chip& chip_;
     Sequencer& sequencer_;
     RegisterPort& registers_;
-    PollSkipper& polls_;
+    DataSpace& space_;
     std::uint16_t table_page_address_;
     std::vector<Service> bound_;
 };

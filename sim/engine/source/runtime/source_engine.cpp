@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "peripherals/mcu/chip.hpp"
+#include "sim/engine/source/runtime/checked_accesses.hpp"
 #include "sim/engine/source/runtime/checks.hpp"
-#include "sim/engine/source/runtime/data_space.hpp"
+#include "sim/engine/source/runtime/poll_skipper.hpp"
 #include "sim/engine/source/runtime/services.hpp"
 #include "sim/engine/source/runtime/source_debuggee.hpp"
-#include "sim/engine/trap_messages.hpp"
 
 namespace boardless {
 namespace {
@@ -19,13 +19,12 @@ using abi::Request;
 class SourceCpu final : public Cpu {
 public:
     SourceCpu(const CompiledModule& module, const CpuSetup& setup)
-        : image_(module, setup.chip.program_memory(), setup.seed),
+        : image_(module),
           log_(setup.log),
           sequencer_("cpu", image_, setup),
-          registers_(image_.device, sequencer_, stack_, setup.chip),
-          polls_(image_, sequencer_, registers_, setup.log, setup.shortcuts),
-          services_(image_, sequencer_, registers_, polls_, setup.chip),
-          function_watchers_(image_.watched.size()) {
+          space_(image_.memory, sequencer_, setup),
+          polls_(image_, sequencer_, space_, setup) {
+        image_.load_constants(setup.chip.program_memory(), space_.window);
         image_.state.cpu = this;
         install_handlers(std::make_index_sequence<static_cast<std::size_t>(Request::Count)>());
         sequencer_.starting = [this] { stack_.reset(); };
@@ -36,7 +35,7 @@ public:
     const Program& program() const override { return image_.manifest.program; }
     CpuState state() const override { return sequencer_.state(); }
     Cycle cycle() const override { return sequencer_.cycle; }
-    std::span<std::uint8_t> memory() override { return image_.memory; }
+    std::span<std::uint8_t> memory() override { return space_.memory(); }
     void conclude() override { checks_.conclude(); }
     void pause() override { sequencer_.request_pause(); }
     std::vector<LineCost> line_costs() const override { return image_.line_costs(); }
@@ -50,17 +49,17 @@ public:
         return registers_.own_value(address).value_or(of_chip);
     }
 
-    std::string activity() const override { return sequencer_.activity(polls_.describe()); }
+    std::string activity() const override { return polls_.activity(); }
 
-    void power_on(std::uint64_t seed) override { image_.power_on(seed); }
+    void power_on(std::uint64_t seed) override { space_.power_on(seed); }
     Subscription add_observer(CpuObserver& observer) override { return sequencer_.observers.add(&observer); }
     Subscription watch_register(CpuObserver& observer, std::uint16_t address) override {
-        return registers_.watch(observer, address);
+        return space_.watch(observer, address);
     }
 
     Subscription watch_function(CpuObserver& observer, FunctionId function) override {
         image_.watched[function] = 1;
-        return function_watchers_.at(function).add(&observer);
+        return sequencer_.watch_function(observer, function);
     }
 
 private:
@@ -82,25 +81,25 @@ private:
     [[gnu::always_inline]] std::uint64_t serve(Request request, std::uint64_t a, std::uint64_t b, std::uint64_t c) {
         switch (request) {
             case Request::ReadRegister:
-                return registers_.read(a, b);
+                return registers_.read_register(a, b);
             case Request::Load:
-                return data_.load(a, b);
+                return accesses_.load(a, b);
             case Request::Service:
                 return services_.call(a);
             case Request::WriteRegister:
-                registers_.write(a, b, c);
+                registers_.write_register(a, b, c);
                 break;
             case Request::Store:
-                data_.store(a, b, c);
+                accesses_.store(a, b, c);
                 break;
             case Request::Copy:
-                data_.copy(a, b, c);
+                accesses_.copy(a, b, c);
                 break;
             case Request::Fill:
-                data_.fill(a, b, c);
+                accesses_.fill(a, b, c);
                 break;
             case Request::CheckIndex:
-                data_.check_index(static_cast<std::int64_t>(a), b);
+                accesses_.check_index(static_cast<std::int64_t>(a), b);
                 sequencer_.pause_if_requested();
                 break;
             case Request::Checkpoint:
@@ -110,13 +109,12 @@ private:
                 stack_.grow(a);
                 break;
             case Request::PassedIdly:
-                polls_.passed_idly(static_cast<std::uint32_t>(a), b, c, a >> 32U);
+                polls_.end_pass(static_cast<std::uint32_t>(a), b, c, a >> 32U);
                 break;
             case Request::Entered:
-                report_call(&CpuObserver::function_entered, a);
-                break;
             case Request::Left:
-                report_call(&CpuObserver::function_left, a);
+                sequencer_.tell_call(a, request == Request::Left);
+                sequencer_.pause_if_requested();
                 break;
             case Request::Check:
                 checks_.make(a);
@@ -134,19 +132,12 @@ private:
         return 0;
     }
 
-    [[gnu::always_inline]] void report_call(void (CpuObserver::*event)(FunctionId, Cycle), FunctionId function) {
-        sequencer_.empty_call_log();
-        function_watchers_[function].tell(event, function, sequencer_.cycle);
-        polls_.keep_this_pass();
-        sequencer_.pause_if_requested();
-    }
-
     void report_mistake(Request request, std::uint64_t address) {
         if (request == Request::DivideByZero) {
-            sequencer_.trap(Trap::Math, DiagnosticCode::MathError, [] { return kDivisionByZero; });
+            sequencer_.trap_division_by_zero();
         } else if (request == Request::CallNowhere) {
-            sequencer_.trap(Trap::Address, DiagnosticCode::AddressError,
-                            [&] { return describe_call_to_nowhere(address); });
+            sequencer_.raise_trap(Trap::Address, DiagnosticCode::AddressError,
+                                  [&] { return CpuThread::describe_call_to_nowhere(address); });
         } else {
             sequencer_.fail(DiagnosticCode::AddressError, [] {
                 return std::string(
@@ -159,14 +150,14 @@ private:
     Image image_;
     DiagnosticLog& log_;
     Sequencer sequencer_;
+    DataSpace space_;
     StackGuard stack_{image_, sequencer_};
-    RegisterPort registers_;
-    DataSpace data_{image_, sequencer_, registers_};
+    RegisterPort registers_{image_, sequencer_, stack_, space_};
+    CheckedAccesses accesses_{image_, sequencer_, registers_, space_};
     PollSkipper polls_;
-    Services services_;
-    Checks checks_{image_, sequencer_, polls_, log_};
+    Services services_{image_, sequencer_, registers_, space_};
+    Checks checks_{image_, sequencer_, log_};
     SourceDebuggee debuggee_{image_, sequencer_};
-    std::vector<ObserverList> function_watchers_;
 };
 
 class SourceEngine final : public Engine {

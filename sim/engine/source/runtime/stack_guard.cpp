@@ -1,7 +1,5 @@
 #include "sim/engine/source/runtime/stack_guard.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace boardless {
@@ -18,12 +16,12 @@ void StackGuard::reset() {
 }
 
 void StackGuard::set_limit(std::uint16_t limit) {
-    limit_ = limit;
+    limit_ = limit & ~1U;
     set_mark();
 }
 
 void StackGuard::set_mark() {
-    const std::uint64_t end = std::min<std::uint64_t>(limit_, image_.device.memory.ram_end);
+    const std::uint64_t end = sequencer_.stack_end(limit_);
     image_.state.stack_mark = keeps_peak_ ? std::min(end, peak_) : end;
 }
 
@@ -43,17 +41,13 @@ void StackGuard::grow(std::uint64_t top) {
     if (fits && top > peak_ && keeps_peak_) {
         set_peak(top);
     }
-    if (!fits || (top > limit_ && !in_trap_)) {
+    if (!fits || (top > sequencer_.stack_end(limit_) && !in_trap_)) {
         overflow(top);
     }
 }
 
 void StackGuard::overflow(std::uint64_t top) {
-    const auto describe = [&] {
-        const int start = image_.manifest.program.stack_start;
-        return fmt::format("the stack needs {} bytes and has {}; end the recursion, or make large locals static",
-                           top - start, std::max(limit_ - start, 0));
-    };
+    const auto describe = [&] { return sequencer_.describe_overflow(top, limit_); };
     const std::uint32_t ram_end = image_.device.memory.ram_end;
     if (!in_trap_) {
         const abi::Place place = sequencer_.place;
@@ -62,7 +56,7 @@ void StackGuard::overflow(std::uint64_t top) {
         lent_bytes_.assign(lent.begin(), lent.end());
         sequencer_.place = (place & ~(abi::Place{0xFFFF} << abi::kTopShift)) | abi::Place{base} << abi::kTopShift;
         in_trap_ = true;
-        sequencer_.trap(Trap::Stack, DiagnosticCode::StackOverflow, describe);
+        sequencer_.raise_trap(Trap::Stack, DiagnosticCode::StackOverflow, describe);
         in_trap_ = false;
         sequencer_.place = place;
         if (base < abi::top_of(place)) {

@@ -1,1 +1,1 @@
-boardless_tests(binary boardless_session nlohmann_json::nlohmann_json)
+boardless_tests(binary boardless_firmware_run nlohmann_json::nlohmann_json)

@@ -108,6 +108,7 @@ TEST_P(LinkedFirmware, RunsAlikeFromHexAndElfAndWithoutShortcuts) {
                                        "--report", "report.json"});
         const ProcessResult result = workspace.boardless(command);
         EXPECT_EQ(result.exit_code, 0) << result.errors;
+        EXPECT_THAT(result.errors, testing::Not(HasSubstr("[race]")));
         return std::pair(nlohmann::json::parse(workspace.read("report.json"))["cycles"],
                          std::hash<std::string>()(workspace.read("end.png")));
     };
@@ -121,6 +122,16 @@ INSTANTIATE_TEST_SUITE_P(Examples, LinkedFirmware,
                          testing::Values("rotation-viewer.O1", "shift-register.O1", "tetris-array.O1",
                                          "tetris-matrix.O1", "tetris-tft.O1", "tetris.O0", "tetris.O1", "tetris.O2",
                                          "tetris.Os"));
+
+TEST(LinkedWarnings, HaveTheSamePlacesWithoutShortcuts) {
+    const Workspace workspace;
+    std::vector<std::string> command{"run", source_folder() / "tests/binaries/register-writes.hex", "--headless",
+                                     "--for", "10ms"};
+    const std::string errors = workspace.boardless(command).errors;
+    EXPECT_THAT(errors, HasSubstr("I2C1 cannot make a start"));
+    command.emplace_back("--no-shortcuts");
+    EXPECT_EQ(workspace.boardless(command).errors, errors);
+}
 
 TEST(LinkedScenario, AFirstStepFindsTheVariablesInitialised) {
     const Workspace workspace;

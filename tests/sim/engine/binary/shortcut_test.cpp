@@ -6,6 +6,7 @@
 #include <random>
 
 #include "sim/engine/binary/isa/instruction.hpp"
+#include "tests/harness/pieces.hpp"
 #include "tests/sim/engine/binary/assembly_run.hpp"
 
 namespace boardless::test {
@@ -18,7 +19,12 @@ void expect_same_both_ways(const FlashImage& words, Time duration, const Device&
         // The cells of the fast path lie among the registers.
         std::fill(&memory[0x20], &memory[device.memory.ram_start], 0);
         const std::size_t digest = std::hash<std::string>()({memory.begin(), memory.end()});
-        return std::tuple(run.cpu().cycle(), run.cpu().state(), digest, run.w(0));
+        std::vector<std::string> diagnostics;
+        for (const Diagnostic& each : run.diagnostics()) {
+            diagnostics.push_back(fmt::format("{:#x} at {} ps, {} times: {}", each.place.address.value_or(0), each.time,
+                                              each.count, each.message));
+        }
+        return std::tuple(run.cpu().cycle(), run.cpu().state(), digest, run.w(0), diagnostics);
     };
     EXPECT_EQ(outcome(true), outcome(false));
 }
@@ -66,6 +72,37 @@ TEST(Shortcuts, RandomWordsNeitherCrashNorHang) {
             }
         }
         expect_same_both_ways(assemble(text + "bra start", device), 2 * kMillisecond, device);
+    }
+}
+
+// The chip raises many of these warnings between two instructions, from an alarm.
+TEST(Shortcuts, RandomRegisterWritesWarnAtTheSamePlaces) {
+    const std::vector<std::string> registers = split(
+        "I2C1CON I2C1CON I2C1BRG I2C1TRN TRISG LATG SPI1STAT SPI1CON1 SPI1BUF "
+        "U1MODE U1STA U1BRG U1TXREG AD1CON1 AD1CON3 T2CON PR2 OC1CON OC1R IC1CON TRISD LATD",
+        " ");
+    std::mt19937 random(3);
+    for (int round = 0; round < 40; ++round) {
+        SCOPED_TRACE(round);
+        std::string text = "top: ";
+        for (int write = 0; write < 30; ++write) {
+            const std::string& name = registers[random() % registers.size()];
+            const bool is_period = name.ends_with("BRG") || name == "PR2";
+            text += fmt::format("mov #{}, w0; mov w0, {};", is_period ? random() % 8 : (random() & 0x7FFFU) | 0x8000U,
+                                name);
+            for (unsigned filler = random() % 12; filler > 0; --filler) {
+                text += "inc w1, w1;";
+            }
+        }
+        expect_same_both_ways(assemble(text + "bra top", classic_chip()), kMillisecond);
+    }
+}
+
+TEST(Shortcuts, RunningOffTheEndOfTheCodeWarnsAlike) {
+    for (const char* last : {"bra nz, top", "bra nz, top; btss w1, #0; nop", "bra nz, top; repeat #2; inc w2, w2"}) {
+        const std::string text = std::string("mov #9, w1; top: dec w1, w1;") + last;
+        expect_same_both_ways(assemble(text, classic_chip()), 100 * kMicrosecond);
+        EXPECT_EQ(AssemblyRun(text).run(100 * kMicrosecond).codes(), std::vector<std::string>{"address-error"});
     }
 }
 

@@ -43,6 +43,9 @@ TEST(Timing, FlashThroughTheWindowIsSlower) {
 
 TEST(Timing, TheEnhancedCoreHasItsOwn) {
     const Device& chip = enhanced_chip();
+    // DS70000157G 3.2.1, note 3: a bit operation waits for a peripheral's register as a read does.
+    EXPECT_EQ(cycles_of("", "bset LATB, #1", "", chip), 2U);
+    EXPECT_EQ(cycles_of("", "bclr CORCON, #0", "", chip), 1U);
     EXPECT_EQ(cycles_of("", "rcall empty", kFunctions, chip), 4U + 1 + 6);
     EXPECT_EQ(cycles_of("", "cpbeq w0, w0, out; nop; nop; out: nop", "", chip), 5U + 1);
     EXPECT_EQ(cycles_of("", "mov PR1, w0; mov SPLIM, w0", "", chip), 2U + 1);

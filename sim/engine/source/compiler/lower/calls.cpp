@@ -86,8 +86,7 @@ llvm::Value* lower_service(Body& body, llvm::CallInst& call, llvm::StringRef nam
 llvm::Value* lower_delay(Body& body, llvm::CallInst& call) {
     constexpr unsigned kShortestDelay = 12;
     if (const llvm::Attribute fcy = call.getAttributes().getFnAttr(kFcyAttribute); fcy.isValid()) {
-        body.check({.kind = CheckInfo::Kind::Delay,
-                    .hertz = static_cast<std::uint32_t>(std::stoul(fcy.getValueAsString().str()))});
+        body.check({.hertz = static_cast<std::uint32_t>(std::stoul(fcy.getValueAsString().str()))});
     }
     // Firmware that has left out the header may pass anything, or nothing.
     llvm::Value* asked =

@@ -15,12 +15,6 @@ bool is_register(const llvm::GlobalVariable& variable) {
     return variable.getSection() == kRegisterSection;
 }
 
-bool is_guard(const llvm::GlobalVariable& variable) {
-    llvm::StringRef name = variable.getName();
-    name.consume_back("bits");
-    return is_register(variable) && (name.starts_with("IEC") || name == "SR" || name == "DISICNT" || name == "INTCON2");
-}
-
 void add_read(const llvm::Value* pointer, Effects& effects) {
     const llvm::Value* object = llvm::getUnderlyingObject(pointer);
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(object);
@@ -28,26 +22,6 @@ void add_read(const llvm::Value* pointer, Effects& effects) {
         effects.reads_through_pointer |= !llvm::isa<llvm::Constant>(object);
     } else if (!is_register(*variable) && !variable->isConstant()) {
         effects.variables_read.insert(variable);
-    }
-}
-
-void add_write(const llvm::Value* pointer, Effects& effects) {
-    const llvm::Value* object = llvm::getUnderlyingObject(pointer);
-    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(object);
-    if (variable != nullptr && is_guard(*variable)) {
-        effects.guards.insert(variable);
-    } else {
-        effects.acts = true;
-    }
-    if (variable == nullptr) {
-        effects.writes_through_pointer |= !llvm::isa<llvm::AllocaInst>(object);
-        effects.configures |= llvm::isa<llvm::Constant>(object);
-    } else if (is_register(*variable)) {
-        const llvm::StringRef name = variable->getName();
-        effects.configures |= !name.starts_with("IFS") && !name.starts_with("LAT") && !name.starts_with("PORT") &&
-                              !name.starts_with("TMR");
-    } else {
-        effects.variables_written.insert(variable);
     }
 }
 
@@ -79,7 +53,7 @@ void Effects::add(const Effects& other) {
     writes_through_pointer |= other.writes_through_pointer;
     configures |= other.configures;
     calls |= other.calls;
-    guards.set_union(other.guards);
+    registers_written.insert(other.registers_written.begin(), other.registers_written.end());
     clears_watchdog |= other.clears_watchdog;
     uses_disi |= other.uses_disi;
     acts |= other.acts;
@@ -87,6 +61,25 @@ void Effects::add(const Effects& other) {
 
 bool Effects::may_write(const llvm::GlobalVariable& variable) const {
     return variables_written.contains(&variable) || (writes_through_pointer && address_escapes(variable));
+}
+
+void EffectAnalysis::add_write(const llvm::Value* pointer, Effects& effects) const {
+    const llvm::Value* object = llvm::getUnderlyingObject(pointer);
+    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(object);
+    if (variable == nullptr) {
+        effects.writes_through_pointer |= !llvm::isa<llvm::AllocaInst>(object);
+        effects.configures |= llvm::isa<llvm::Constant>(object);
+        effects.acts = true;
+    } else if (is_register(*variable)) {
+        const std::uint16_t address = layout_.address_of(*variable) & ~1U;
+        const RegisterRole role = device_.role_at(address);
+        effects.registers_written.insert(address);
+        effects.configures |= configures(role);
+        effects.acts |= !masks_interrupts(role);
+    } else {
+        effects.variables_written.insert(variable);
+        effects.acts = true;
+    }
 }
 
 /// Returns the functions that the instruction may call.
@@ -121,14 +114,14 @@ std::vector<const llvm::Function*> EffectAnalysis::add_own(const llvm::Instructi
     return callees;
 }
 
-const Effects& EffectAnalysis::of(const llvm::Function& function) {
+const EffectAnalysis::Summary& EffectAnalysis::summary_of(const llvm::Function& function) {
     const auto [entry, is_new] = functions_.try_emplace(&function);
     if (is_new) {
-        llvm::SetVector<const llvm::Function*> reached;
+        auto& [effects, reached] = entry->second;
         reached.insert(&function);
         for (std::size_t i = 0; i < reached.size(); ++i) {
             for (const llvm::Instruction& instruction : llvm::instructions(*reached[i])) {
-                reached.set_union(add_own(instruction, entry->second));
+                reached.set_union(add_own(instruction, effects));
             }
         }
     }

@@ -3,6 +3,9 @@
 #include <llvm/ADT/SetVector.h>
 
 #include <map>
+#include <set>
+
+#include "sim/engine/source/compiler/link/layout.hpp"
 
 namespace llvm {
 class CallBase;
@@ -21,14 +24,14 @@ llvm::Function* callee_of(const llvm::CallBase& call);
 struct Effects {
     llvm::SetVector<const llvm::GlobalVariable*> variables_read;
     llvm::SetVector<const llvm::GlobalVariable*> variables_written;
-    llvm::SetVector<const llvm::GlobalVariable*> guards;  ///< Registers that it writes to keep interrupts away.
+    std::set<std::uint16_t> registers_written;
     bool reads_through_pointer = false;
     bool writes_through_pointer = false;
-    bool configures = false;  ///< Writes a register other than a flag, a latch or a timer's count.
+    bool configures = false;  ///< May start a peripheral or enable an interrupt.
     bool calls = false;
     bool clears_watchdog = false;
     bool uses_disi = false;
-    bool acts = false;  ///< Writes anything but a guard, or asks for more than `nop`, `clrwdt` or `disi`.
+    bool acts = false;  ///< Writes more than the masks of interrupts, or asks for more than `nop`, `clrwdt` or `disi`.
 
     void add(const Effects& other);
     bool may_write(const llvm::GlobalVariable& variable) const;
@@ -36,16 +39,30 @@ struct Effects {
 
 class EffectAnalysis {
 public:
-    explicit EffectAnalysis(const llvm::Module& module) : module_(module) {}
+    EffectAnalysis(const llvm::Module& module, const Layout& layout, const Device& device)
+        : module_(module), layout_(layout), device_(device) {}
 
-    const Effects& of(const llvm::Function& function);
+    const Effects& of(const llvm::Function& function) { return summary_of(function).effects; }
     Effects of(const llvm::Instruction& instruction);
+    /// The function and all that it may call.
+    const llvm::SetVector<const llvm::Function*>& reached_from(const llvm::Function& function) {
+        return summary_of(function).reached;
+    }
 
 private:
+    struct Summary {
+        Effects effects;
+        llvm::SetVector<const llvm::Function*> reached;
+    };
+
+    const Summary& summary_of(const llvm::Function& function);
+    void add_write(const llvm::Value* pointer, Effects& effects) const;
     std::vector<const llvm::Function*> add_own(const llvm::Instruction& instruction, Effects& effects) const;
 
     const llvm::Module& module_;
-    std::map<const llvm::Function*, Effects> functions_;
+    const Layout& layout_;
+    const Device& device_;
+    std::map<const llvm::Function*, Summary> functions_;
 };
 
 }  // namespace boardless::compiler

@@ -28,7 +28,7 @@ struct LinkedProgram {
     Layout layout{source, device, manifest};
     SourceIndex index{manifest};
     TypeTable types{manifest.program.types};
-    EffectAnalysis effects{source};
+    EffectAnalysis effects{source, layout, device};
     HostRuntime runtime{host};
 
     /// Each takes the clock, the base of its stack frame, its own arguments and, if it has more, their address.

@@ -30,8 +30,10 @@ llvm::Function* add_entry(LinkedProgram& program, const EntryPoint& entry) {
 
     const FunctionId id = program.index.function(*entry.function);
     program.manifest.program.functions[id].is_handler = entry.name != "main";
-    program.manifest.entries.push_back(
-        {entry.name, program.index.site(*entry.function, nullptr), program.effects.of(*entry.function).configures});
+    const Effects& effects = program.effects.of(*entry.function);
+    const HandlerWrites writes{{effects.registers_written.begin(), effects.registers_written.end()},
+                               effects.configures};
+    program.manifest.entries.push_back({entry.name, program.index.site(*entry.function, nullptr), writes});
     return host;
 }
 

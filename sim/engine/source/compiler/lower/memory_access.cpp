@@ -1,3 +1,4 @@
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "sim/engine/source/compiler/link/source_places.hpp"
@@ -14,12 +15,14 @@ struct Access {
     std::uint64_t bytes;
     bool aligned;
     std::uint16_t bit_mask;
+    bool is_named;  ///< It is to a variable or a register, and not through a number that was made a pointer.
     TargetAddress target;
 
     Access(Body& body, llvm::Type* type, llvm::Value* pointer, llvm::Align alignment, std::uint16_t bit, bool writes)
         : bytes(body.program().sizes.getTypeStoreSize(type)),
           aligned(bytes > 1 && alignment > 1),
           bit_mask(bit),
+          is_named(llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(pointer))),
           target(body, pointer, bytes, aligned, writes) {
         if (bytes > kWidestAccess) {
             throw error_at(body.source(), "boardless cannot compile this function: it has a vector wider than 64 bits");
@@ -44,7 +47,8 @@ std::optional<RegisterPart> register_part_of(Body& body, const Access& access) {
         return std::nullopt;
     }
     const std::uint16_t address = known->getZExtValue();
-    if (access.bytes + address % 2 > 2) {
+    const bool may_be_null = address < kWorkingRegistersEnd && !access.is_named;
+    if (access.bytes + address % 2 > 2 || may_be_null) {
         return std::nullopt;
     }
     const unsigned shift = address % 2 * 8;

@@ -153,7 +153,8 @@ void find_count_test(const llvm::Loop& loop, const Blocks& idle, const llvm::Dom
             const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
             const auto* count =
                 load != nullptr ? llvm::dyn_cast<llvm::GlobalVariable>(load->getPointerOperand()) : nullptr;
-            if (count == nullptr || count->getSection() != kRegisterSection || !count->getName().starts_with("TMR") ||
+            if (count == nullptr || count->getSection() != kRegisterSection ||
+                program.device.role_at(program.layout.address_of(*count)) != RegisterRole::TimerCount ||
                 !load->getType()->isIntegerTy(16)) {
                 continue;
             }
@@ -178,19 +179,17 @@ PollingLoopInfo describe(const llvm::Loop& loop, const Blocks& idle, LinkedProgr
             pass.add(program.effects.of(instruction));
         }
     }
-    PollingLoopInfo info{.reads_through_pointer = pass.reads_through_pointer,
-                         .has_exit = !loop.hasNoExitBlocks(),
-                         .has_calls = pass.calls,
-                         .clears_watchdog = pass.clears_watchdog,
-                         .uses_disi = pass.uses_disi};
-    for (const llvm::GlobalVariable* guard : pass.guards) {
-        info.guards.push_back(program.layout.address_of(*guard));
-    }
+    PollingLoopInfo info{
+        .polled = {.reads_through_pointer = pass.reads_through_pointer, .has_exit = !loop.hasNoExitBlocks()},
+        .has_calls = pass.calls,
+        .clears_watchdog = pass.clears_watchdog,
+        .uses_disi = pass.uses_disi,
+        .guards = {pass.registers_written.begin(), pass.registers_written.end()}};
     Effects all = pass;
     all.add(hoisted_reads(loop, idle, program.effects));
     for (const llvm::GlobalVariable* variable : all.variables_read) {
-        PolledVariable& polled = info.variables.emplace_back();
-        polled.name = source_name_of(*variable);
+        PolledVariable& polled = info.polled.variables.emplace_back();
+        polled.name = "'" + source_name_of(*variable) + "'";
         polled.is_read_once = !pass.variables_read.contains(variable);
         for (std::uint32_t handler = 1; handler < program.entries.size(); ++handler) {
             if (program.effects.of(*program.entries[handler].function).may_write(*variable)) {

@@ -13,32 +13,9 @@ namespace {
 
 struct FixedAccess {
     const llvm::Instruction* instruction;
-    CheckInfo info;
+    SharedAccess info;
     bool is_in_handler;
 };
-
-llvm::SetVector<const llvm::Function*> reached_by_handlers(const LinkedProgram& program) {
-    llvm::SetVector<const llvm::Function*> reached;
-    for (const EntryPoint& entry : llvm::drop_begin(program.entries)) {
-        reached.insert(entry.function);
-    }
-    bool calls_through_pointer = false;
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-        for (const llvm::Instruction& instruction : llvm::instructions(*reached[i])) {
-            const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-            if (call != nullptr && callee_of(*call) != nullptr) {
-                reached.insert(callee_of(*call));
-            } else if (call != nullptr && !std::exchange(calls_through_pointer, true)) {
-                for (const llvm::Function& candidate : program.source) {
-                    if (candidate.hasAddressTaken()) {
-                        reached.insert(&candidate);
-                    }
-                }
-            }
-        }
-    }
-    return reached;
-}
 
 /// Whether `found` holds for an instruction that takes the value, directly or through a few computations.
 bool flows_to(const llvm::Value& value, llvm::function_ref<bool(const llvm::Instruction&)> found, int steps = 6) {
@@ -88,44 +65,41 @@ bool is_update(const llvm::LoadInst& load) {
 }
 
 /// Nothing unless it lies at a fixed place in a variable, or in a register other than the CPU's own.
-std::optional<CheckInfo> describe(LinkedProgram& program, CheckInfo::Kind kind, llvm::Value* pointer,
-                                  std::uint64_t bytes) {
-    constexpr std::uint32_t kFirstPeripheralRegister = 0x80;
+std::optional<SharedAccess> describe(LinkedProgram& program, bool is_write, llvm::Value* pointer, std::uint64_t bytes) {
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(pointer));
     if (variable == nullptr || variable->isConstant() || !llvm::isa<llvm::Constant>(pointer)) {
         return std::nullopt;
     }
     const auto* address =
         llvm::dyn_cast<llvm::ConstantInt>(program.layout.resolve(llvm::cast<llvm::Constant>(pointer)));
-    if (address == nullptr || address->getZExtValue() < kFirstPeripheralRegister) {
+    if (address == nullptr || address->getZExtValue() < kCoreRegistersEnd) {
         return std::nullopt;
     }
-    return CheckInfo{.kind = kind,
-                     .name = source_name_of(*variable),
-                     .address = static_cast<std::uint32_t>(address->getZExtValue()),
-                     .bytes = static_cast<std::uint32_t>(bytes),
-                     .is_torn = bytes > 2};
+    return SharedAccess{.name = "'" + source_name_of(*variable) + "'",
+                        .address = static_cast<std::uint32_t>(address->getZExtValue()),
+                        .bytes = static_cast<std::uint32_t>(bytes),
+                        .is_write = is_write,
+                        .is_torn = bytes > 2};
 }
 
 void add_accesses(LinkedProgram& program, llvm::Instruction& instruction, bool is_in_handler,
                   std::vector<FixedAccess>& accesses) {
-    const auto add = [&](CheckInfo::Kind kind, llvm::Value* pointer, std::uint64_t bytes) -> CheckInfo* {
-        const std::optional<CheckInfo> info = describe(program, kind, pointer, bytes);
+    const auto add = [&](bool is_write, llvm::Value* pointer, std::uint64_t bytes) -> SharedAccess* {
+        const std::optional<SharedAccess> info = describe(program, is_write, pointer, bytes);
         return info ? &accesses.emplace_back(FixedAccess{&instruction, *info, is_in_handler}).info : nullptr;
     };
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-        if (CheckInfo* info = add(CheckInfo::Kind::Read, load->getPointerOperand(),
-                                  program.sizes.getTypeStoreSize(load->getType()))) {
+        if (SharedAccess* info =
+                add(false, load->getPointerOperand(), program.sizes.getTypeStoreSize(load->getType()))) {
             info->is_torn = info->is_torn && is_torn_read(*load);
             info->is_update = is_update(*load);
         }
     } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-        add(CheckInfo::Kind::Write, store->getPointerOperand(),
-            program.sizes.getTypeStoreSize(store->getValueOperand()->getType()));
+        add(true, store->getPointerOperand(), program.sizes.getTypeStoreSize(store->getValueOperand()->getType()));
     } else if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) {
         if (const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy->getLength())) {
-            add(CheckInfo::Kind::Write, copy->getRawDest(), length->getZExtValue());
-            add(CheckInfo::Kind::Read, copy->getRawSource(), length->getZExtValue());
+            add(true, copy->getRawDest(), length->getZExtValue());
+            add(false, copy->getRawSource(), length->getZExtValue());
         }
     }
 }
@@ -133,7 +107,10 @@ void add_accesses(LinkedProgram& program, llvm::Instruction& instruction, bool i
 }  // namespace
 
 void find_shared_accesses(LinkedProgram& program) {
-    const auto in_handlers = reached_by_handlers(program);
+    llvm::SetVector<const llvm::Function*> in_handlers;
+    for (const EntryPoint& entry : llvm::drop_begin(program.entries)) {
+        in_handlers.set_union(program.effects.reached_from(*entry.function));
+    }
     std::vector<FixedAccess> accesses;
     for (llvm::Function& function : program.source) {
         if (!in_handlers.empty() && !function.hasFnAttribute(kLibraryAttribute)) {
@@ -154,7 +131,7 @@ void find_shared_accesses(LinkedProgram& program) {
         }
     }
     for (const FixedAccess* access : shared) {
-        program.shared_accesses.emplace(access->instruction, access->info);
+        program.shared_accesses.emplace(access->instruction, CheckInfo{.access = access->info});
     }
 }
 

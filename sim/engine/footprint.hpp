@@ -5,7 +5,7 @@
 
 #include "peripherals/registers/register_access.hpp"
 
-namespace boardless::binary {
+namespace boardless {
 
 /// What a stretch of instructions has touched, apart from W registers that they name.
 struct Footprint {
@@ -27,4 +27,4 @@ struct Footprint {
     }
 };
 
-}  // namespace boardless::binary
+}  // namespace boardless

@@ -1,0 +1,37 @@
+#pragma once
+
+// What an engine knows of a waiting loop and of the handlers that might end it.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace boardless {
+
+struct PolledVariable {
+    std::string name;                    ///< As a message has it: "'done'", or "address 0x0900".
+    bool is_read_once = false;           ///< The optimiser has moved the read out of the loop.
+    std::vector<std::uint32_t> writers;  ///< The handlers that may write it, by their indexes.
+};
+
+/// What a loop reads of RAM.
+struct PolledLoop {
+    std::vector<PolledVariable> variables;
+    bool reads_through_pointer = false;  ///< It reads more, which any handler may write.
+    bool has_exit = false;               ///< It is known to wait, and not to be a main loop that looks at a setting.
+};
+
+/// What a handler may write, apart from the variables that name it as a writer.
+struct HandlerWrites {
+    std::vector<std::uint16_t> registers;
+    bool configures = false;  ///< A register that may start a peripheral or enable an interrupt.
+    bool any_variable = false;
+};
+
+struct InterruptHandler {
+    std::string name;
+    std::vector<int> irqs;
+    HandlerWrites writes;
+};
+
+}  // namespace boardless
