@@ -22,10 +22,10 @@ void DmaChannel::follow_settings(Cycle cycle) {
         moves_.cancel();
     }
     InterruptLine* const wanted = enabled_ ? trigger() : nullptr;
-    if (heard_ != nullptr && heard_ != wanted) {
-        heard_->set_channel(unit(), nullptr, cycle);
+    if (trigger_line_ != nullptr && trigger_line_ != wanted) {
+        trigger_line_->set_channel(unit(), nullptr, cycle);
     }
-    if (std::exchange(heard_, wanted) != wanted && wanted != nullptr) {
+    if (std::exchange(trigger_line_, wanted) != wanted && wanted != nullptr) {
         wanted->set_channel(unit(), [this](Cycle raised) { request(raised); }, cycle);
     }
 }
@@ -77,10 +77,10 @@ Reason DmaChannel::why_no_interrupt(int /*irq*/) const {
         return why_off(enabled_);
     }
     // Another channel may feed the trigger's peripheral, or be the trigger.
-    if (heard_ != nullptr && (chip().active_dma_channels > 1 || heard_ == &interrupt_)) {
+    if (trigger_line_ != nullptr && (chip().active_dma_channels > 1 || trigger_line_ == &interrupt_)) {
         return std::nullopt;
     }
-    const Reason idle = heard_ != nullptr ? heard_->why_never_raised() : "it has none";
+    const Reason idle = trigger_line_ != nullptr ? trigger_line_->why_never_raised() : "it has none";
     return idle ? title() + " waits for its trigger, but " + *idle : idle;
 }
 

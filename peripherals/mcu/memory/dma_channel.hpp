@@ -37,7 +37,7 @@ protected:
 private:
     void access(RegisterAccess& access, std::uint32_t address, bool is_byte);
 
-    InterruptLine* heard_ = nullptr;
+    InterruptLine* trigger_line_ = nullptr;
     bool is_counted_ = false;
     Event moves_{chip().events, [this](Cycle cycle) { transfer(cycle); }};
 };

@@ -27,15 +27,15 @@ void PinInput::enable(bool enabled, Time time) {
 
 void PinInput::listen() {
     const std::optional<PortPin> wanted = enabled_ ? signal_.pin() : std::nullopt;
-    if (wanted == heard_) {
+    if (wanted == watched_pin_) {
         return;
     }
-    if (heard_) {
-        heard_->port->net().unlisten(*this);
+    if (watched_pin_) {
+        watched_pin_->port->net().unlisten(*this);
     }
-    heard_ = wanted;
-    if (heard_) {
-        heard_->port->net().listen(*this, heard_->mask());
+    watched_pin_ = wanted;
+    if (watched_pin_) {
+        watched_pin_->port->net().listen(*this, watched_pin_->mask());
         chip_.events.make_urgent();
     }
 }

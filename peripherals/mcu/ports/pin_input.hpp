@@ -24,7 +24,7 @@ private:
     ChipContext& chip_;
     PinSignal signal_;
     std::function<void(bool, Cycle)> on_edge_;
-    std::optional<PortPin> heard_;
+    std::optional<PortPin> watched_pin_;
     bool enabled_ = false;
     bool level_ = false;
 };

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/tools/profile/baseline.hpp"
-#include "sim/tools/profile/profiler.hpp"
 
 namespace boardless {
 namespace {
@@ -55,7 +54,7 @@ Json make_report(Run& run, const std::vector<PrintedVariable>& variables) {
                 {"device", board.device().name},
                 {"stop", kStopNames.at(static_cast<std::size_t>(stop))},
                 {"seconds", to_seconds(board.now())},
-                {"cycles", cycles_run(board)},
+                {"cycles", board.cycle()},
                 {"fcy", std::llround(board.clock().frequency().hertz())},
                 {"variables", Json::object()},
                 {"text", Json::object()},

@@ -138,11 +138,6 @@ std::vector<BusMargins> describe_margins(const Board& board) {
 
 }  // namespace
 
-Cycle cycles_run(Board& board) {
-    const Cpu& cpu = board.cpu();
-    return cpu.state() == CpuState::Running ? board.clock().cycle_at(board.now()) : cpu.cycle();
-}
-
 Profiler::Profiler(Board& board, bool details_frames)
     : board_(board),
       frames_(board, usable_profile_setup(board)),
@@ -194,7 +189,7 @@ Profile Profiler::finish() {
                     .model = program.model,
                     .time = board_.now(),
                     .asleep = board_.clock().time_stopped(board_.now()),
-                    .cycles = cycles_run(board_),
+                    .cycles = board_.cycle(),
                     .fcy = board_.clock().frequency().hertz()};
     tree_.finish(cpu.cycle(), profile.cycles);
 

@@ -8,9 +8,6 @@
 
 namespace boardless {
 
-/// The cycles up to the board's time. A running CPU may be a few ahead of that.
-Cycle cycles_run(Board& board);
-
 /// Watches a whole run. Needs Probes::Lines and a board that has not run yet, which it must not outlive.
 class Profiler {
 public:

@@ -14,19 +14,19 @@
 namespace boardless::abi {
 
 /// Where the firmware is: a site in the high half, then the top and the base of the running function's stack frame.
-using Place = std::uint64_t;
+using Context = std::uint64_t;
 inline constexpr int kSiteShift = 32;
 inline constexpr int kTopShift = 16;
-inline constexpr Place kNowhere = ~Place{0};
+inline constexpr Context kNowhere = ~Context{0};
 
-constexpr std::uint32_t site_of(Place place) {
-    return static_cast<std::uint32_t>(place >> kSiteShift);
+constexpr std::uint32_t site_of(Context context) {
+    return static_cast<std::uint32_t>(context >> kSiteShift);
 }
-constexpr std::uint16_t top_of(Place place) {
-    return static_cast<std::uint16_t>(place >> kTopShift);
+constexpr std::uint16_t top_of(Context context) {
+    return static_cast<std::uint16_t>(context >> kTopShift);
 }
-constexpr std::uint16_t base_of(Place place) {
-    return static_cast<std::uint16_t>(place);
+constexpr std::uint16_t base_of(Context context) {
+    return static_cast<std::uint16_t>(context);
 }
 
 /// What compiled code asks of the CPU, with the meaning of up to three operands.
@@ -66,7 +66,7 @@ struct Reply {
     Cycle clock;
 };
 
-using Handler = Reply (*)(void* cpu, Place place, Cycle clock, std::uint64_t a, std::uint64_t b, std::uint64_t c);
+using Handler = Reply (*)(void* cpu, Context context, Cycle clock, std::uint64_t a, std::uint64_t b, std::uint64_t c);
 using Entry = Cycle (*)(Cycle clock, std::uint32_t stack);
 
 inline constexpr std::size_t kMostServiceArguments = 6;
@@ -99,7 +99,7 @@ inline constexpr std::size_t kCallerSlots = kDataSpaceBytes / 2;
 // The module's symbols.
 inline constexpr const char* kStateSymbol = "boardless_state";        ///< State
 inline constexpr const char* kMemorySymbol = "boardless_memory";      ///< kMemoryBytes bytes
-inline constexpr const char* kCallersSymbol = "boardless_callers";    ///< The caller's Place, by frame base / 2
+inline constexpr const char* kCallersSymbol = "boardless_callers";    ///< The caller's Context, by frame base / 2
 inline constexpr const char* kEntriesSymbol = "boardless_entries";    ///< An Entry for each of Manifest::entries
 inline constexpr const char* kWatchedSymbol = "boardless_watched";    ///< A byte for each function
 inline constexpr const char* kCountersSymbol = "boardless_counters";  ///< 64 bits for each profile counter

@@ -90,7 +90,7 @@ void CheckedAccesses::check_index(std::int64_t index, std::uint64_t count) {
     if (static_cast<std::uint64_t>(index) < count) {
         return;
     }
-    const std::string& name = image_.manifest.sites[abi::site_of(sequencer_.place)].subject;
+    const std::string& name = image_.manifest.sites[abi::site_of(sequencer_.context)].subject;
     sequencer_.warn(DiagnosticCode::OutOfBounds, name, [&] {
         return fmt::format("index {} is outside {}, which has {} elements; keep it from 0 to {}", index,
                            name.empty() ? "its array" : "'" + name + "'", count, std::max<std::uint64_t>(count, 1) - 1);

@@ -56,20 +56,20 @@ void Checks::check_delay(std::uint32_t fcy) {
         refuted_.insert(fcy);
         sequencer_.warn(DiagnosticCode::WrongClock, "FCY", [&] { return message; }, Severity::Note);
     } else {
-        early_delay_ = {fcy, sequencer_.place, sequencer_.time(), message};
+        early_delay_ = {fcy, sequencer_.context, sequencer_.time(), message};
     }
 }
 
 void Checks::conclude() {
     const std::optional<EarlyDelay> delay = std::exchange(early_delay_, std::nullopt);
     if (delay && !confirmed_.contains(delay->fcy) && !is_clock(delay->fcy)) {
-        const abi::Place now = std::exchange(sequencer_.place, delay->place);
+        const abi::Context now = std::exchange(sequencer_.context, delay->context);
         log_.report({.code = DiagnosticCode::WrongClock,
                      .subject = "FCY",
                      .time = delay->time,
                      .describe = [&] { return delay->message; },
                      .severity = Severity::Note});
-        sequencer_.place = now;
+        sequencer_.context = now;
     }
 }
 

@@ -32,7 +32,7 @@ private:
     /// Firmware may wait a little before it switches its clock, so the first wrong delay is held back.
     struct EarlyDelay {
         std::uint32_t fcy;
-        abi::Place place;
+        abi::Context context;
         Time time;
         std::string message;
     };

@@ -17,7 +17,7 @@ Image::Image(const CompiledModule& module)
       device(*find_device(manifest.program.device)),
       state(table<abi::State>(module, abi::kStateSymbol, 1).front()),
       memory(table<std::uint8_t>(module, abi::kMemorySymbol, abi::kDataSpaceBytes)),
-      callers(table<abi::Place>(module, abi::kCallersSymbol, abi::kCallerSlots)),
+      callers(table<abi::Context>(module, abi::kCallersSymbol, abi::kCallerSlots)),
       entries(table<const abi::Entry>(module, abi::kEntriesSymbol, manifest.entries.size())),
       watched(table<std::uint8_t>(module, abi::kWatchedSymbol, manifest.program.functions.size())),
       counters(table<std::uint64_t>(module, abi::kCountersSymbol, manifest.counter_count)),
@@ -60,19 +60,19 @@ void Image::initialize_variables() const {
     }
 }
 
-abi::Place Image::caller_of(abi::Place place) const {
-    if (abi::base_of(place) <= manifest.program.stack_start) {
+abi::Context Image::caller_of(abi::Context context) const {
+    if (abi::base_of(context) <= manifest.program.stack_start) {
         return abi::kNowhere;
     }
-    const abi::Place caller = callers[abi::base_of(place) / 2];
-    return abi::base_of(caller) < abi::base_of(place) && abi::site_of(caller) < manifest.sites.size() ? caller
-                                                                                                      : abi::kNowhere;
+    const abi::Context caller = callers[abi::base_of(context) / 2];
+    return abi::base_of(caller) < abi::base_of(context) && abi::site_of(caller) < manifest.sites.size() ? caller
+                                                                                                        : abi::kNowhere;
 }
 
-std::vector<SiteId> Image::sites_to(abi::Place place) const {
+std::vector<SiteId> Image::sites_to(abi::Context context) const {
     std::vector<SiteId> sites;
-    for (; place != abi::kNowhere; place = caller_of(place)) {
-        for (int site = static_cast<int>(abi::site_of(place)); site >= 0; site = manifest.sites[site].inlined_at) {
+    for (; context != abi::kNowhere; context = caller_of(context)) {
+        for (int site = static_cast<int>(abi::site_of(context)); site >= 0; site = manifest.sites[site].inlined_at) {
             sites.push_back(site);
         }
     }
@@ -90,11 +90,11 @@ std::vector<SourcePlace> Image::describe(const std::vector<SiteId>& sites) const
     return chain;
 }
 
-SiteId Image::user_site(abi::Place place) const {
-    while (place != abi::kNowhere && is_library(abi::site_of(place))) {
-        place = caller_of(place);
+SiteId Image::user_site(abi::Context context) const {
+    while (context != abi::kNowhere && is_library(abi::site_of(context))) {
+        context = caller_of(context);
     }
-    return abi::site_of(place);
+    return abi::site_of(context);
 }
 
 void Image::find_lines() const {

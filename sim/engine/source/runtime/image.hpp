@@ -22,16 +22,16 @@ struct Image {
     void initialize_variables() const;
 
     /// kNowhere for `main`.
-    abi::Place caller_of(abi::Place place) const;
+    abi::Context caller_of(abi::Context context) const;
     bool is_library(SiteId site) const {
         return manifest.program.functions[manifest.sites[site].place.function].is_library;
     }
-    /// The sites of the calls that lead to `place`, innermost first.
-    std::vector<SiteId> sites_to(abi::Place place) const;
+    /// The sites of the calls that lead to `context`, innermost first.
+    std::vector<SiteId> sites_to(abi::Context context) const;
     /// Leaves out those in the SDK, unless there is no other.
     std::vector<SourcePlace> describe(const std::vector<SiteId>& sites) const;
     /// The innermost site in the user's own code.
-    SiteId user_site(abi::Place place) const;
+    SiteId user_site(abi::Context context) const;
 
     std::vector<LineCost> line_costs() const;
 
@@ -39,7 +39,7 @@ struct Image {
     const Device& device;
     abi::State& state;
     std::span<std::uint8_t> memory;
-    std::span<abi::Place> callers;
+    std::span<abi::Context> callers;
     std::span<const abi::Entry> entries;
     std::span<std::uint8_t> watched;
     std::span<std::uint64_t> counters;

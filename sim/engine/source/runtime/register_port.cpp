@@ -23,7 +23,7 @@ std::optional<std::uint16_t> RegisterPort::own_value(std::uint16_t address) cons
         return image_.memory[address] | image_.memory[address + 1] << 8U;
     }
     return address == stack_limit_address_   ? std::optional<std::uint16_t>(stack_.limit())
-           : address == kStackPointerAddress ? std::optional(abi::top_of(sequencer_.place))
+           : address == kStackPointerAddress ? std::optional(abi::top_of(sequencer_.context))
                                              : std::nullopt;
 }
 

@@ -37,7 +37,7 @@ void Sequencer::bind_vectors() {
 }
 
 void Sequencer::restart() {
-    place = abi::Place{image_.manifest.entries.front().site} << abi::kSiteShift;
+    context = abi::Context{image_.manifest.entries.front().site} << abi::kSiteShift;
     serving_ = -1;
     image_.initialize_variables();
     starting();
@@ -53,11 +53,11 @@ void Sequencer::enter(const InterruptEntry& entry) {
         fail_unhandled(entry);
     }
     const EntryInfo& handler = image_.manifest.entries[index];
-    const abi::Place interrupted = place;
+    const abi::Context interrupted = context;
     if (entry.repeats == kEndlessRepeats) {
-        place = abi::Place{handler.site} << abi::kSiteShift;
+        context = abi::Context{handler.site} << abi::kSiteShift;
         warn_of_flag_left_set(entry, handler.name);
-        place = interrupted;
+        context = interrupted;
     }
     tell(&CpuObserver::interrupt_entered, entry.irq, cycle);
     const Cycle start = handler_start(entry);
@@ -68,7 +68,7 @@ void Sequencer::enter(const InterruptEntry& entry) {
     cycle = image_.entries[index](start, abi::top_of(interrupted));
     serving_ = served_before;
 
-    place = interrupted;
+    context = interrupted;
     catch_up();
     link().return_from_interrupt(entry, cycle);
     last_interrupt_end_ = cycle;

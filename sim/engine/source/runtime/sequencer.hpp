@@ -15,7 +15,7 @@ public:
     Sequencer(const sc_core::sc_module_name& name, Image& image, const CpuSetup& setup);
 
     /// Compiled code hands it over with every request, along with `cycle`.
-    abi::Place place = abi::kNowhere;
+    abi::Context context = abi::kNowhere;
     /// Called before each start of the program.
     std::function<void()> starting;
 
@@ -23,10 +23,10 @@ public:
     /// One for each of Manifest::entries. `main` has no irq, and the default handler has many.
     std::span<const InterruptHandler> handlers() const { return handlers_; }
     int serving() const override { return serving_; }
-    SourcePlace present_place() const override { return image_.describe(image_.sites_to(place)).front(); }
+    SourcePlace present_place() const override { return image_.describe(image_.sites_to(context)).front(); }
 
-    /// Whether `place` is in a call that is under way: `main` has begun, and has not ended.
-    bool has_calls() const { return abi::base_of(place) != 0 && state() != CpuState::Returned; }
+    /// Whether `context` is in a call that is under way: `main` has begun, and has not ended.
+    bool has_calls() const { return abi::base_of(context) != 0 && state() != CpuState::Returned; }
 
     void power_save(PowerMode mode);
 
@@ -39,7 +39,7 @@ private:
     void enter(const InterruptEntry& entry) override;
     bool has_handler(Trap trap) const override;
     void trap_raised() override { checkpoint(); }
-    void book(Cycle cycles) override { image_.service_cycles[abi::site_of(place)].all += cycles; }
+    void book(Cycle cycles) override { image_.service_cycles[abi::site_of(context)].all += cycles; }
     void bind_vectors();
 
     Image& image_;

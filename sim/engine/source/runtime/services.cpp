@@ -40,7 +40,7 @@ Services::Service Services::bind(const std::string& name) {
         {"delay", without_result([this](Cycle cycles, auto) { sequencer_.spend(cycles, WaitKind::Delay); })},
         {"estimate", without_result([this](Cycle cycles, auto) {
              sequencer_.spend(cycles);
-             image_.service_cycles[abi::site_of(sequencer_.place)].estimated += cycles;
+             image_.service_cycles[abi::site_of(sequencer_.context)].estimated += cycles;
          })},
         {"power_save", without_result([this](auto mode, auto) {
              sequencer_.power_save(mode == 0 ? PowerMode::Sleep : PowerMode::Idle);

@@ -21,21 +21,21 @@ void SourceDebuggee::arm(const std::vector<StopPointId>& stop_points) {
 
 std::vector<StackFrame> SourceDebuggee::stack() {
     std::vector<StackFrame> frames;
-    for (abi::Place place = sequencer_.place; place != abi::kNowhere; place = image_.caller_of(place)) {
-        for (int id = static_cast<int>(abi::site_of(place)); id >= 0 && !image_.is_library(id);
+    for (abi::Context context = sequencer_.context; context != abi::kNowhere; context = image_.caller_of(context)) {
+        for (int id = static_cast<int>(abi::site_of(context)); id >= 0 && !image_.is_library(id);
              id = image_.manifest.sites[id].inlined_at) {
             frames.push_back({.place = image_.describe({static_cast<SiteId>(id)}).front(),
-                              .locals = locals_at(image_.manifest.sites[id], place)});
+                              .locals = locals_at(image_.manifest.sites[id], context)});
         }
     }
     return frames;
 }
 
-std::vector<Local> SourceDebuggee::locals_at(const Site& site, abi::Place place) const {
+std::vector<Local> SourceDebuggee::locals_at(const Site& site, abi::Context context) const {
     if (!sequencer_.has_calls() || image_.manifest.cell_blocks.empty()) {
         return {};
     }
-    abi::LocalCell* const block = image_.cell_blocks[abi::base_of(place) / 2];
+    abi::LocalCell* const block = image_.cell_blocks[abi::base_of(context) / 2];
     const std::vector<LocalInfo>& infos = image_.manifest.cell_blocks.at(block->value);
     std::multimap<int, Local> by_line;
     for (std::size_t i = 0; i < infos.size(); ++i) {

@@ -17,11 +17,11 @@ public:
     void listen(StopPointListener* listener) override { listener_ = listener; }
     void arm(const std::vector<StopPointId>& stop_points) override;
     void trace_from(Cycle cycle) override { image_.state.trace_from = cycle; }
-    std::uint16_t frame_address() const override { return abi::base_of(sequencer_.place); }
+    std::uint16_t frame_address() const override { return abi::base_of(sequencer_.context); }
     std::vector<StackFrame> stack() override;
 
 private:
-    std::vector<Local> locals_at(const Site& site, abi::Place place) const;
+    std::vector<Local> locals_at(const Site& site, abi::Context context) const;
 
     Image& image_;
     Sequencer& sequencer_;

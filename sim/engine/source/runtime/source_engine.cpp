@@ -41,8 +41,8 @@ public:
     std::vector<LineCost> line_costs() const override { return image_.line_costs(); }
     StackPeak recent_stack_peak() const override { return stack_.peak(); }
     void restart_stack_peak() override { stack_.restart_peak(); }
-    std::uint64_t place_number() const override { return image_.user_site(sequencer_.place); }
-    Trace trace() const override { return image_.sites_to(sequencer_.place); }
+    std::uint64_t place_number() const override { return image_.user_site(sequencer_.context); }
+    Trace trace() const override { return image_.sites_to(sequencer_.context); }
     std::vector<SourcePlace> describe(const Trace& trace) const override { return image_.describe(trace); }
     Debuggee& debuggee() override { return debuggee_; }
     std::uint16_t complete_register(std::uint16_t address, std::uint16_t of_chip) const override {
@@ -69,10 +69,10 @@ private:
     }
 
     template <Request Kind>
-    static abi::Reply handle(void* self, abi::Place place, Cycle clock, std::uint64_t a, std::uint64_t b,
+    static abi::Reply handle(void* self, abi::Context context, Cycle clock, std::uint64_t a, std::uint64_t b,
                              std::uint64_t c) {
         SourceCpu& cpu = *static_cast<SourceCpu*>(self);
-        cpu.sequencer_.place = place;
+        cpu.sequencer_.context = context;
         cpu.sequencer_.cycle = clock;
         const std::uint64_t value = cpu.serve(Kind, a, b, c);
         return {value, cpu.sequencer_.cycle};

@@ -27,13 +27,13 @@ void StackGuard::set_mark() {
 
 void StackGuard::set_peak(std::uint64_t top) {
     peak_ = top;
-    peak_sites_ = image_.sites_to(sequencer_.place);
+    peak_sites_ = image_.sites_to(sequencer_.context);
     set_mark();
 }
 
 void StackGuard::restart_peak() {
     keeps_peak_ = true;
-    set_peak(abi::top_of(sequencer_.place));
+    set_peak(abi::top_of(sequencer_.context));
 }
 
 void StackGuard::grow(std::uint64_t top) {
@@ -50,17 +50,18 @@ void StackGuard::overflow(std::uint64_t top) {
     const auto describe = [&] { return sequencer_.describe_overflow(top, limit_); };
     const std::uint32_t ram_end = image_.device.memory.ram_end;
     if (!in_trap_) {
-        const abi::Place place = sequencer_.place;
-        const std::uint32_t base = std::min(abi::top_of(place) + 2U, ram_end - kHandlerRoom);
+        const abi::Context context = sequencer_.context;
+        const std::uint32_t base = std::min(abi::top_of(context) + 2U, ram_end - kHandlerRoom);
         const auto lent = image_.memory.subspan(base, ram_end - base);
         lent_bytes_.assign(lent.begin(), lent.end());
-        sequencer_.place = (place & ~(abi::Place{0xFFFF} << abi::kTopShift)) | abi::Place{base} << abi::kTopShift;
+        sequencer_.context = (context & ~(abi::Context{0xFFFF} << abi::kTopShift)) | abi::Context{base}
+                                                                                         << abi::kTopShift;
         in_trap_ = true;
         sequencer_.raise_trap(Trap::Stack, DiagnosticCode::StackOverflow, describe);
         in_trap_ = false;
-        sequencer_.place = place;
-        if (base < abi::top_of(place)) {
-            std::copy_n(lent_bytes_.begin(), abi::top_of(place) - base, lent.begin());
+        sequencer_.context = context;
+        if (base < abi::top_of(context)) {
+            std::copy_n(lent_bytes_.begin(), abi::top_of(context) - base, lent.begin());
         }
     }
     if (top > ram_end) {

@@ -72,13 +72,13 @@ void Body::locate(const llvm::Instruction& instruction) {
     }
 }
 
-llvm::Value* Body::place(const std::string& subject) {
+llvm::Value* Body::context(const std::string& subject) {
     llvm::Value* frame = CreateZExt(CreateOr(CreateShl(stack_top(), abi::kTopShift), stack_base()), getInt64Ty());
     return CreateOr(frame, std::uint64_t{site(subject)} << abi::kSiteShift);
 }
 
 llvm::Value* Body::request(abi::Request request, llvm::ArrayRef<llvm::Value*> operands, const std::string& subject) {
-    llvm::SmallVector<llvm::Value*> all{place(subject), clock()};
+    llvm::SmallVector<llvm::Value*> all{context(subject), clock()};
     for (llvm::Value* operand : operands) {
         all.push_back(CreateZExt(operand, getInt64Ty()));
     }

@@ -45,7 +45,7 @@ public:
     /// Moves to the instruction's line, if it has one.
     void locate(const llvm::Instruction& instruction);
     SiteId site(const std::string& subject = "") { return program_.index.site(source_, location_, subject); }
-    llvm::Value* place(const std::string& subject = "");
+    llvm::Value* context(const std::string& subject = "");
 
     /// Calls the CPU, takes over its clock, and gives the reply's value. Operands are zero-extended.
     llvm::Value* request(abi::Request request, llvm::ArrayRef<llvm::Value*> operands = {},

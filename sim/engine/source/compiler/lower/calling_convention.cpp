@@ -41,7 +41,7 @@ void write_dispatcher(LinkedProgram& program, llvm::Function& dispatcher, llvm::
     builder.SetInsertPoint(choice->getDefaultDest());
     llvm::Value* reply =
         program.runtime.call(builder, abi::Request::CallNowhere,
-                             {call.place, call.clock, builder.CreateZExt(address, builder.getInt64Ty())}, true);
+                             {call.context, call.clock, builder.CreateZExt(address, builder.getInt64Ty())}, true);
     builder.CreateRet(make_result(builder, result, builder.CreateExtractValue(reply, 1), nullptr));
 
     for (const llvm::Function& callee : program.source) {
@@ -94,10 +94,10 @@ llvm::Value* emit_call(LinkedProgram& program, llvm::IRBuilder<>& builder, const
                             call.arguments.drop_front(std::min(callee.arg_size(), call.arguments.size())));
         arguments.push_back(builder.CreateTrunc(arguments[1], builder.getInt16Ty()));
     }
-    if (call.place != nullptr) {
+    if (call.context != nullptr) {
         // Frames start at even addresses, so four bytes for each address make eight for each slot.
         llvm::Value* base = builder.CreateZExt(arguments[1], builder.getInt64Ty());
-        builder.CreateStore(call.place,
+        builder.CreateStore(call.context,
                             builder.CreateInBoundsGEP(builder.getInt32Ty(), program.runtime.callers(), base));
     }
     llvm::Value* result = builder.CreateCall(program.host_functions.at(&callee), arguments);
@@ -110,7 +110,7 @@ llvm::Value* emit_call(LinkedProgram& program, llvm::IRBuilder<>& builder, const
 
 llvm::Value* emit_call_through(LinkedProgram& program, llvm::IRBuilder<>& builder, llvm::Value* address,
                                const Call& call) {
-    llvm::SmallVector<llvm::Value*> arguments{call.place, call.clock, call.stack, address};
+    llvm::SmallVector<llvm::Value*> arguments{call.context, call.clock, call.stack, address};
     llvm::append_range(arguments, call.arguments);
     const auto parameters =
         llvm::to_vector(llvm::map_range(arguments, [](llvm::Value* value) { return value->getType(); }));

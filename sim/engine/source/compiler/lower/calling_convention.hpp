@@ -12,7 +12,7 @@ llvm::StructType* host_result_type(llvm::Type* result);
 llvm::Function* declare_host_function(LinkedProgram& program, const llvm::Function& function);
 
 struct Call {
-    llvm::Value* place;  ///< The caller's, for call chains. Null if the CPU itself calls.
+    llvm::Value* context;  ///< The caller's, for call chains. Null if the CPU itself calls.
     llvm::Value* clock;
     llvm::Value* stack;
     llvm::ArrayRef<llvm::Value*> arguments;

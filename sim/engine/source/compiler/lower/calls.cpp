@@ -113,7 +113,7 @@ llvm::Value* lower_firmware_call(Body& body, llvm::CallInst& instruction, const 
     }
     const llvm::SmallVector<llvm::Value*> arguments = arguments_of(body, instruction);
     body.settle_clock();
-    const Call call{body.place(), body.clock(), body.stack_top(), arguments, instruction.getType()};
+    const Call call{body.context(), body.clock(), body.stack_top(), arguments, instruction.getType()};
     llvm::Value* result =
         callee != nullptr && !callee->isDeclaration()
             ? emit_call(body.program(), body, *callee, call)

@@ -23,7 +23,7 @@ public:
     /// The address of a member of abi::State.
     llvm::Value* state(llvm::IRBuilder<>& builder, std::size_t offset) const;
 
-    /// Gives an abi::Reply. `operands` are the place, the clock and up to three more, all 64 bits wide.
+    /// Gives an abi::Reply. `operands` are the context, the clock and up to three more, all 64 bits wide.
     /// A `rare` call saves the caller's registers itself, so that it costs the common path nothing.
     llvm::Value* call(llvm::IRBuilder<>& builder, abi::Request request, llvm::ArrayRef<llvm::Value*> operands,
                       bool rare);
