@@ -33,9 +33,9 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-    # What it runs, as opposed to what it links: the firmware's front end, the linker, and Verilator.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, binutils, fonts-dejavu-core")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, libgl1-mesa-dri, verilator")
+    # What it runs, as opposed to what it links: the linker, and for parts in Verilog also Verilator and clang++.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, fonts-dejavu-core")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, gdb, libgl1-mesa-dri, verilator")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev")
     include(CPack)
 endif()

@@ -1,4 +1,4 @@
-# Firmware needs clang 19 anyway, so it also builds boardless unless the user has chosen a compiler.
+# The firmware's C library needs clang 19 anyway, so it also builds boardless unless the user has chosen a compiler.
 find_program(BOARDLESS_CLANG clang-19 REQUIRED)
 find_program(BOARDLESS_CLANGXX clang++-19)
 if(BOARDLESS_CLANGXX AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})

@@ -14,7 +14,7 @@ moved-tree)
     ;;
 deb)
     cpack --config "$build/CPackConfig.cmake" -B "$scratch" >/dev/null
-    for package in clang-19 libllvm19 libsystemc libsfml-graphics; do
+    for package in libclang-cpp19 libllvm19 libsystemc libsfml-graphics; do
         dpkg-deb --field boardless_*.deb Depends | grep "$package" >/dev/null
     done
     dpkg-deb --extract boardless_*.deb root

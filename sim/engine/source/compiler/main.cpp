@@ -16,11 +16,9 @@
 #include "sim/engine/source/compiler/parse/editor_view.hpp"
 #include "sim/engine/source/compiler/parse/outlines.hpp"
 #include "sim/engine/source/compiler/parse/parse.hpp"
-#include "sim/engine/source/compiler/parse/source/sdk_layout.hpp"
 #include "sim/engine/source/compiler/shape/shape.hpp"
 #include "sim/engine/source/compiler/workers.hpp"
 #include "sim/engine/source/module/encoding.hpp"
-#include "sim/engine/source/sdk/generator/chip_header.hpp"
 #include "sim/support/cache/digest.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -88,7 +86,7 @@ const Device& device_of(const BuildRequest& request) {
 void compile(const BuildRequest& request, const Device& device, const PieceCache& cache, Inputs& inputs,
              const std::filesystem::path& folder) {
     llvm::LLVMContext context;
-    ParsedProgram parsed = parse(request, device, cache, inputs, context);
+    ParsedProgram parsed = parse(request, device, FrontEnd(device, cache, inputs), inputs, context);
     refuse_if_too_large(parsed);
     shape_and_charge(parsed, device, cache, context);
 
@@ -108,15 +106,16 @@ void serve_request(const std::filesystem::path& folder, const std::string& cache
                    const std::string& editor_headers, Inputs& inputs) {
     const auto request = decode<BuildRequest>(read_file(folder / kRequestFile));
     const Device& device = device_of(request);
-    write_chip_headers(SdkLayout().chip_headers, device);
+    const BuildRequest chip{.device = request.device, .imported_chip = request.imported_chip};
+    const PieceCache cache(cache_folder, identity + digest_of(encode(chip)));
     if (!editor_headers.empty()) {
-        for (const std::string& flag : prepare_editor_view(request, device, editor_headers)) {
+        for (const std::string& flag :
+             prepare_editor_view(request, device, FrontEnd(device, cache, inputs), editor_headers)) {
             std::cout << flag << '\0';
         }
         return;
     }
-    const BuildRequest chip{.device = request.device, .imported_chip = request.imported_chip};
-    compile(request, device, PieceCache(cache_folder, identity + digest_of(encode(chip))), inputs, folder);
+    compile(request, device, cache, inputs, folder);
 }
 
 }  // namespace

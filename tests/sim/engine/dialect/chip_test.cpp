@@ -130,13 +130,22 @@ TEST(Configuration, ComesFromThePragmasThatAreLive) {
         #if 0
         #pragma config FWDTEN = OFF
         #endif
-        #pragma config ALTI2C = ON, ICS = PGx1
+        #pragma config ICS = PGx1
         #include <xc.h>
         int main(void) { CHECK(__LINE__ == 9); })");
     program.expect_to_pass();
     EXPECT_THAT(program.description().config, UnorderedElementsAre(Pair("FOSCSEL", 0xFF7A), Pair("FOSC", 0xFF7D)));
-    EXPECT_THAT(program.warnings(), AllOf(HasSubstr("main.c:7: warning: the configuration setting ALTI2C is not known"),
-                                          HasSubstr("main.c:7: warning: 'PGx1' is no value")));
+    EXPECT_THAT(program.warnings(), HasSubstr("main.c:7: warning: 'PGx1' is no value"));
+}
+
+TEST(Configuration, AnUnknownSettingIsAnErrorUnlessTheChipsTableIsUnconfirmed) {
+    EXPECT_THAT(compile_error("\n#pragma config ALTI2C = ON"),
+                HasSubstr("main.c:2: error: the dsPIC33FJ256GP710 has no configuration setting ALTI2C; take it out"));
+    EXPECT_THAT(compile_error("#pragma config FWDTNE = OFF"), HasSubstr("did you mean 'FWDTEN'"));
+    EXPECT_THAT(CheckedProgram("#pragma config ALTI2C = ON\nint main(void) {}",
+                               {.board = "[mcu]\ndevice = 'PIC24FJ256GA705'\n[parts]\n"})
+                    .warnings(),
+                HasSubstr("main.c:1: warning: the configuration setting ALTI2C is not known"));
 }
 
 TEST(MemorySpaces, PlaceObjects) {

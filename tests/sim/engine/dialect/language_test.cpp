@@ -95,7 +95,7 @@ TEST(Language, FirmwareMayDefineWhatOnlyNewerHeadersHave) {
         typedef unsigned short uint16_t;
         typedef char uint8_t;
         void itoa(int value, char *out) { *out = '0' + value; }
-        int round(int n) { return n + 1; }
+        int round(int n) { return n + 1; } int signbit(int n) { return n < 0; }
         int main(void) {
             uint8_t digit;
             itoa(7, &digit);
@@ -147,6 +147,9 @@ TEST(Language, ErrorsNameTheUsersLineAndARemedy) {
         {"void f(void) { LATEbits.LATE9 = 1; }", "has no such bit in this register"},
         {"int main(void) { __delay_ms(1); }", "define FCY, then include <libpic30.h>"},
         {"int main(void) { g(); } float g(void) { return 1; }", "conflicting types for 'g'"},
+        {"int main(void) { g(); } static void g(void) {}", "static declaration of 'g' follows"},
+        {"_CONFIG1(JTAGEN_OFF & FWDTEN_OFF) int main(void) {}", "has no configuration word _CONFIG1, only _FBS"},
+        {"#pragma interrupt", "'#pragma interrupt NAME'"},
         {"#pragma config FNOSC = PRIPL", "did you mean 'PRIPLL'"},
         {"#pragma config FNOSC", "SETTING = VALUE"},
     };

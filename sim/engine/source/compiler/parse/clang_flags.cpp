@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <set>
-
 #include <algorithm>
+#include <array>
+
 #include "sim/engine/source/compiler/parse/source/sdk_layout.hpp"
 #include "sim/program/optimisation_level.hpp"
 
@@ -63,9 +62,8 @@ void add_predefined_macros(std::vector<std::string>& command, const BuildRequest
 }  // namespace
 
 bool is_suspicion(std::string_view flag) {
-    return !flag.empty() && std::ranges::none_of(kWarnings, [&](std::string_view warning) {
-        return flag.substr(2).starts_with(warning);
-    });
+    return !flag.empty() &&
+           std::ranges::none_of(kWarnings, [&](std::string_view warning) { return flag.starts_with(warning); });
 }
 
 std::vector<std::string> clang_command(const BuildRequest& request, const Device& device) {
@@ -78,9 +76,7 @@ std::vector<std::string> clang_command(const BuildRequest& request, const Device
                                      sdk.chip_headers.string(),
                                      "-fdebug-compilation-dir=/",
                                      "-fno-caret-diagnostics",
-                                     "-fno-color-diagnostics",
-                                     "-fno-crash-diagnostics",
-                                     "-ferror-limit=0",
+                                     "-ferror-limit=1000",
                                      "-Wno-everything"};
     for (const char* warning : kWarnings) {
         command.insert(command.end(), {fmt::format("-W{}", warning), fmt::format("-Wno-error={}", warning)});
@@ -97,16 +93,6 @@ std::vector<std::string> clang_command(const BuildRequest& request, const Device
     add_predefined_macros(command, request, device);
     for (const std::string& define : request.defines) {
         command.insert(command.end(), {"-D", define});
-    }
-    // __FILE__ is the bare name, so that the program does not depend on where it lies.
-    std::set<std::string> folders(request.include_folders.begin(), request.include_folders.end());
-    for (const std::filesystem::path& source : request.sources) {
-        folders.insert(source.lexically_normal().parent_path().string());
-    }
-    for (const std::string& folder : folders) {
-        if (folder.find('=') == std::string::npos) {
-            command.push_back(fmt::format("-fmacro-prefix-map={}/=", folder));
-        }
     }
     for (const std::filesystem::path& folder : request.include_folders) {
         command.insert(command.end(), {"-I", folder.string()});

@@ -8,10 +8,10 @@
 
 namespace boardless::compiler {
 
-/// The start of the command that compiles any one of the request's files.
+/// For Clang's driver: the command that compiles any one of the request's files, but for its name.
 std::vector<std::string> clang_command(const BuildRequest& request, const Device& device);
 
-/// Whether the warning that clang names so, as in "-Wformat", is one that only `-Wall` would give.
+/// Whether the warning that clang names so, as in "format", is one that only `-Wall` would give.
 bool is_suspicion(std::string_view flag);
 
 }  // namespace boardless::compiler

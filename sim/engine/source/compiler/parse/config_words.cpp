@@ -35,11 +35,29 @@ std::optional<unsigned> read_value(const Device& device, const RegisterField& fi
     return std::nullopt;
 }
 
-void apply_setting(const SourcePlace& place, const std::string& key, const std::string& value, const Device& device,
-                   ConfigWords& words, Messages& warnings) {
+std::string unknown_setting_remedy(const std::string& key, const Device& device) {
+    std::vector<std::string> keys;
+    for (const ConfigSetting& setting : device.config) {
+        keys.push_back(setting.field.name);
+    }
+    return are_alike(key, nearest_name(key, keys)) ? suggest_name(key, keys)
+                                                   : "; take it out, or name the firmware's own chip with --device";
+}
+
+}  // namespace
+
+void apply_config_choice(const ConfigChoice& choice, const Device& device, ConfigWords& words, Messages& warnings) {
+    const SourcePlace& place = choice.place;
+    const std::string& key = choice.key;
+    const std::string& value = choice.value;
     const auto setting = std::ranges::find_if(
         device.config, [&](const ConfigSetting& known) { return known.field.name == key || known.word == key; });
     if (setting == device.config.end()) {
+        // The names of an imported chip's settings are inferred from its header's macros.
+        if (!device.has_unconfirmed_config && !device.is_imported) {
+            throw InputError(place, fmt::format("the {} has no configuration setting {}{}", device.name, key,
+                                                unknown_setting_remedy(key, device)));
+        }
         warnings.push_back(
             warning_at(place, fmt::format("the configuration setting {} is not known, and is ignored", key)));
         return;
@@ -57,20 +75,6 @@ void apply_setting(const SourcePlace& place, const std::string& key, const std::
         throw InputError(place, problem);
     }
     warnings.push_back(warning_at(place, problem));
-}
-
-}  // namespace
-
-void apply_config_pragma(const Message& pragma, const Device& device, ConfigWords& words, Messages& warnings) {
-    const SourcePlace place{pragma.place.file, pragma.place.line};
-    llvm::SmallVector<llvm::StringRef> items;
-    llvm::SplitString(pragma.text, items, " ,");
-    for (std::size_t i = 0; i < items.size(); i += 3) {
-        if (i + 2 >= items.size() || items[i + 1] != "=") {
-            throw InputError(place, "write this as '#pragma config SETTING = VALUE'");
-        }
-        apply_setting(place, items[i].upper(), items[i + 2].str(), device, words, warnings);
-    }
 }
 
 }  // namespace boardless::compiler

@@ -4,10 +4,11 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
+
 #include "sim/engine/source/compiler/parse/clang_flags.hpp"
-#include "sim/engine/source/compiler/parse/front_end.hpp"
-#include "sim/engine/source/compiler/parse/source/source_tree.hpp"
+#include "sim/engine/source/compiler/parse/source/sdk_layout.hpp"
 #include "sim/engine/source/sdk/generator/chip_header.hpp"
+#include "sim/support/files.hpp"
 
 namespace boardless::compiler {
 namespace {
@@ -30,18 +31,11 @@ std::vector<std::string> language_flags(const SdkLayout& sdk) {
 }
 
 /// An #include that is written for Windows finds a header of its own spelling, which leads on to the real one.
-void write_aliases(const BuildRequest& request, const Device& device, const std::filesystem::path& headers) {
-    const TemporaryFolder scratch;
-    std::set<std::string> inputs;
-    SourceTree tree(request, device, scratch.path(), inputs);
-    for (const std::filesystem::path& source : request.sources) {
-        if (!is_assembly_file(source)) {
-            tree.add(source.lexically_normal());
-        }
-    }
-    for (const auto& [name, file] : tree.respelled()) {
+void write_aliases(const Unit& unit, const std::filesystem::path& headers) {
+    for (const auto& [name, meant] : unit.respelled_includes) {
+        const std::filesystem::path file = meant;
         const std::filesystem::path alias = (headers / name).lexically_normal();
-        const std::filesystem::path real = SdkLayout().is_generated(file) ? headers / file.filename() : file;
+        const std::filesystem::path real = SdkLayout().is_generated(meant) ? headers / file.filename() : file;
         if (alias.string().starts_with(headers.string() + '/') && alias != real) {
             std::filesystem::create_directories(alias.parent_path());
             write_file(alias, fmt::format("#include \"{}\"\n", real.string()));
@@ -52,10 +46,12 @@ void write_aliases(const BuildRequest& request, const Device& device, const std:
 }  // namespace
 
 std::vector<std::string> prepare_editor_view(const BuildRequest& request, const Device& device,
-                                             const std::filesystem::path& headers) {
+                                             const FrontEnd& front_end, const std::filesystem::path& headers) {
     const SdkLayout sdk;
     write_chip_headers(headers, device);
-    write_aliases(request, device, headers);
+    for (const Unit& unit : front_end.compile(request)) {
+        write_aliases(unit, headers);
+    }
     std::vector<std::string> flags = language_flags(sdk);
     const std::vector<std::string> command = clang_command(request, device);
     for (const std::string& flag : llvm::drop_begin(command, 2)) {
@@ -67,8 +63,8 @@ std::vector<std::string> prepare_editor_view(const BuildRequest& request, const 
     }
     // An editor offers no name such as _T1IF from a system header. XC16's attributes mean nothing to clang, or
     // something else.
-    flags.insert(flags.end(), {"-I", headers.string(), "-D__attribute__(...)=", "-D__attribute(...)=",
-                               "-D__BL_FIELD_MACROS", "-ferror-limit=0"});
+    flags.insert(flags.end(),
+                 {"-I", headers.string(), "-D__attribute__(...)=", "-D__attribute(...)=", "-ferror-limit=0"});
     return flags;
 }
 

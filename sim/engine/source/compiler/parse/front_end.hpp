@@ -1,29 +1,36 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
-#include <string>
 #include <vector>
 
 #include "peripherals/device/device.hpp"
-#include "sim/engine/source/compiler/parse/messages.hpp"
+#include "sim/engine/source/compiler/parse/unit.hpp"
 #include "sim/engine/source/compiler/piece_cache.hpp"
 #include "sim/engine/source/module/build_request.hpp"
+#include "sim/engine/source/sdk/generator/chip_header.hpp"
 
 namespace boardless::compiler {
 
-struct FrontEndResult {
-    std::vector<std::string> bitcode;  ///< One for each C file, in the request's order.
-    Messages warnings;
-    Messages config_pragmas;  ///< The text of each is what followed `#pragma config`.
-    std::set<std::string> inputs;
-};
-
 bool is_assembly_file(const std::filesystem::path& source);
 
-/// Runs clang over the C files. One that fails for something that XC16 accepts is compiled again with a workaround.
-/// Other errors throw InputError. With `keeps_unused`, the bitcode also has the static functions that nothing calls.
-FrontEndResult run_front_end(const BuildRequest& request, const Device& device, Inputs& inputs,
-                             bool keeps_unused = false);
+/// Compiles C files side by side, or takes them from the cache.
+class FrontEnd {
+public:
+    /// What it reads or looks for is added to `inputs`.
+    FrontEnd(const Device& device, const PieceCache& cache, Inputs& inputs)
+        : device_(device), chip_headers_(chip_headers_of(device)), cache_(cache), inputs_(inputs) {}
+
+    /// One unit for each C file of the project, in its order. Errors are among their messages.
+    std::vector<Unit> compile(const BuildRequest& project) const;
+
+private:
+    const Device& device_;
+    ChipHeaders chip_headers_;
+    const PieceCache& cache_;
+    Inputs& inputs_;
+};
+
+/// Throws InputError with the errors of all the units, if they have any.
+void throw_errors(const std::vector<Unit>& units);
 
 }  // namespace boardless::compiler

@@ -1,46 +1,34 @@
 #include "sim/engine/source/compiler/parse/messages.hpp"
 
 #include <fmt/core.h>
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <set>
 
-#include "sim/engine/source/compiler/parse/source/c_tokens.hpp"
+#include "sim/engine/source/compiler/parse/source/source_text.hpp"
 #include "sim/support/files.hpp"
 
 namespace boardless::compiler {
 namespace {
 
 using Severity = Message::Severity;
-using Groups = llvm::SmallVector<llvm::StringRef>;
 
 constexpr std::size_t kLongestQuotedLine = 200;
 constexpr std::size_t kMostErrors = 20;
 constexpr std::size_t kMostNotes = 30;
 
-SourcePlace place_of(llvm::StringRef file, llvm::StringRef line, llvm::StringRef column = "") {
-    SourcePlace place;
-    if (file.starts_with("/")) {
-        place.file = std::filesystem::path(file.str()).lexically_normal();
-        llvm::to_integer(line, place.line, 10);
-        llvm::to_integer(column, place.column, 10);
+/// Empty if there is none.
+std::string source_line(const SourcePlace& place) {
+    std::error_code ignored;
+    if (place.line <= 0 || !std::filesystem::is_regular_file(place.file, ignored)) {
+        return "";
     }
-    return place;
-}
-
-Message message_of(SourcePlace place, llvm::StringRef severity, llvm::StringRef text) {
-    Message message{.place = std::move(place)};
-    message.severity = severity == "note"      ? Severity::Note
-                       : severity == "warning" ? Severity::Warning
-                                               : Severity::Error;
-    if (const std::size_t flag = text.rfind(" [-W"); flag != llvm::StringRef::npos && text.ends_with("]")) {
-        message.flag = text.drop_back().drop_front(flag + 2).str();
-        text = text.take_front(flag);
+    const std::string text = normalise_source(read_file(place.file));
+    llvm::StringRef rest = text;
+    for (int line = 1; line < place.line; ++line) {
+        rest = rest.split('\n').second;
     }
-    message.text = text.str();
-    return message;
+    return rest.split('\n').first.str();
 }
 
 std::string heading(const Message& message, const std::string& file) {
@@ -77,51 +65,13 @@ std::string heading_for_now(const Message& message) {
 
 }  // namespace
 
-std::string source_line(const SourcePlace& place) {
-    std::error_code ignored;
-    if (place.line <= 0 || !std::filesystem::is_regular_file(place.file, ignored)) {
-        return "";
-    }
-    const std::string text = normalise_source(read_file(place.file));
-    llvm::StringRef rest = text;
-    for (int line = 1; line < place.line; ++line) {
-        rest = rest.split('\n').second;
-    }
-    return rest.split('\n').first.str();
-}
-
-std::string Message::quoted_name() const {
-    return llvm::StringRef(text).split('\'').second.split('\'').first.str();
-}
-
-Messages read_clang_messages(std::string_view output) {
-    static const llvm::Regex include("^In file included from (.*):([0-9]+):$");
-    static const llvm::Regex placed("^(.*):([0-9]+):([0-9]+): (fatal error|error|warning|note): (.*)$");
-    static const llvm::Regex unplaced("^(clang[^ ]*: )?(fatal error|error): (.*)$");
-    Messages messages;
-    SourcePlace includer;
-    for (const llvm::StringRef line : llvm::split(llvm::StringRef(output), '\n')) {
-        Groups groups;
-        if (include.match(line, &groups)) {
-            includer = place_of(groups[1], groups[2]);
-        } else if (placed.match(line, &groups)) {
-            Message message = message_of(place_of(groups[1], groups[2], groups[3]), groups[4], groups[5]);
-            message.included_from = includer;
-            const bool is_note = message.severity == Severity::Note && !messages.empty();
-            (is_note ? messages.back().notes : messages).push_back(std::move(message));
-        } else if (unplaced.match(line, &groups)) {
-            messages.push_back(message_of({}, groups[2], groups[3]));
-        }
-    }
-    return messages;
-}
-
 std::string print_warnings(const Messages& messages) {
     std::size_t notes = 0;
     std::string text;
     std::set<std::string> printed;
     for (const Message& message : messages) {
-        if (const std::string line = heading(message, message.place.file); printed.insert(line).second) {
+        const std::string line = heading(message, message.place.file);
+        if (printed.insert(message.is_about_program ? message.text : line).second) {
             text += message.severity != Severity::Note || ++notes <= kMostNotes ? line : "";
         }
     }

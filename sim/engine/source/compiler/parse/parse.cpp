@@ -5,12 +5,10 @@
 #include "sim/engine/source/compiler/bitcode.hpp"
 #include "sim/engine/source/compiler/conventions.hpp"
 #include "sim/engine/source/compiler/parse/config_words.hpp"
-#include "sim/engine/source/compiler/parse/front_end.hpp"
 #include "sim/engine/source/compiler/parse/ir/dialect.hpp"
 #include "sim/engine/source/compiler/parse/outlines.hpp"
 #include "sim/engine/source/compiler/parse/source/assembly_text.hpp"
-#include "sim/engine/source/compiler/parse/source/c_tokens.hpp"
-#include "sim/support/files.hpp"
+#include "sim/engine/source/compiler/parse/source/source_text.hpp"
 #include "sim/support/input_error.hpp"
 
 namespace boardless::compiler {
@@ -74,8 +72,8 @@ void refuse_delay_without_clock(const Modules& units) {
 
 class Parser {
 public:
-    Parser(const Device& device, const PieceCache& cache, Inputs& inputs, llvm::LLVMContext& context)
-        : device_(device), cache_(cache), inputs_(inputs), context_(context) {}
+    Parser(const Device& device, const FrontEnd& front_end, Inputs& inputs, llvm::LLVMContext& context)
+        : device_(device), front_end_(front_end), inputs_(inputs), context_(context) {}
 
     ParsedProgram run(const BuildRequest& request) {
         wants_outlines_ = request.probes == Probes::Lines;
@@ -94,7 +92,7 @@ public:
         route_external_variables(program_.units, device_);
         stand_in_for_assembly(program_.units, assembly_symbols_, device_, warnings_);
         mark_registers(program_.units, program_.units, device_);
-        add_library(program_, request, device_, inputs_, context_);
+        add_library(program_, request, device_, front_end_, inputs_, context_, warnings_);
         mark_registers(program_.library, program_.units, device_);
         stand_in_for_built_ins(program_, warnings_);
         program_.warnings = print_warnings(warnings_);
@@ -104,44 +102,33 @@ public:
 private:
     /// The files of one project, each on its own.
     Modules compile(const BuildRequest& project) {
-        FrontEndResult compiled = run_front_end(project, device_, inputs_);
-        llvm::append_range(warnings_, compiled.warnings);
+        const std::vector<Unit> compiled = front_end_.compile(project);
+        throw_errors(compiled);
         read_assembly_files(project, assembly_symbols_, inputs_);
-        Modules units;
-        for (const std::string& bitcode : compiled.bitcode) {
-            llvm::Module& unit = *units.emplace_back(load_bitcode(bitcode, context_));
+        Modules modules;
+        for (const Unit& unit : compiled) {
+            llvm::Module& module = *modules.emplace_back(load_bitcode(unit.bitcode, context_));
             program_.levels.push_back(project.level);
-            apply_attributes(unit, program_.config);
-            tidy_unit(unit);
-            narrow_bit_field_arithmetic(unit);
-            restore_divisions_by_zero(unit, compiled.warnings);
-            replace_delay_loops(unit);
-            replace_assembly(unit, device_, assembly_symbols_, warnings_);
-        }
-        if (wants_outlines_) {
-            outline(project, compiled, units);
-        }
-        for (const Message& pragma : compiled.config_pragmas) {
-            apply_config_pragma(pragma, device_, program_.config, warnings_);
-        }
-        return units;
-    }
-
-    /// Clang leaves out an unused static function. Asking for it would move variables, so that is a run of its own.
-    void outline(const BuildRequest& project, const FrontEndResult& compiled, const Modules& units) {
-        for (const auto& unit : units) {
-            add_outlines(*unit, program_.outlines);
-        }
-        const auto is_unused = [](const Message& message) { return message.text.starts_with("unused function"); };
-        if (llvm::any_of(compiled.warnings, is_unused)) {
-            for (const std::string& bitcode : run_front_end(project, device_, inputs_, true).bitcode) {
-                add_outlines(*load_bitcode(bitcode, context_), program_.outlines);
+            llvm::append_range(warnings_, unit.messages);
+            apply_attributes(module, program_.config);
+            tidy_unit(module);
+            replace_delay_loops(module);
+            replace_assembly(module, device_, assembly_symbols_, warnings_);
+            if (wants_outlines_) {
+                add_outlines(module, program_.outlines);
+                llvm::append_range(program_.outlines, unit.unused_functions);
             }
         }
+        for (const Unit& unit : compiled) {
+            for (const ConfigChoice& choice : unit.config) {
+                apply_config_choice(choice, device_, program_.config, warnings_);
+            }
+        }
+        return modules;
     }
 
     const Device& device_;
-    [[maybe_unused]] const PieceCache& cache_;
+    const FrontEnd& front_end_;
     Inputs& inputs_;
     llvm::LLVMContext& context_;
     ParsedProgram program_;
@@ -152,9 +139,9 @@ private:
 
 }  // namespace
 
-ParsedProgram parse(const BuildRequest& request, const Device& device, const PieceCache& cache, Inputs& inputs,
+ParsedProgram parse(const BuildRequest& request, const Device& device, const FrontEnd& front_end, Inputs& inputs,
                     llvm::LLVMContext& context) {
-    return Parser(device, cache, inputs, context).run(request);
+    return Parser(device, front_end, inputs, context).run(request);
 }
 
 }  // namespace boardless::compiler

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "peripherals/device/device.hpp"
-#include "sim/engine/source/compiler/piece_cache.hpp"
+#include "sim/engine/source/compiler/parse/front_end.hpp"
 #include "sim/engine/source/module/build_request.hpp"
 #include "sim/program/program.hpp"
 
@@ -30,7 +29,7 @@ struct ParsedProgram {
 };
 
 /// A compile error throws InputError with the compiler's messages.
-ParsedProgram parse(const BuildRequest& request, const Device& device, const PieceCache& cache, Inputs& inputs,
+ParsedProgram parse(const BuildRequest& request, const Device& device, const FrontEnd& front_end, Inputs& inputs,
                     llvm::LLVMContext& context);
 
 }  // namespace boardless::compiler

@@ -105,6 +105,17 @@ std::string remapping_of(const Device& device) {
     return text;
 }
 
+std::map<std::string, std::string> field_macros_of(const RegisterInfo& info) {
+    std::map<std::string, std::string> macros;
+    for (const RegisterField& field : info.fields) {
+        const std::string stem = fmt::format("_{}_{}_", info.name, field.name);
+        macros[stem + "POSITION"] = std::to_string(field.lsb);
+        macros[stem + "LENGTH"] = std::to_string(field.width);
+        macros[stem + "MASK"] = fmt::format("0x{:04X}", field.mask());
+    }
+    return macros;
+}
+
 std::string chip_header(const Device& device) {
     return fmt::format(R"(/* {}: generated from the chip's tables. */
 #ifndef __XC_H
@@ -113,7 +124,7 @@ std::string chip_header(const Device& device) {
 #define __DMA_BASE 0x{:X}
 #define __DMA_LENGTH 0x{:X}
 {}{}
-#ifdef __BL_FIELD_MACROS
+#ifndef __BL_FRONT_END
 #include "field_macros.h"
 #endif
 #include <boardless/cpu.h>
@@ -124,31 +135,46 @@ std::string chip_header(const Device& device) {
                        configuration_of(device) + remapping_of(device));
 }
 
-std::string field_macros_header(const Device& device) {
-    std::string text;
-    for (const RegisterInfo& info : device.registers) {
-        for (const RegisterField& field : info.fields) {
-            text += fmt::format("#define _{0}_{1}_POSITION {2}\n#define _{0}_{1}_LENGTH {3}\n", info.name, field.name,
-                                field.lsb, field.width);
-            text += fmt::format("#define _{}_{}_MASK 0x{:04X}\n", info.name, field.name, field.mask());
-        }
-    }
-    return text;
-}
-
 }  // namespace
 
-void write_chip_headers(const std::filesystem::path& folder, const Device& device) {
-    std::filesystem::create_directories(folder);
-    write_file(folder / "field_macros.h", field_macros_header(device));
-    write_file(folder / "timer_names.h", timer_names_header(device));
-    write_file(folder / "pin_names.h", pin_names_header(device));
-    write_file(folder / "ports_names.h", ports_names_header(device));
-    write_file(folder / "capture_names.h", capture_names_header(device));
+ChipHeaders chip_headers_of(const Device& device) {
+    ChipHeaders headers{{"xc.h", chip_header(device)},
+                        {"timer_names.h", timer_names_header(device)},
+                        {"pin_names.h", pin_names_header(device)},
+                        {"ports_names.h", ports_names_header(device)},
+                        {"capture_names.h", capture_names_header(device)}};
     for (const std::string header : {"adc", "i2c", "outcompare", "spi", "uart"}) {
-        write_file(folder / (header + "_names.h"), masks_header(header, device));
+        headers[header + "_names.h"] = masks_header(header, device);
     }
-    write_file(folder / "xc.h", chip_header(device));
+    return headers;
+}
+
+std::optional<std::string> find_field_macro(const Device& device, std::string_view name) {
+    if (!name.starts_with('_') ||
+        !(name.ends_with("_MASK") || name.ends_with("_POSITION") || name.ends_with("_LENGTH"))) {
+        return std::nullopt;
+    }
+    for (const RegisterInfo& info : device.registers) {
+        if (name.substr(1).starts_with(info.name + '_')) {
+            if (const auto macro = field_macros_of(info).extract(std::string(name))) {
+                return macro.mapped();
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+void write_chip_headers(const std::filesystem::path& folder, const Device& device) {
+    for (const auto& [name, text] : chip_headers_of(device)) {
+        write_file(folder / name, text);
+    }
+    std::string text;
+    for (const RegisterInfo& info : device.registers) {
+        for (const auto& [name, value] : field_macros_of(info)) {
+            text += fmt::format("#define {} {}\n", name, value);
+        }
+    }
+    write_file(folder / "field_macros.h", text);
 }
 
 }  // namespace boardless

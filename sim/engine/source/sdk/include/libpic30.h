@@ -10,7 +10,7 @@ void __delay32(unsigned long cycles);
 /* Tells what the firmware takes the clock to be. It compiles to __delay32(cycles). */
 void __bl_delay_at(unsigned long cycles, unsigned long hertz);
 #define __BL_DELAY(cycles) \
-    __bl_delay_at(cycles, __builtin_choose_expr(__builtin_constant_p(FCY), (unsigned long)(FCY), 0))
+    __bl_delay_at(cycles, __builtin_choose_expr(__builtin_constant_p(FCY), (unsigned long)(FCY), 0)) __BL_END_OF_BLOCK
 /* As there, the cast takes the first operand of the argument, so a fraction is cut off. */
 #define __delay_ms(time) __BL_DELAY((unsigned long)(((unsigned long long)time) * (FCY) / 1000ULL))
 #define __delay_us(time) __BL_DELAY((unsigned long)(((unsigned long long)time) * (FCY) / 1000000ULL))

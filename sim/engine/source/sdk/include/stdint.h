@@ -1,20 +1,20 @@
 #ifndef __BL_STDINT_H
 #define __BL_STDINT_H
 
-typedef signed char int8_t, int_least8_t;
-typedef unsigned char uint8_t, uint_least8_t;
-typedef int int16_t, int_least16_t;
-typedef unsigned int uint16_t, uint_least16_t;
-typedef long int32_t, int_least32_t;
-typedef unsigned long uint32_t, uint_least32_t;
-typedef long long int64_t, int_least64_t;
-typedef unsigned long long uint64_t, uint_least64_t;
-typedef int int_fast8_t, int_fast16_t, intptr_t;
-typedef unsigned int uint_fast8_t, uint_fast16_t, uintptr_t;
-typedef long int_fast32_t;
-typedef unsigned long uint_fast32_t;
-typedef long long int_fast64_t, intmax_t;
-typedef unsigned long long uint_fast64_t, uintmax_t;
+typedef signed char __BL_NEWER(int8_t), __BL_NEWER(int_least8_t);
+typedef unsigned char __BL_NEWER(uint8_t), __BL_NEWER(uint_least8_t);
+typedef int __BL_NEWER(int16_t), __BL_NEWER(int_least16_t);
+typedef unsigned int __BL_NEWER(uint16_t), __BL_NEWER(uint_least16_t);
+typedef long __BL_NEWER(int32_t), __BL_NEWER(int_least32_t);
+typedef unsigned long __BL_NEWER(uint32_t), __BL_NEWER(uint_least32_t);
+typedef long long __BL_NEWER(int64_t), __BL_NEWER(int_least64_t);
+typedef unsigned long long __BL_NEWER(uint64_t), __BL_NEWER(uint_least64_t);
+typedef int __BL_NEWER(int_fast8_t), __BL_NEWER(int_fast16_t), __BL_NEWER(intptr_t);
+typedef unsigned int __BL_NEWER(uint_fast8_t), __BL_NEWER(uint_fast16_t), __BL_NEWER(uintptr_t);
+typedef long __BL_NEWER(int_fast32_t);
+typedef unsigned long __BL_NEWER(uint_fast32_t);
+typedef long long __BL_NEWER(int_fast64_t), __BL_NEWER(intmax_t);
+typedef unsigned long long __BL_NEWER(uint_fast64_t), __BL_NEWER(uintmax_t);
 
 #define INT8_MAX 127
 #define INT16_MAX 32767

@@ -46,11 +46,9 @@ void exit(int);
 int atexit(void (*)(void));
 
 /* XC16 takes the buffer first. */
-#ifndef __BL_ONLY_STANDARD_NAMES
-char* itoa(char*, int, int);
-char* utoa(char*, unsigned, int);
-char* ltoa(char*, long, int);
-char* ultoa(char*, unsigned long, int);
-#endif
+char* __BL_NEWER(itoa)(char*, int, int);
+char* __BL_NEWER(utoa)(char*, unsigned, int);
+char* __BL_NEWER(ltoa)(char*, long, int);
+char* __BL_NEWER(ultoa)(char*, unsigned long, int);
 
 #endif

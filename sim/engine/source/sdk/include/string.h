@@ -25,12 +25,10 @@ size_t strspn(const char*, const char*);
 char* strstr(const char*, const char*);
 char* strtok(char*, const char*);
 
-#ifndef __BL_ONLY_STANDARD_NAMES
-int strcasecmp(const char*, const char*);
-int strncasecmp(const char*, const char*, size_t);
-char* strdup(const char*);
-size_t strnlen(const char*, size_t);
-char* strtok_r(char*, const char*, char**);
-#endif
+int __BL_NEWER(strcasecmp)(const char*, const char*);
+int __BL_NEWER(strncasecmp)(const char*, const char*, size_t);
+char* __BL_NEWER(strdup)(const char*);
+size_t __BL_NEWER(strnlen)(const char*, size_t);
+char* __BL_NEWER(strtok_r)(char*, const char*, char**);
 
 #endif

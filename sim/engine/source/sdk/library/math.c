@@ -90,3 +90,7 @@ SCALING(double, , f)
 SCALING(double, , )
 #endif
 /* clang-format on */
+
+int signbit(double x) {
+    return copysign(1, x) < 0;
+}

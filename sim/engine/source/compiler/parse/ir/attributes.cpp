@@ -1,4 +1,4 @@
-// XC16's attributes arrive as the annotations that sim/engine/source/sdk/include/boardless/prelude.h makes of them.
+// XC16's attributes arrive as the annotations that clang/tokens.cpp makes of them.
 
 #include <llvm/IR/Constants.h>
 

@@ -1,24 +1,12 @@
 #include "sim/engine/source/compiler/parse/ir/dialect.hpp"
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "sim/engine/source/compiler/conventions.hpp"
 #include "sim/engine/source/compiler/link/source_places.hpp"
-#include "sim/engine/source/compiler/parse/source/rewrite.hpp"
 
 namespace boardless::compiler {
 namespace {
-
-void restore_early_call(llvm::Function& stand_in) {
-    const std::string name = stand_in.getName().drop_front(kEarlyCallPrefix.size()).str();
-    if (llvm::Function* function = stand_in.getParent()->getFunction(name)) {
-        stand_in.replaceAllUsesWith(function);
-        stand_in.eraseFromParent();
-    } else {
-        stand_in.setName(name);
-    }
-}
 
 /// What a call to an intrinsic that is only a hint stands for. Null for any other.
 llvm::Value* value_of_hint(llvm::IntrinsicInst& call) {
@@ -72,27 +60,15 @@ void remove_annotation_texts(llvm::Module& unit) {
     }
 }
 
-/// Clang names every unit of one process after the same file.
-void name_compile_unit(llvm::Module& unit) {
-    constexpr unsigned kFileOperand = 0;
-    for (llvm::DICompileUnit* description : unit.debug_compile_units()) {
-        description->replaceOperandWith(kFileOperand,
-                                        llvm::DIFile::get(unit.getContext(), unit.getSourceFileName(), ""));
-    }
-}
-
 }  // namespace
 
 void tidy_unit(llvm::Module& unit) {
-    name_compile_unit(unit);
     if (llvm::Function* stand_in = unit.getFunction("__bl_delay_at")) {
         restore_delays(*stand_in);
     }
     for (llvm::Function& function : llvm::make_early_inc_range(unit)) {
         if (function.isIntrinsic()) {
             remove_hints(function);
-        } else if (function.getName().starts_with(kEarlyCallPrefix)) {
-            restore_early_call(function);
         } else if (function.hasAvailableExternallyLinkage()) {
             function.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
         } else if (!function.isDeclaration() && function.hasExternalLinkage() &&

@@ -27,12 +27,8 @@ using AssemblySymbols = std::map<std::string, AssemblySymbol>;
 
 /// Turns XC16's attributes into function attributes and sections, and takes out the configuration macros' words.
 void apply_attributes(llvm::Module& unit, ConfigWords& config);
-/// Removes what only our way of running clang put there, and settles what `inline` means.
+/// Removes hints and what only the SDK's macros put there, and settles what `inline` means.
 void tidy_unit(llvm::Module& unit);
-/// XC16 computes with a bit-field that is wider than an int in the width of the field, and clang in that of its type.
-void narrow_bit_field_arithmetic(llvm::Module& unit);
-/// Clang folds `1 / 0` away, and leaves only a warning. The chip divides, and traps.
-void restore_divisions_by_zero(llvm::Module& unit, const Messages& clang_warnings);
 /// Turns each delay loop in inline assembly into a call to kCountDownMark.
 void replace_delay_loops(llvm::Module& unit);
 void replace_assembly(llvm::Module& unit, const Device& device, AssemblySymbols& symbols, Messages& warnings);
@@ -47,8 +43,8 @@ void place_program_objects(Modules& units, const Device& device);
 void route_external_variables(Modules& units, const Device& device);
 void warn_of_disagreements(const Modules& units, Messages& warnings);
 void warn_of_miswritten_handlers(const Modules& units, const Device& device, Messages& warnings);
-void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, Inputs& inputs,
-                 llvm::LLVMContext& context);
+void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, const FrontEnd& front_end,
+                 Inputs& inputs, llvm::LLVMContext& context, Messages& warnings);
 
 /// For those that neither the program nor its library defines.
 void stand_in_for_built_ins(ParsedProgram& program, Messages& warnings);

@@ -4,13 +4,12 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <set>
+
 #include "sim/engine/source/compiler/conventions.hpp"
-#include "sim/engine/source/compiler/parse/clang_flags.hpp"
 #include "sim/engine/source/compiler/parse/ir/dialect.hpp"
 #include "sim/engine/source/compiler/parse/source/sdk_layout.hpp"
-#include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
-#include "sim/support/process.hpp"
 
 namespace boardless::compiler {
 
@@ -41,17 +40,12 @@ std::unique_ptr<llvm::Module> open_bitcode(const std::string& bytes, const fs::p
 }
 
 /// Its calls set bits whose places differ from chip to chip, so it cannot be compiled beforehand.
-std::unique_ptr<llvm::Module> compile_legacy_library(const BuildRequest& request, const Device& device,
+std::unique_ptr<llvm::Module> compile_legacy_library(const BuildRequest& request, const FrontEnd& front_end,
                                                      llvm::LLVMContext& context) {
     const fs::path source = SdkLayout().legacy_headers / "library/all.c";
-    std::vector<std::string> command = clang_command({.wide_double = request.wide_double}, device);
-    command.insert(command.end(), {source, "-o", "-"});
-    const ProcessResult result = run_process(command);
-    if (result.exit_code != 0) {
-        throw InputError("the legacy peripheral library does not compile for the " + device.name + ":\n" +
-                         result.errors);
-    }
-    return open_bitcode(result.output, source, context);
+    const std::vector<Unit> units = front_end.compile({.sources = {source}, .wide_double = request.wide_double});
+    throw_errors(units);
+    return open_bitcode(units.front().bitcode, source, context);
 }
 
 Modules open_library(const fs::path& folder, llvm::LLVMContext& context, Inputs& inputs) {
@@ -167,8 +161,8 @@ std::set<std::string> undefined_names(const Modules& units) {
 
 }  // namespace
 
-void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, Inputs& inputs,
-                 llvm::LLVMContext& context) {
+void add_library(ParsedProgram& program, const BuildRequest& request, const Device& device, const FrontEnd& front_end,
+                 Inputs& inputs, llvm::LLVMContext& context, Messages& warnings) {
     const std::set<std::string> names = undefined_names(program.units);
     if (names.empty()) {
         return;
@@ -176,7 +170,7 @@ void add_library(ParsedProgram& program, const BuildRequest& request, const Devi
     const fs::path folder = SdkLayout().library / (request.wide_double ? "double64" : "double32");
     Modules library = open_library(folder, context, inputs);
     if (llvm::any_of(names, [&](const std::string& name) { return find_definition(library, name) == nullptr; })) {
-        library.push_back(compile_legacy_library(request, device, context));
+        library.push_back(compile_legacy_library(request, front_end, context));
     }
     Reach reach(program.units, library);
     for (const std::string& name : names) {
@@ -185,6 +179,10 @@ void add_library(ParsedProgram& program, const BuildRequest& request, const Devi
     for (auto& module : library) {
         if (llvm::any_of(module->global_objects(), [&](const auto& object) { return reach.includes(object); })) {
             keep_reached(*module, reach);
+            if (request.heap_bytes == 0 && module->getGlobalVariable(kHeap) != nullptr) {
+                warnings.push_back(
+                    warning_at({}, "malloc always fails, because the project has no heap; set the linker's heap size"));
+            }
             define_heap(*module, request.heap_bytes < 0 ? default_heap_bytes(device) : request.heap_bytes);
             program.library.push_back(std::move(module));
         }

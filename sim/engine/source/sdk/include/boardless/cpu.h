@@ -2,27 +2,24 @@
 #ifndef __BL_CPU_H
 #define __BL_CPU_H
 
-/* Older releases leave this out, and firmware written for them may have its own uint16_t. */
-#ifndef __BL_OWN_INTEGER_TYPES
 #include <stdint.h>
-#endif
 
 #define __BL_CONFIG_WORD(word, value) __attribute__((section(".config." #word))) unsigned __config_##word = (value);
 
-#define Nop() __bl_nop()
-#define ClrWdt() __bl_clear_watchdog()
-#define Sleep() __bl_power_save(0)
-#define Idle() __bl_power_save(1)
+#define Nop() __bl_nop() __BL_END_OF_BLOCK
+#define ClrWdt() __bl_clear_watchdog() __BL_END_OF_BLOCK
+#define Sleep() __bl_power_save(0) __BL_END_OF_BLOCK
+#define Idle() __bl_power_save(1) __BL_END_OF_BLOCK
 #define __write_to_IEC(statement) ((void)(statement), __bl_nop())
 
-#define _ISR __attribute__((__bl_attribute_interrupt))
-#define _ISRFAST __attribute__((__bl_attribute_interrupt, __bl_attribute_shadow))
-#define _PERSISTENT __attribute__((__bl_attribute_persistent))
+#define _ISR __attribute__((__annotate__("interrupt")))
+#define _ISRFAST __attribute__((__annotate__("interrupt"), __annotate__("shadow")))
+#define _PERSISTENT __attribute__((__annotate__("persistent")))
 #define _NEAR
-#define _EEDATA(alignment) __attribute__((__bl_attribute_space_with(eedata), aligned(alignment)))
+#define _EEDATA(alignment) __attribute__((__annotate__("space eedata"), aligned(alignment)))
 #define _XBSS(alignment) __attribute__((aligned(alignment)))
 #define _XDATA(alignment) _XBSS(alignment)
-#define _YBSS(alignment) __attribute__((__bl_attribute_space_with(ymemory), aligned(alignment)))
+#define _YBSS(alignment) __attribute__((__annotate__("space ymemory"), aligned(alignment)))
 #define _YDATA(alignment) _YBSS(alignment)
 #define _BSS(alignment) _XBSS(alignment)
 #define _DATA(alignment) _XBSS(alignment)
@@ -41,7 +38,7 @@
     do {                                   \
         (saved) = SRbits.IPL;              \
         SET_CPU_IPL(level);                \
-    } while (0)
+    } while (0) __BL_END_OF_BLOCK
 #define RESTORE_CPU_IPL(saved) SET_CPU_IPL(saved)
 
 #endif

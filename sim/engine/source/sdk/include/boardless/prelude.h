@@ -34,36 +34,16 @@
 #define __prog__
 #define __psv__
 
-/* sim/engine/source/compiler/parse gives XC16's own attributes these names, and reads the annotations back from the IR.
- */
 #define __BL_TEXT(...) #__VA_ARGS__
 #define __BL_WARN(text) _Pragma(__BL_TEXT(GCC warning text))
-#define __bl_attribute_interrupt annotate("interrupt")
-#define __bl_attribute_interrupt_with(...) annotate("interrupt " __BL_TEXT(__VA_ARGS__))
-#define __bl_attribute_no_auto_psv annotate("no_auto_psv")
-#define __bl_attribute_shadow annotate("shadow")
-#define __bl_attribute_persistent annotate("persistent")
-#define __bl_attribute_space_with(name) annotate("space " __BL_TEXT(name))
-#define __bl_attribute_address_with(address) annotate("address", (unsigned long)(address))
-#define __bl_attribute_naked
-#define __bl_attribute_user_init __BL_WARN("the 'user_init' attribute is not modelled; call this function from main")
-#define __bl_attribute_priority_with(order) \
-    __BL_WARN("the 'priority' attribute is not modelled; call this function from main")
-#define __bl_attribute_constructor \
-    __BL_WARN("the 'constructor' attribute is not modelled; call this function from main")
-#define __bl_attribute_constructor_with(order) __bl_attribute_constructor
-#define __bl_attribute_destructor __BL_WARN("the 'destructor' attribute is not modelled; call this function from main")
-#define __bl_attribute_destructor_with(order) __bl_attribute_destructor
-#define __BL_UNMODELLED_OPTION \
-    __BL_WARN("a handler's 'save' and 'preprologue' are not modelled; do their work in its body")
-#define __bl_attribute_sfr_with(address) __BL_WARN("a register's address is not taken from 'sfr'; use its name in xc.h")
-#define __bl_attribute_optimize_with(...) \
-    __BL_WARN("the 'optimize' attribute is not modelled; this function gets the project's level")
-#define __BL_REGISTER_VARIABLE __BL_WARN("working registers are not modelled; this is an ordinary variable")
-#if __SIZEOF_LONG_DOUBLE__ == 4
-#define __BL_LONG_DOUBLE __BL_WARN("'long double' has 32 bits here and 64 on the chip, so results may differ")
+
+/* Marks for boardless's own front end, which mean nothing to an editor. __BL_NEWER declares a name that older releases
+   of XC16 lack, so firmware may have its own. __BL_END_OF_BLOCK ends a macro that needs no semicolon. */
+#ifdef __BL_FRONT_END
+#define __BL_NEWER(name) __bl_newer_##name
 #else
-#define __BL_LONG_DOUBLE
+#define __BL_NEWER(name) name
+#define __BL_END_OF_BLOCK
 #endif
 
 #include "builtins.h"
