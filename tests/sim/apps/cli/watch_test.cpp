@@ -43,6 +43,24 @@ protected:
     std::map<std::string, std::size_t> seen_;
 };
 
+TEST_F(Watch, RunSeesShadowsLinksNewSourcesAndMissingHeaders) {
+    start({"run", "--headless", "--watch", "--print", "n"});
+    ASSERT_TRUE(says("n = 1\n"));
+    write("one/logo.xbm", "#define N 2\n");
+    ASSERT_TRUE(says("n = 2\n"));
+    write("one/logo.xbm", "#include \"../far/away.inc\"\n");
+    ASSERT_TRUE(says("away.inc' file not found", "log.err"));
+    write("three/away.inc", "#define N 3\n");
+    write("four/away.inc", "#define N 4\n");
+    std::filesystem::create_directory_symlink("three", path("far"));
+    ASSERT_TRUE(says("n = 3\n"));
+    std::filesystem::create_directory_symlink("four", path("next"));
+    std::filesystem::rename(path("next"), path("far"));
+    ASSERT_TRUE(says("n = 4\n"));
+    write("src/new/folder/more.c", "#error from the new file\n");
+    ASSERT_TRUE(says("from the new file", "log.err"));
+}
+
 TEST_F(Watch, ASaveWithNoChangeRunsAgain) {
     start({"run", "--headless", "--watch", "--print", "n"});
     ASSERT_TRUE(says("waiting", "log.err"));
@@ -65,6 +83,17 @@ TEST_F(Watch, TestSeesSavesDuringItsCompiles) {
     ASSERT_TRUE(says("1 passed"));
     ASSERT_TRUE(says("1 failed"));
     ASSERT_TRUE(says("1 passed"));
+}
+
+TEST_F(Watch, TestSeesTheHeadersOfBuildsThatFailedSideBySide) {
+    for (const std::string name : {"A", "B"}) {
+        write(name + ".test.yaml", "defines: [" + name + "]\nsteps:\n- expect-variable: {name: n, value: 1}\n");
+    }
+    write("two/logo.xbm", "#include \"deep/n.inc\"\n");
+    start({"test", "--watch", "-j2"});
+    ASSERT_TRUE(says("2 could not run"));
+    write("two/deep/n.inc", "#define N 1\n");
+    ASSERT_TRUE(says("2 passed"));
 }
 
 TEST_F(Watch, ACompileThatIsAskedToStopSaysSo) {
