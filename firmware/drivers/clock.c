@@ -13,19 +13,30 @@
 #pragma config ICS = PGD1
 
 #define CRYSTAL_HZ 8000000UL
+#define FAST_RC 0
 #define PRIMARY_WITH_PLL 3
 #define REQUEST_SWITCH 0x01
 
+static void SwitchClock(unsigned int source) {
+    __builtin_write_OSCCONH(source);
+    __builtin_write_OSCCONL(OSCCON | REQUEST_SWITCH);
+    while (OSCCONbits.COSC != source) {
+    }
+}
+
 void ClockInit(void) {
+    /* Only a power-on goes back to FNOSC. After any other reset the chip still runs from the PLL, which must not be
+     * changed while it is in use. */
+    if (OSCCONbits.COSC != FAST_RC) {
+        SwitchClock(FAST_RC);
+    }
+
     /* Fcy = crystal / N1 * M / N2 / 2, with N1 = N2 = 2. */
     CLKDIVbits.PLLPRE = 0;
     CLKDIVbits.PLLPOST = 0;
     PLLFBD = 8 * FCY / CRYSTAL_HZ - 2;
 
-    __builtin_write_OSCCONH(PRIMARY_WITH_PLL);
-    __builtin_write_OSCCONL(OSCCON | REQUEST_SWITCH);
-    while (OSCCONbits.COSC != PRIMARY_WITH_PLL) {
-    }
+    SwitchClock(PRIMARY_WITH_PLL);
     while (!OSCCONbits.LOCK) {
     }
 }

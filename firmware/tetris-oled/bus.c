@@ -1,12 +1,29 @@
 #include "bus.h"
 
+#include <libpic30.h>
 #include <xc.h>
 
 #include "chip.h"
 
 #define HERTZ 400000UL
 
+#define SCL_RELEASED _TRISB8
+#define SDA _RB9
+#define HALF_PERIOD (CYCLES_PER_SECOND / 200000UL) /* Of 100 kHz. */
+
+/* A reset in the middle of a transfer can leave a part holding SDA low. Nine clocks take it to the end of its byte. */
+static void FreeBus(void) {
+    _LATB8 = 0;
+    for (int clock = 0; clock < 9 && !SDA; clock++) {
+        SCL_RELEASED = 0;
+        __delay32(HALF_PERIOD);
+        SCL_RELEASED = 1;
+        __delay32(HALF_PERIOD);
+    }
+}
+
 void BusInit(void) {
+    FreeBus();
     I2C1BRG = CYCLES_PER_SECOND / HERTZ - CYCLES_PER_SECOND / 10000000UL - 1;
     I2C1CONbits.I2CEN = 1;
 }
