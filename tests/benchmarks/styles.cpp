@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <cmath>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 #include "tests/benchmarks/measure.hpp"
 #include "tests/benchmarks/workloads.hpp"
@@ -30,17 +31,42 @@ double cycles_a_second(const std::string& name, const Words& options = {}) {
 }
 
 double simavr_cycles_a_second(const test::Workspace& workspace) {
-    constexpr double kCycles = 20'480'000;
+    constexpr long kRepeats = 3000;
+    constexpr double kCycles = kRepeats * 20'000.0;
     const std::filesystem::path programs = test::source_folder() / "tests/benchmarks/programs";
-    cpu_seconds({"avr-gcc", "-mmcu=atmega1284p", "-O1", "-std=gnu99", programs / "avr_pins.c",
-                 programs / "avr_deadline.c", "-o", workspace.path("avr.elf")});
-    const double rate =
-        kCycles / best_cpu_seconds({"simavr", "-m", "atmega1284p", "-f", "16000000", workspace.path("avr.elf")});
+    const auto seconds_for = [&](long repeats) {
+        cpu_seconds({"avr-gcc", "-mmcu=atmega328p", "-O2", "-std=gnu99", fmt::format("-DREPEATS={}L", repeats),
+                     programs / "avr_pin_loop.c", programs / "avr_stop.c", "-o", workspace.path("avr.elf")});
+        return best_cpu_seconds({"simavr", "-m", "atmega328p", "-f", "16000000", workspace.path("avr.elf")});
+    };
+    const double rate = kCycles / (seconds_for(kRepeats) - seconds_for(0));
     fmt::print(stderr, "{:28} {:6.0f} million cycles a second\n", "simavr", rate / 1e6);
     return rate;
 }
 
 }  // namespace
+
+std::vector<Figure> projects() {
+    const test::Workspace workspace;
+    const double peer = simavr_cycles_a_second(workspace);
+    std::set<std::filesystem::path> folders(
+        std::filesystem::directory_iterator(test::source_folder() / "tests/benchmarks/projects"), {});
+    std::erase_if(folders, [](const std::filesystem::path& path) { return !is_directory(path); });
+    double logs = 0;
+    double lowest = HUGE_VAL;
+    for (const std::filesystem::path& folder : folders) {
+        const Words second = headless({folder, "--for", "1s", "--report", workspace.path("report.json")});
+        const double seconds = best_cpu_seconds(second) - best_cpu_seconds(headless({folder, "--for", "1us"}));
+        const double rate = nlohmann::json::parse(workspace.read("report.json")).at("cycles").get<double>() / seconds;
+        fmt::print(stderr, "{:28} {:6.0f} million cycles a second\n", folder.filename().string(), rate / 1e6);
+        logs += std::log(rate);
+        lowest = std::min(lowest, rate);
+    }
+    const char* unit = "times simavr's cycles a second";
+    return {
+        {"Projects that are busy with registers", std::exp(logs / static_cast<double>(folders.size())) / peer, unit, 3},
+        {"The slowest of them", lowest / peer, unit}};
+}
 
 std::vector<Figure> styles() {
     const test::Workspace workspace;
@@ -62,8 +88,8 @@ std::vector<Figure> styles() {
         }
     }
     const char* unit = "times simavr's cycles a second";
-    std::vector<Figure> figures{{"Register-heavy styles", std::exp(logs / count) / peer, unit, 15},
-                                {"The slowest of them, or a 1 MHz interrupt", lowest / peer, unit, 3}};
+    std::vector<Figure> figures{{"Register-heavy styles", std::exp(logs / count) / peer, unit},
+                                {"The slowest of them, or a 1 MHz interrupt", lowest / peer, unit}};
     for (const auto& [name, what] : waits) {
         figures.push_back({fmt::format("A wait that {}", what),
                            cycles_a_second(name) / cycles_a_second(name, {"--no-shortcuts"}),

@@ -240,9 +240,10 @@ std::vector<Figure> profiling() {
 }  // namespace
 
 std::vector<Workload> workloads() {
-    return {{"compute", compute},     {"strobes", strobes}, {"demo", demo},     {"rtl", rtl},
-            {"polling", polling},     {"tft", tft},         {"start", start},   {"scaling", scaling},
-            {"profiling", profiling}, {"binary", binary},   {"styles", styles}, {"compiling", compiling}};
+    return {{"compute", compute},     {"strobes", strobes}, {"demo", demo},         {"rtl", rtl},
+            {"polling", polling},     {"tft", tft},         {"start", start},       {"scaling", scaling},
+            {"profiling", profiling}, {"binary", binary},   {"projects", projects}, {"styles", styles},
+            {"compiling", compiling}};
 }
 
 }  // namespace boardless::benchmark

@@ -24,6 +24,7 @@ struct Workload {
 
 std::vector<Workload> workloads();
 
+std::vector<Figure> projects();
 std::vector<Figure> styles();
 std::vector<Figure> compiling();
 

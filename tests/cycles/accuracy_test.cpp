@@ -127,6 +127,7 @@ TEST_P(Accuracy, ChecksumsAndCyclesMatchXc16) {
     tuned.check("Two thirds", kLimits.at(level));
     set_aside.check("Every third", kLimitsOfEveryThird.at(level));
 
+    // The quoted figures are of programs that the model has never seen, so those that it has must be no worse.
     const CostModel& quoted = compiler::kCostModels.at(level);
     EXPECT_LE(set_aside.programs.mean(), quoted.mean_error_percent) << "profiles promise more than this";
     EXPECT_LE(set_aside.programs.worst(), quoted.worst_error_percent);

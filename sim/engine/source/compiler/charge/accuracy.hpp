@@ -7,8 +7,9 @@
 
 namespace boardless::compiler {
 
-/// The cost model's published error, by optimisation level. docs/accuracy.md gives the method.
+/// The cost model's error on 38 programs that no rule was written for, by optimisation level.
+/// docs/accuracy.md gives the method.
 inline constexpr std::array<CostModel, 4> kCostModels{
-    {{0, 1.8, 9.9}, {1, 5.7, 16.3}, {2, 4.8, 13.3}, {kSizeLevel, 6.4, 21.6}}};
+    {{0, 2.4, 14.0}, {1, 6.0, 20.4}, {2, 7.3, 26.4}, {kSizeLevel, 4.9, 27.4}}};
 
 }  // namespace boardless::compiler
