@@ -107,7 +107,7 @@ void RunOptions::declare(Flags& flags) {
     flags.path("--screenshot", "FILE.png", screenshot, "Save the first display at the end");
     flags.values("--print", "EXPR", print, "Print a variable or a C expression at the end");
     flags.path("--report", "FILE.json", report, "Write a report");
-    flags.toggle("--strict", strict, "A warning fails the run");
+    flags.toggle("--strict", strict, "A warning fails the run, and so does a frame over budget under `profile`");
     features = {make_storage_feature(), make_gif_feature(), make_wav_feature(), make_trace_feature(),
                 make_serial_feature()};
     for (const auto& feature : features) {

@@ -45,6 +45,8 @@ struct FrameBar {
     Cycle cost = 0;
     std::vector<Cycle> watched;  ///< The share of each of CostView::functions.
     Time end = 0;
+    Cycle load = 0;  ///< The cost, or the interval of a late frame.
+    bool is_over_budget = false;
 };
 
 struct CostRow {
@@ -60,6 +62,9 @@ struct CostView {
     std::string source;  ///< The function that starts a frame; empty if there is none.
     Cycle budget = 0;
     std::uint64_t frames_over = 0;
+    std::uint64_t frames_late = 0;  ///< Part of `frames_over`.
+    double rate = 0;                ///< Frames a second.
+    Cycle last_load = 0;
     CostRow frame;
     std::vector<CostRow> functions;
     std::deque<FrameBar> bars;  ///< Oldest first.

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
-
 #include <set>
+#include <span>
+
 #include "sim/program/optimisation_level.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
@@ -20,6 +22,11 @@ using Functions = decltype(ReportFigures::functions);
 
 /// A function that is not watched is judged from this share of the run's busy cycles.
 constexpr double kJudgedShare = 0.05;
+
+/// Runs whose times differ by no more than this share should have as many frames.
+constexpr double kSameTimeShare = 0.01;
+
+constexpr std::array<std::string_view, 6> kMeasureOrder{"count", "rate", "late", "mean", "p99", "max"};
 
 constexpr std::string_view kRemedy = "make one with `boardless profile --report FILE.json`";
 
@@ -97,10 +104,19 @@ void compare_functions(const ReportFigures& old_run, const ReportFigures& run, C
             // Fewer calls that each do more are no loss.
             const bool is_judged =
                 now.is_watched || (now.total >= kJudgedShare * whole && !(is_alike && now.total < old->total));
-            const Change::Kind kind = is_judged ? Change::Kind::Function : Change::Kind::MinorFunction;
-            comparison.changes.push_back({label(function, after), "mean", old->mean, now.mean, kind});
+            // A function that is called more often has gained too, which only runs of one length can show.
+            const double gained = is_alike ? now.total - old->total : (now.mean - old->mean) * now.calls;
+            const auto add = [&](const char* measure, double was, double is) {
+                comparison.changes.push_back({.subject = label(function, after),
+                                              .measure = measure,
+                                              .before = was,
+                                              .after = is,
+                                              .is_judged = is_judged,
+                                              .cycles_gained = gained});
+            };
+            add("mean", old->mean, now.mean);
             if (old->max && now.max) {
-                comparison.changes.push_back({label(function, after), "max", *old->max, *now.max, kind});
+                add("max", *old->max, *now.max);
             }
         }
     }
@@ -123,6 +139,71 @@ void compare_numbers(const std::map<std::string, double>& before, const std::map
     }
 }
 
+void compare_frames(const ReportFigures& old_run, const ReportFigures& run, Comparison& comparison) {
+    const ReportFigures::Frames& before = old_run.frames;
+    const ReportFigures::Frames& after = run.frames;
+    if (before.count == 0) {
+        return;
+    }
+    const auto add = [&](const char* measure, double was, double is, bool is_more_better) -> Change& {
+        return comparison.changes.emplace_back(
+            Change{"frame", measure, was, is, Change::Kind::Frame, true, is_more_better});
+    };
+    // Firmware that has stopped by itself was given time enough.
+    const bool had_same_time = run.stop == "returned" || run.stop == "fault" ||
+                               std::abs(run.seconds - old_run.seconds) <= kSameTimeShare * old_run.seconds;
+    if (had_same_time) {
+        // One frame more or less may only be the last one, ending just after the run.
+        add("count", before.count, after.count, true).is_judged = before.count - after.count > 1;
+    }
+    // To the precision that is shown, since a rate moves with the cycle at which each frame begins.
+    const auto rounded = [](double rate) { return std::stod(fmt::format("{:.3g}", rate)); };
+    if (rounded(before.rate) != rounded(after.rate)) {
+        add("rate", before.rate, after.rate, true);
+    }
+    if (had_same_time && before.late && after.late) {
+        add("late", *before.late, *after.late, false);
+    }
+    const std::size_t first_cost = comparison.changes.size();
+    compare_numbers(before.costs, after.costs, {.subject = "frame", .kind = Change::Kind::Frame}, comparison);
+    for (Change& change : std::span(comparison.changes).subspan(first_cost)) {
+        change.cycles_gained = change.measure == "mean" ? (change.after - change.before) * after.count : 0;
+    }
+}
+
+void compare_runs(const ReportFigures& before, const ReportFigures& after, Comparison& comparison) {
+    if (!have_one_length(before, after)) {
+        comparison.notes.emplace_back("the runs differ in length, so their totals are not compared");
+    } else if (before.busy && after.busy) {
+        comparison.changes.push_back(
+            {"run", "busy", *before.busy, *after.busy, Change::Kind::Run, true, false, *after.busy - *before.busy});
+    }
+    // A program that used to end and now hangs may idle all the while, which no other figure would show.
+    if (before.stop == "returned" && after.stop == "time" && after.seconds > before.seconds) {
+        comparison.changes.push_back({"run", "ms", before.seconds * 1e3, after.seconds * 1e3, Change::Kind::Run});
+        comparison.notes.emplace_back("main returned in the baseline, and has not in this run");
+    }
+}
+
+ReportFigures::Frames read_frames(const Json& report) {
+    const Json& frames = report.at("frames");
+    ReportFigures::Frames figures{.count = get<double>(frames, "count", 0)};
+    if (figures.count == 0) {
+        return figures;
+    }
+    figures.costs = numbers(frames, {"mean", "p99", "max"});
+    if (frames.contains("late")) {
+        figures.late = get<double>(frames, "late");
+    }
+    // Older reports have no rate, but they have the length of their frames.
+    double span = 0;
+    for (const auto& [key, cycles] : numbers(frames, {"computing", "display_wait", "idle", "asleep"})) {
+        span += cycles;
+    }
+    figures.rate = get<double>(frames, "rate", span > 0 ? figures.count * get<double>(report, "fcy", 0) / span : 0);
+    return figures;
+}
+
 }  // namespace
 
 ReportFigures figures_of(const Json& report) {
@@ -143,11 +224,11 @@ ReportFigures figures_of(const Json& report) {
             const auto max = idle == 0 ? std::optional(get<double>(entry, "max")) : std::nullopt;
             figures.functions.insert({name,
                                       {get<std::string>(entry, "file", ""), mean, max, unfinished < calls,
-                                       get<double>(entry, "inclusive") - idle, watched.contains(name)}});
+                                       get<double>(entry, "inclusive") - idle, watched.contains(name), calls}});
         }
     }
-    if (report.contains("frames") && get<double>(report.at("frames"), "count", 0) > 0) {
-        figures.frames = numbers(report.at("frames"), {"mean", "p99", "max"});
+    if (report.contains("frames")) {
+        figures.frames = read_frames(report);
     }
     if (report.contains("memory")) {
         figures.memory = numbers(report.at("memory"), {"static_ram", "constants", "stack"});
@@ -196,19 +277,17 @@ double Change::percent() const {
 Comparison compare_figures(const ReportFigures& before, const ReportFigures& after) {
     Comparison comparison;
     compare_functions(before, after, comparison);
-    compare_numbers(before.frames, after.frames, {.subject = "frame", .kind = Change::Kind::Frame}, comparison);
-    compare_numbers(before.memory, after.memory, {.subject = "memory", .kind = Change::Kind::Memory}, comparison);
-    if (!have_one_length(before, after)) {
-        comparison.notes.emplace_back("the runs differ in length, so their totals are not compared");
-    } else if (before.busy && after.busy) {
-        comparison.changes.push_back({"run", "busy", *before.busy, *after.busy, Change::Kind::Run});
-    }
+    compare_frames(before, after, comparison);
+    compare_runs(before, after, comparison);
+    compare_numbers(before.memory, after.memory,
+                    {.subject = "memory", .kind = Change::Kind::Memory, .is_judged = false}, comparison);
     if (before.level && after.level && before.level != after.level) {
         comparison.notes.push_back(fmt::format("the baseline is -O{} and this run -O{}", *before.level, *after.level));
     }
     std::erase_if(comparison.changes, [](const Change& change) { return change.before == change.after; });
     std::ranges::sort(comparison.changes, {}, [](const Change& change) {
-        return std::tuple(change.kind, -change.percent(), change.subject, change.measure);
+        return std::tuple(change.kind, change.kind == Change::Kind::Function ? -change.cycles_gained : 0,
+                          change.subject, std::ranges::find(kMeasureOrder, change.measure), change.measure);
     });
     return comparison;
 }

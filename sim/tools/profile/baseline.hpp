@@ -21,9 +21,16 @@ struct ReportFigures {
         bool has_returned = true;
         double total = 0;  ///< Busy cycles of all its calls.
         bool is_watched = false;
+        double calls = 0;
     };
     std::multimap<std::string, Function> functions;
-    std::map<std::string, double> frames;
+    struct Frames {
+        double count = 0;
+        double rate = 0;
+        std::optional<double> late;           ///< Older reports do not say.
+        std::map<std::string, double> costs;  ///< Empty if there were no frames.
+    };
+    Frames frames;
     std::map<std::string, double> memory;
     std::optional<double> busy;
     std::optional<std::string> level;
@@ -41,19 +48,23 @@ struct Change {
     double before = 0;
     double after = 0;
     /// In the order in which they are shown.
-    enum class Kind { Frame, Run, Function, MinorFunction, Memory };
+    enum class Kind { Frame, Run, Function, Memory };
     Kind kind = Kind::Function;
-
-    /// Only these can fail a check.
-    bool is_judged() const { return kind < Kind::MinorFunction; }
+    bool is_judged = true;  ///< Whether it can fail a check.
+    bool is_more_better = false;
+    /// Over all of this run's calls or frames of the subject. 0 where that has no meaning.
+    double cycles_gained = 0;
 
     /// Infinite if it grew from nothing.
     double percent() const;
-    bool exceeds(double limit_percent) const { return is_judged() && (after - before) * 100 > limit_percent * before; }
+    bool is_worse_by(double limit_percent) const {
+        return (is_more_better ? before - after : after - before) * 100 > limit_percent * before;
+    }
+    bool exceeds(double limit_percent) const { return is_judged && is_worse_by(limit_percent); }
 };
 
 struct Comparison {
-    std::vector<Change> changes;  ///< By kind, and then what grew most comes first.
+    std::vector<Change> changes;  ///< By kind, and then what gained most cycles comes first.
     std::vector<std::string> added;
     std::vector<std::string> removed;
     std::vector<std::string> notes;

@@ -43,26 +43,82 @@ std::size_t CallMeter::watch(const PlacedName& name) {
     return stats_.size() - 1;
 }
 
-Cycle CallMeter::busy_cycles(std::size_t index, Cycle now) const {
-    return tallies_[index].busy + (innermost() == index && now > charged_until_ ? now - charged_until_ : 0);
+template <typename Visit>
+void CallMeter::for_each_open_call(Cycle now, Visit visit) const {
+    Cycle clock = now - interrupted_;
+    int level = level_;
+    for (auto call = open_.rbegin(); call != open_.rend(); ++call) {
+        if (call->index == kInterrupt) {
+            clock = call->start;
+            --level;
+        } else if (call->outer_level != level) {
+            visit(call->index, clock - call->start);
+        }
+    }
+}
+
+void CallMeter::read_totals(Cycle now, std::vector<WatchedCost>& totals) const {
+    totals.resize(tallies_.size());
+    for (std::size_t index = 0; index < totals.size(); ++index) {
+        totals[index] = tallies_[index].totals;
+        // A watched frame function belongs to the frame that it starts, whichever observer hears of it first.
+        totals[index].calls -= tallies_[index].last_entry == now ? 1 : 0;
+        totals[index].exclusive += innermost() == index && now > charged_until_ ? now - charged_until_ : 0;
+    }
+    for_each_open_call(now, [&](std::size_t index, Cycle cycles) { totals[index].cycles += cycles; });
+}
+
+Cycle CallMeter::longest_call(std::size_t index) const {
+    Cycle longest = std::max(stats_[index].durations.max(), tallies_[index].longest_partial);
+    for_each_open_call(
+        cpu_.cycle(), [&](std::size_t open, Cycle cycles) { longest = std::max(longest, open == index ? cycles : 0); });
+    return longest;
+}
+
+void CallMeter::start_over() {
+    const Cycle now = cpu_.cycle();
+    for_each_open_call(now, [&](std::size_t index, Cycle cycles) { tallies_[index].totals.cycles += cycles; });
+    Cycle clock = now - interrupted_;
+    for (auto call = open_.rbegin(); call != open_.rend(); ++call) {
+        if (call->index == kInterrupt) {
+            clock = call->start;
+        } else {
+            call->is_partial = call->is_partial || call->start != clock;
+            call->start = clock;
+        }
+    }
+    for (std::size_t index = 0; index < stats_.size(); ++index) {
+        stats_[index].durations = {};
+        tallies_[index].longest_partial = 0;
+    }
 }
 
 void CallMeter::charge_until(Cycle cycle) {
     if (innermost() != kInterrupt && cycle > charged_until_) {
-        tallies_[innermost()].busy += cycle - charged_until_;
+        tallies_[innermost()].totals.exclusive += cycle - charged_until_;
     }
     charged_until_ = cycle;
 }
 
-CallMeter::OpenCall CallMeter::close_innermost() {
+void CallMeter::close_innermost(Cycle cycle, bool has_returned) {
     const OpenCall call = open_.back();
     open_.pop_back();
     if (call.index == kInterrupt) {
+        interrupted_ = cycle - call.start;
         --level_;
-    } else {
-        tallies_[call.index].open_level = call.outer_level;
+        return;
     }
-    return call;
+    const Cycle cycles = cycle - interrupted_ - call.start;
+    Tally& tally = tallies_[call.index];
+    tally.open_level = call.outer_level;
+    tally.totals.cycles += call.outer_level != level_ ? cycles : 0;
+    if (!has_returned || call.is_partial) {
+        tally.longest_partial = std::max(tally.longest_partial, cycles);
+        return;
+    }
+    stats_[call.index].last = cycles;
+    stats_[call.index].durations.add(cycles);
+    return_watchers_.notify(call.index, cycles);
 }
 
 void CallMeter::function_entered(FunctionId function, Cycle cycle) {
@@ -70,6 +126,8 @@ void CallMeter::function_entered(FunctionId function, Cycle cycle) {
     Tally& tally = tallies_[index_of_[function]];
     open_.push_back({index_of_[function], cycle - interrupted_, tally.open_level});
     tally.open_level = level_;
+    tally.last_entry = cycle;
+    ++tally.totals.calls;
 }
 
 void CallMeter::function_left(FunctionId function, Cycle cycle) {
@@ -78,13 +136,10 @@ void CallMeter::function_left(FunctionId function, Cycle cycle) {
         return;  // It was entered before it was watched.
     }
     charge_until(cycle);
-    OpenCall call = close_innermost();
-    while (call.index != index) {
-        call = close_innermost();
+    while (innermost() != index) {
+        close_innermost(cycle);
     }
-    CallStats& stats = stats_[index];
-    stats.last = cycle - interrupted_ - call.start;
-    stats.durations.add(stats.last);
+    close_innermost(cycle, true);
 }
 
 void CallMeter::interrupt_entered(int /*irq*/, Cycle cycle) {
@@ -94,11 +149,8 @@ void CallMeter::interrupt_entered(int /*irq*/, Cycle cycle) {
 
 void CallMeter::interrupt_left(int /*irq*/, Cycle cycle) {
     charge_until(cycle);
-    while (!open_.empty()) {
-        if (const OpenCall call = close_innermost(); call.index == kInterrupt) {
-            interrupted_ = cycle - call.start;
-            return;
-        }
+    for (const int level = level_; !open_.empty() && level_ == level;) {
+        close_innermost(cycle);
     }
 }
 
@@ -112,7 +164,7 @@ void CallMeter::waited(WaitKind kind, Cycle cycles, Cycle end) {
 void CallMeter::restarted(Cycle cycle) {
     charge_until(cycle);
     while (!open_.empty()) {
-        close_innermost();
+        close_innermost(cycle);
     }
 }
 

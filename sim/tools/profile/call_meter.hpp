@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "sim/engine/cpu.hpp"
 #include "sim/session/project/project.hpp"
 #include "sim/tools/profile/distribution.hpp"
+#include "sim/tools/profile/frame.hpp"
 
 namespace boardless {
 
@@ -32,9 +34,16 @@ public:
     std::size_t watch(const PlacedName& name);
 
     const std::vector<CallStats>& stats() const { return stats_; }
-    /// The cycles up to `now` in which this was the innermost watched function and the CPU was not idle.
-    /// No cycle belongs to two functions, so these can be stacked.
-    Cycle busy_cycles(std::size_t index, Cycle now) const;
+    /// Running totals of each function, up to but not including the cycle `now`.
+    void read_totals(Cycle now, std::vector<WatchedCost>& totals) const;
+    /// The cycles of the function's longest call, or of what has been seen of one that was not measured whole.
+    Cycle longest_call(std::size_t index) const;
+    /// `watcher` gets the function's index and the cycles of each call that returns.
+    Subscription on_return(std::function<void(std::size_t, Cycle)> watcher) {
+        return return_watchers_.add(std::move(watcher));
+    }
+    /// Forgets the calls so far. Of those that are under way, only the rest is measured.
+    void start_over();
 
 private:
     static constexpr std::size_t kInterrupt = ~std::size_t{0};
@@ -43,9 +52,12 @@ private:
         std::size_t index;  ///< Or kInterrupt.
         Cycle start;        ///< On the clock that stands during interrupts.
         int outer_level;    ///< What Tally::open_level was before.
+        bool is_partial = false;
     };
     struct Tally {
-        Cycle busy = 0;
+        WatchedCost totals;  ///< Its `cycles` lack the calls that are under way.
+        Cycle last_entry = kNever;
+        Cycle longest_partial = 0;
         int open_level = -1;  ///< The interrupt depth of the newest call that is under way.
     };
 
@@ -58,13 +70,17 @@ private:
 
     std::size_t innermost() const { return open_.empty() ? kInterrupt : open_.back().index; }
     void charge_until(Cycle cycle);
-    OpenCall close_innermost();
+    void close_innermost(Cycle cycle, bool has_returned = false);
+    /// Gives `visit` each function's outermost open call at each interrupt depth, with its cycles up to `now`.
+    template <typename Visit>
+    void for_each_open_call(Cycle now, Visit visit) const;
 
     Cpu& cpu_;
     std::vector<std::size_t> index_of_;  // By FunctionId.
     std::vector<CallStats> stats_;
     std::vector<Tally> tallies_;
     std::vector<OpenCall> open_;
+    Watchers<std::size_t, Cycle> return_watchers_;
     Cycle interrupted_ = 0;
     Cycle charged_until_ = 0;
     int level_ = 0;

@@ -10,11 +10,6 @@ namespace {
 constexpr Cycle kSmallLimit = 4096;
 constexpr std::size_t kPendingLimit = 4096;
 
-Cycle leading_bits(Cycle value, int bits) {
-    const int dropped = std::max(0, static_cast<int>(std::bit_width(value)) - bits);
-    return value >> dropped << dropped;
-}
-
 void join_neighbours(std::vector<Distribution::Bin>& bins, int bits) {
     std::size_t kept = 0;
     for (const Distribution::Bin bin : bins) {
@@ -46,6 +41,11 @@ std::vector<Distribution::Band> group(const std::vector<Distribution::Bin>& bins
 }
 
 }  // namespace
+
+Cycle leading_bits(Cycle value, int bits) {
+    const int dropped = std::max(0, static_cast<int>(std::bit_width(value)) - bits);
+    return value >> dropped << dropped;
+}
 
 void Distribution::add(Cycle value) {
     ++count_;

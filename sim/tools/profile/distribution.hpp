@@ -7,6 +7,9 @@
 
 namespace boardless {
 
+/// `value` with all but its highest `bits` significant bits cleared.
+Cycle leading_bits(Cycle value, int bits);
+
 /// How often each cycle count came up, in bounded memory. Exact until there are more than kMaxBins different large
 /// values; then neighbours share a bin. Count, total, min and max always stay exact.
 class Distribution {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace boardless {
 
@@ -12,7 +13,8 @@ ProfileSetup usable_profile_setup(const Board& board) {
 }
 
 FrameMeter::FrameMeter(Board& board, const ProfileSetup& setup)
-    : cpu_(board.cpu()),
+    : board_(board),
+      cpu_(board.cpu()),
       clock_(board.clock()),
       rate_(setup.rate),
       is_automatic_(!setup.frame),
@@ -61,50 +63,48 @@ void FrameMeter::add_timers(const Device& device) {
     }
 }
 
-const Distribution& FrameMeter::costs() const {
-    static const Distribution kNone;
-    return source_ ? candidates_[*source_].costs : kNone;
-}
-
 Cycle FrameMeter::rate_budget() const {
     constexpr double kLargest = 1e18;
-    return static_cast<Cycle>(std::min(clock_.frequency().hertz() / *rate_, kLargest));
+    return rate_ ? static_cast<Cycle>(std::clamp(clock_.frequency().hertz() / *rate_, 1.0, kLargest)) : 0;
 }
 
 Cycle FrameMeter::cycles_in(Time time) const {
     return std::llround(to_seconds(time) * clock_.frequency().hertz());
 }
 
-Cycle FrameMeter::budget() const {
-    if (count() == 0) {
-        return rate_ ? rate_budget() : 0;
+FrameTally FrameMeter::tally() const {
+    FrameTally tally = source_ ? candidates_[*source_].tally : FrameTally();
+    if (std::optional<Frame> frame = frame_under_way()) {
+        tally.add(*frame);
     }
-    const Candidate& candidate = candidates_[*source_];
-    return rate_ ? candidate.rate_budget : candidate.intervals.percentile(50);
+    return tally;
 }
 
 FrameSummary FrameMeter::summary() const {
-    FrameSummary summary{.count = count(), .budget = budget()};
-    if (summary.count > 0) {
-        const Candidate& candidate = candidates_[*source_];
-        summary.mean = candidate.costs.mean();
-        summary.p99 = candidate.costs.percentile(99);
-        summary.max = candidate.costs.max();
-        summary.over_budget = rate_ ? candidate.over_rate_budget : candidate.costs.count_above(summary.budget);
-        summary.computing = candidate.costs.total() - candidate.display_wait;
-        summary.display_wait = candidate.display_wait;
-        summary.idle = candidate.idle;
-        summary.asleep = candidate.asleep;
-    }
+    FrameSummary summary = tally().summary(is_automatic_);
+    summary.budget = summary.count > 0 ? summary.budget : rate_budget();
     return summary;
 }
 
-Cycle FrameMeter::open_cost(Cycle now) const {
+std::optional<Frame> FrameMeter::frame_under_way() const {
     if (!source_ || !candidates_[*source_].is_open) {
-        return 0;
+        return std::nullopt;
     }
-    const Mark& start = candidates_[*source_].start;
-    return now - std::min(now, start.cycle + idle_ - start.idle);
+    Mark now;
+    set_mark(now, cpu_.cycle(), board_.now());
+    Frame frame{.is_partial = true};
+    measure(candidates_[*source_].start, now, frame);
+    return frame;
+}
+
+void FrameMeter::start_over() {
+    for (Candidate& candidate : candidates_) {
+        candidate.tally = {};
+        if (candidate.start.time < board_.now()) {
+            set_mark(candidate.start, cpu_.cycle(), board_.now());
+            candidate.starts_at_boundary = false;
+        }
+    }
 }
 
 void FrameMeter::function_entered(FunctionId /*function*/, Cycle cycle) {
@@ -143,79 +143,80 @@ void FrameMeter::register_accessed(RegisterAccess& access) {
     }
 }
 
-void FrameMeter::restarted(Cycle /*cycle*/) {
+void FrameMeter::restarted(Cycle cycle) {
     display_wait_.restarted();
-    for (Candidate& candidate : candidates_) {
-        candidate.is_open = false;
-    }
+    cut_short(cycle, clock_.time_of(cycle));
 }
 
 void FrameMeter::cross_boundary(std::size_t index, Cycle cycle) {
-    now_.cycle = cycle;
-    now_.time = clock_.time_of(cycle);
-    now_.clock_changes = clock_.changes();
-    now_.asleep = clock_.time_stopped(now_.time);
-    now_.idle = idle_;
-    now_.display_wait = display_wait_.total();
-    now_.watched.resize(calls_.stats().size());
-    for (std::size_t function = 0; function < now_.watched.size(); ++function) {
-        now_.watched[function] = calls_.busy_cycles(function, cycle);
-    }
-
+    set_mark(now_, cycle, clock_.time_of(cycle));
     Candidate& candidate = candidates_[index];
-    const bool has_ended = candidate.is_open;
-    if (has_ended) {
-        measure(candidate.start, now_);
-        count_frame(candidate, now_);
+    bool counts = false;
+    if (candidate.is_open) {
+        measure(candidate.start, now_, frame_);
+        frame_.is_partial = !candidate.starts_at_boundary;
+        counts = candidate.tally.add(frame_);
+        if (candidate.rhythm && !frame_.is_partial) {
+            candidate.rhythm->interval_ended(frame_.end - frame_.start);
+        }
     }
     candidate.is_open = true;
+    candidate.starts_at_boundary = true;
     std::swap(candidate.start, now_);
     if (candidate.rhythm) {
         candidate.rhythm->interval_started();
         choose_timer();
     }
+    tell_watchers(index, cycle, counts ? &frame_ : nullptr);
+}
 
-    for (const BoundaryWatcher& watcher : boundary_watchers_) {
-        watcher(index, cycle, has_ended ? &frame_ : nullptr);
-    }
-    if (has_ended && source_ == index) {
-        for (const FrameWatcher& watcher : frame_watchers_) {
-            watcher(frame_);
+void FrameMeter::cut_short(Cycle cycle, Time time) {
+    set_mark(now_, cycle, time);
+    for (std::size_t index = 0; index < candidates_.size(); ++index) {
+        if (Candidate& candidate = candidates_[index]; std::exchange(candidate.is_open, false)) {
+            measure(candidate.start, now_, frame_);
+            frame_.is_partial = true;
+            tell_watchers(index, cycle, candidate.tally.add(frame_) ? &frame_ : nullptr);
         }
     }
 }
 
-void FrameMeter::measure(const Mark& start, const Mark& end) {
-    const Cycle span = end.cycle - start.cycle;
-    frame_.start = start.time;
-    frame_.end = end.time;
-    frame_.idle = std::min(span, end.idle - start.idle);
-    // A wait is known only at the transfer that ends it, which may lie just past a boundary.
-    frame_.display_wait = std::min(span - frame_.idle, end.display_wait - start.display_wait);
-    frame_.computing = span - frame_.idle - frame_.display_wait;
-    frame_.watched = end.watched;
-    for (std::size_t function = 0; function < start.watched.size(); ++function) {
-        frame_.watched[function] -= std::min(frame_.watched[function], start.watched[function]);
+void FrameMeter::tell_watchers(std::size_t index, Cycle cycle, const Frame* ended) const {
+    boundary_watchers_.notify(index, cycle, ended);
+    if (ended != nullptr && source_ == index) {
+        frame_watchers_.notify(*ended);
     }
 }
 
-void FrameMeter::count_frame(Candidate& candidate, const Mark& end) {
-    candidate.costs.add(frame_.cost());
-    candidate.display_wait += frame_.display_wait;
-    candidate.idle += frame_.idle;
-    candidate.asleep += cycles_in(end.asleep - candidate.start.asleep);
-    frame_.number = candidate.costs.count();
-    if (rate_) {
-        candidate.rate_budget = rate_budget();
-        candidate.over_rate_budget += frame_.cost() > candidate.rate_budget ? 1 : 0;
-    } else if (end.clock_changes == candidate.start.clock_changes) {
-        candidate.intervals.add(end.cycle - candidate.start.cycle);
-    } else {
-        // No cycles pass in Sleep, but the frame could have used that time.
-        candidate.intervals.add(cycles_in(frame_.end - frame_.start));
-    }
-    if (candidate.rhythm) {
-        candidate.rhythm->interval_ended(frame_.end - frame_.start);
+void FrameMeter::set_mark(Mark& mark, Cycle cycle, Time time) const {
+    mark.cycle = cycle;
+    mark.time = time;
+    mark.clock_changes = clock_.changes();
+    mark.asleep = clock_.time_stopped(time);
+    mark.idle = idle_;
+    mark.display_wait = display_wait_.total();
+    calls_.read_totals(cycle, mark.watched);
+}
+
+void FrameMeter::measure(const Mark& start, const Mark& end, Frame& frame) const {
+    const Cycle span = end.cycle - start.cycle;
+    frame.start = start.time;
+    frame.end = std::max(start.time, end.time);  // The CPU may have begun the frame ahead of the board's time.
+    frame.idle = std::min(span, end.idle - start.idle);
+    // A wait is known only at the transfer that ends it, which may lie just past a boundary.
+    frame.display_wait = std::min(span - frame.idle, end.display_wait - start.display_wait);
+    frame.computing = span - frame.idle - frame.display_wait;
+    // No cycles pass in Sleep, and a slow clock gives few, but the frame has taken that time.
+    const bool has_one_clock = end.clock_changes == start.clock_changes;
+    frame.asleep = has_one_clock ? 0 : cycles_in(end.asleep - std::min(end.asleep, start.asleep));
+    frame.interval = has_one_clock ? span : cycles_in(frame.end - frame.start);
+    frame.budget = rate_budget();
+    frame.watched = end.watched;
+    for (std::size_t index = 0; index < start.watched.size(); ++index) {
+        WatchedCost& cost = frame.watched[index];
+        cost.calls -= std::min(cost.calls, start.watched[index].calls);
+        cost.cycles -= start.watched[index].cycles;
+        cost.exclusive -= std::min(cost.exclusive, start.watched[index].exclusive);
     }
 }
 

@@ -8,52 +8,23 @@
 #include "sim/session/board/board.hpp"
 #include "sim/tools/profile/call_meter.hpp"
 #include "sim/tools/profile/display_wait.hpp"
+#include "sim/tools/profile/frame_tally.hpp"
 #include "sim/tools/profile/timer_rhythm.hpp"
 
 namespace boardless {
 
-/// The cycles from one call of the frame function to the next.
-struct Frame {
-    std::uint64_t number = 0;  ///< From 1.
-    Time start = 0;
-    Time end = 0;
-    Cycle computing = 0;         ///< Includes interrupts, and delays that are not for the display.
-    Cycle display_wait = 0;      ///< See DisplayWait.
-    Cycle idle = 0;              ///< Idle, and loops that only poll a timer flag or a variable.
-    std::vector<Cycle> watched;  ///< CallMeter::busy_cycles() of each watched function: they can be stacked.
-
-    Cycle cost() const { return computing + display_wait; }
-};
-
-/// Figures over the frames that have ended. All but `count` and `over_budget` are cycles.
-struct FrameSummary {
-    std::uint64_t count = 0;
-    Cycle budget = 0;
-    Cycle mean = 0;
-    Cycle p99 = 0;
-    Cycle max = 0;
-    std::uint64_t over_budget = 0;
-    // Totals.
-    Cycle computing = 0;
-    Cycle display_wait = 0;
-    Cycle idle = 0;
-    Cycle asleep = 0;  ///< Those that would have passed during Sleep.
-
-    /// The length of all frames together.
-    Cycle span() const { return computing + display_wait + idle + asleep; }
-};
-
 /// The project's `[profile]`, without the names of functions if the program has none.
 ProfileSetup usable_profile_setup(const Board& board);
 
-/// Cuts a run into frames and measures them. Needs Probes::Calls, and must not outlive the board.
+/// Cuts a run into frames and measures them, for the profile, the window and the steps of a scenario alike. Needs
+/// Probes::Calls, and must not outlive the board.
 ///
 /// With no frame function, every timer interrupt is a candidate, and the slowest periodic one so far is the source.
 /// It can therefore change early in a run; the figures are always those of the present source, from its first call.
 class FrameMeter final : private CpuObserver {
 public:
     using FrameWatcher = std::function<void(const Frame&)>;
-    /// `ended` is null at a candidate's first call, and at its first after a reset.
+    /// `ended` is null unless a frame that counts ends there.
     using BoundaryWatcher = std::function<void(std::size_t candidate, Cycle cycle, const Frame* ended)>;
 
     /// Throws InputError for a name in `setup` that the firmware lacks.
@@ -61,11 +32,12 @@ public:
     FrameMeter(const FrameMeter&) = delete;
     FrameMeter& operator=(const FrameMeter&) = delete;
 
-    /// `watcher` gets each frame of the source as it ends. It may call Cpu::pause().
-    void on_frame(FrameWatcher watcher) { frame_watchers_.push_back(std::move(watcher)); }
+    /// `watcher` gets each frame of the source that counts, as it ends. It may call Cpu::pause().
+    Subscription on_frame(FrameWatcher watcher) { return frame_watchers_.add(std::move(watcher)); }
     /// For those who keep records that must be whole for whichever candidate is the source in the end.
-    void on_boundary(BoundaryWatcher watcher) { boundary_watchers_.push_back(std::move(watcher)); }
+    Subscription on_boundary(BoundaryWatcher watcher) { return boundary_watchers_.add(std::move(watcher)); }
 
+    std::size_t candidate_count() const { return candidates_.size(); }
     /// The candidate that makes the frames, if any.
     std::optional<std::size_t> source() const { return source_; }
     /// Its function or handler; empty if there is none.
@@ -73,16 +45,18 @@ public:
     /// Whether the project names no frame function, so that a timer interrupt is taken.
     bool is_automatic() const { return is_automatic_; }
 
-    std::uint64_t count() const { return costs().count(); }
-    Cycle worst_cost() const { return costs().max(); }
-    const Distribution& costs() const;
-    /// Fcy / rate, or with no rate the median frame interval; 0 while that is unknown.
-    Cycle budget() const;
+    /// The source's frames. The one under way is taken as if the run ended now.
+    FrameTally tally() const;
     FrameSummary summary() const;
-    /// What the frame that is under way has cost up to `now`.
-    Cycle open_cost(Cycle now) const;
+    /// What has been seen of the source's frame that is under way, if there is one.
+    std::optional<Frame> frame_under_way() const;
+    /// Forgets the frames so far. Of the one under way, only the rest is measured.
+    void start_over();
+    /// The run is over: cuts short the frame that is under way, so that the watchers get it if it counts.
+    void finish() { cut_short(cpu_.cycle(), board_.now()); }
 
-    /// Watches the functions of ProfileSetup::watch, in that order.
+    /// Watches the functions of ProfileSetup::watch, in that order, and any that are added. Frames list them all.
+    CallMeter& calls() { return calls_; }
     const CallMeter& calls() const { return calls_; }
 
 private:
@@ -94,7 +68,7 @@ private:
         Time asleep = 0;
         Cycle idle = 0;
         Cycle display_wait = 0;
-        std::vector<Cycle> watched;
+        std::vector<WatchedCost> watched;
     };
     struct Candidate {
         std::string name;
@@ -102,13 +76,8 @@ private:
         std::optional<TimerRhythm> rhythm;
         bool is_open = false;
         Mark start;
-        Distribution costs;
-        Distribution intervals;
-        Cycle rate_budget = 0;  ///< At the clock of its last frame.
-        std::uint64_t over_rate_budget = 0;
-        Cycle display_wait = 0;
-        Cycle idle = 0;
-        Cycle asleep = 0;
+        bool starts_at_boundary = true;
+        FrameTally tally;
     };
 
     void function_entered(FunctionId function, Cycle cycle) override;
@@ -120,12 +89,15 @@ private:
 
     void add_timers(const Device& device);
     void cross_boundary(std::size_t index, Cycle cycle);
-    void measure(const Mark& start, const Mark& end);
-    void count_frame(Candidate& candidate, const Mark& end);
+    void cut_short(Cycle cycle, Time time);
+    void set_mark(Mark& mark, Cycle cycle, Time time) const;
+    void measure(const Mark& start, const Mark& end, Frame& frame) const;
+    void tell_watchers(std::size_t index, Cycle cycle, const Frame* ended) const;
     void choose_timer();
     Cycle rate_budget() const;
     Cycle cycles_in(Time time) const;
 
+    const Board& board_;
     Cpu& cpu_;
     const Clock& clock_;
     std::optional<double> rate_;
@@ -137,8 +109,8 @@ private:
     Cycle idle_ = 0;
     Mark now_;  // These two are members so that a frame allocates nothing.
     Frame frame_;
-    std::vector<FrameWatcher> frame_watchers_;
-    std::vector<BoundaryWatcher> boundary_watchers_;
+    Watchers<const Frame&> frame_watchers_;
+    Watchers<std::size_t, Cycle, const Frame*> boundary_watchers_;
     Subscriptions subscriptions_;
 };
 

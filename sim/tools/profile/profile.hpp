@@ -4,10 +4,10 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include <memory>
 #include "sim/tools/profile/baseline.hpp"
 #include "sim/tools/profile/frame_meter.hpp"
 
@@ -94,7 +94,7 @@ struct FunctionLine {
 };
 
 struct FrameShare {
-    std::string function;
+    Row function = 0;
     std::uint64_t calls = 0;
     Cycle self = 0;  ///< Without idle time, so that the shares add up to the frame's cost.
 };
@@ -107,20 +107,25 @@ struct FrameLine {
 
 struct FrameDetail {
     Frame frame;
-    std::vector<FrameShare> functions;       ///< Most cycles first.
-    std::vector<FrameLine> lines;            ///< The same.
+    std::vector<FrameShare> functions;      ///< Most cycles first.
+    std::size_t more_functions = 0;         ///< Those that ran too, and were not kept.
+    std::vector<FrameLine> lines;           ///< Most cycles first.
+    std::optional<FrameLine> longest_wait;  ///< With its idle cycles.
+    /// For each watched function, the cycles of the calls that returned in this frame.
+    std::vector<std::vector<Distribution::Band>> call_cycles;
     std::shared_ptr<const std::string> png;  ///< The first display at the frame's end, if that was kept.
 };
 
 struct FrameProfile {
     std::string source;  ///< Empty if there is none.
     bool is_automatic = false;
-    bool has_rate = false;
+    std::optional<double> wanted_rate;
     FrameSummary summary;
     Distribution costs;
-    Cycle open_cost = 0;  ///< Of the frame that was under way at the end.
+    std::optional<Frame> unfinished;  ///< The frame that was under way at the end.
     std::vector<FrameDetail> worst;
-    std::vector<FrameDetail> timeline;  ///< The slowest of every `timeline_stride` frames.
+    /// In order: the slowest of every `timeline_stride` frames, and those that FrameLog keeps besides.
+    std::vector<FrameDetail> timeline;
     std::uint64_t timeline_stride = 1;
 };
 
@@ -167,6 +172,8 @@ struct Profile {
     std::vector<BusMargins> margins;
     std::vector<InstructionCost> instructions;  ///< Of a linked program.
 
+    /// The shell command that repeats the run in the window, without its `--pause-at`.
+    std::string window_command;
     std::optional<Comparison> comparison;  ///< With a baseline.
     std::optional<double> limit_percent;
 

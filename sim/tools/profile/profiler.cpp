@@ -142,29 +142,36 @@ Profiler::Profiler(Board& board, bool details_frames)
     : board_(board),
       frames_(board, usable_profile_setup(board)),
       folding_(board.cpu().program().functions, watched_functions(board.cpu().program(), board.project())),
-      tree_(board.cpu().program().functions.size(), board.cpu().cycle(), folding_) {
-    subscription_ = board.cpu().add_observer(tree_);
-    frames_.on_boundary([this, details_frames](std::size_t source, Cycle cycle, const Frame* ended) {
-        frame_logs_.resize(std::max(frame_logs_.size(), source + 1));
-        tree_.charge_until(cycle);
-        FrameLog::Totals totals{tree_.tallies()};
-        // A fast timer would ask for the details far too often.
-        if (details_frames && (ended == nullptr || ended->end - ended->start >= kShortestDetailedFrame)) {
-            totals.lines = board_.cpu().line_costs();
-            totals.display = board_.first_display();
-        }
-        frame_logs_[source].cross_boundary(ended, std::move(totals));
-    });
+      tree_(board.cpu().program().functions.size(), board.cpu().cycle(), folding_),
+      frame_logs_(frames_.candidate_count(), FrameLog(details_frames)) {
+    subscriptions_.push_back(board.cpu().add_observer(tree_));
+    subscriptions_.push_back(
+        frames_.on_boundary([this, details_frames](std::size_t candidate, Cycle cycle, const Frame* ended) {
+            tree_.charge_until(cycle);
+            FrameLog::Totals totals{tree_.tallies()};
+            // A fast timer would ask for the details far too often.
+            if (details_frames && (ended == nullptr || ended->end - ended->start >= kShortestDetailedFrame)) {
+                totals.lines = board_.cpu().line_costs();
+                totals.display = board_.first_display();
+            }
+            frame_logs_[candidate].cross_boundary(ended, std::move(totals));
+        }));
+    if (details_frames) {
+        subscriptions_.push_back(frames_.calls().on_return([this](std::size_t watched, Cycle cycles) {
+            for (FrameLog& log : frame_logs_) {
+                log.call_returned(watched, cycles);
+            }
+        }));
+    }
 }
 
-FrameProfile Profiler::describe_frames(const Profile& profile, const std::vector<Row>& rows) const {
-    FrameProfile frames{.source = frames_.source_name(),
-                        .is_automatic = frames_.is_automatic(),
-                        .has_rate = board_.project().profile.rate.has_value(),
-                        .summary = frames_.summary(),
-                        .costs = frames_.costs(),
-                        .open_cost = frames_.open_cost(profile.cycles)};
-    if (frames_.count() > 0) {
+void Profiler::describe_frames(const std::vector<Row>& rows, FrameProfile& frames) const {
+    frames.source = frames_.source_name();
+    frames.is_automatic = frames_.is_automatic();
+    frames.wanted_rate = board_.project().profile.rate;
+    frames.summary = frames_.summary();
+    frames.costs = frames_.tally().costs();
+    if (frames.summary.count > 0) {
         const Program& program = board_.cpu().program();
         std::vector<std::string> files;
         files.reserve(program.files.size());
@@ -176,9 +183,8 @@ FrameProfile Profiler::describe_frames(const Profile& profile, const std::vector
                 files[function.file] = fs::path(files[function.file]).filename();
             }
         }
-        frame_logs_[*frames_.source()].fill(frames, profile.functions, rows, files);
+        frame_logs_[*frames_.source()].fill(frames, rows, files);
     }
-    return frames;
 }
 
 Profile Profiler::finish() {
@@ -191,12 +197,14 @@ Profile Profiler::finish() {
                     .asleep = board_.clock().time_stopped(board_.now()),
                     .cycles = board_.cycle(),
                     .fcy = board_.clock().frequency().hertz()};
+    profile.frames.unfinished = frames_.frame_under_way();
+    frames_.finish();
     tree_.finish(cpu.cycle(), profile.cycles);
 
     const std::vector<LineCost> costs = cpu.line_costs();
     const std::vector<Row> rows = tabulate_functions(tree_, known_functions(cpu.program(), project, costs), profile);
     add_lines(program, project, costs, rows, profile);
-    profile.frames = describe_frames(profile, rows);
+    describe_frames(rows, profile.frames);
     profile.watched = frames_.calls().stats();
     profile.memory = describe_memory(board_);
     profile.instructions = cpu.instruction_costs();

@@ -12,7 +12,7 @@ namespace boardless {
 class Profiler {
 public:
     /// Throws InputError for a name in the project's `[profile]` that the firmware lacks.
-    /// With `details_frames`, it also keeps the picture and the lines of each frame.
+    /// With `details_frames`, it also keeps a timeline, with the picture and the lines of each frame.
     explicit Profiler(Board& board, bool details_frames = false);
     Profiler(const Profiler&) = delete;
     Profiler& operator=(const Profiler&) = delete;
@@ -23,14 +23,14 @@ public:
     Profile finish();
 
 private:
-    FrameProfile describe_frames(const Profile& profile, const std::vector<Row>& rows) const;
+    void describe_frames(const std::vector<Row>& rows, FrameProfile& frames) const;
 
     Board& board_;
     FrameMeter frames_;
     LibraryFolding folding_;
     CallTree tree_;
     std::vector<FrameLog> frame_logs_;  // One for each of the meter's candidates.
-    Subscription subscription_;
+    Subscriptions subscriptions_;
 };
 
 }  // namespace boardless

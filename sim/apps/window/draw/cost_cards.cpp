@@ -11,6 +11,7 @@ namespace {
 
 constexpr Rgb kFrameColor = 0x3F659B;
 constexpr Rgb kOverBudgetColor = 0xF0323C;
+constexpr Rgb kLateColor = 0x96323A;
 
 Rgb function_color(std::size_t index) {
     constexpr std::array<Rgb, 6> kColors = {0xF5A142, 0x5FD4B0, 0xD98AF0, 0xF2E06B, 0x8FD0FF, 0xFF9FB2};
@@ -33,11 +34,12 @@ void draw_row(Canvas& canvas, Box line, const CostRow& row, Rgb swatch) {
 }
 
 void draw_load(Canvas& canvas, Box box, const CostView& costs) {
-    const double load = static_cast<double>(costs.frame.last) / static_cast<double>(costs.budget);
+    const double load = static_cast<double>(costs.last_load) / static_cast<double>(costs.budget);
     Box line = cut_top(box, 16, 6);
     const Rgb over_color = costs.frames_over > 0 ? palette::kError : palette::kFaint;
     canvas.text(line, fmt::format("{:.1f}% of budget", 100 * load), {12, palette::kFaint});
-    canvas.text(line, grouped(costs.frames_over) + " over", {12, over_color, Face::Sans, Align::Right});
+    const std::string late = costs.frames_late > 0 ? ", " + grouped(costs.frames_late) + " late" : "";
+    canvas.text(line, grouped(costs.frames_over) + " over" + late, {12, over_color, Face::Sans, Align::Right});
     canvas.rounded(box, 3, color(palette::kLine));
     box.width *= static_cast<float>(std::min(load, 1.0));
     canvas.rounded(box, 3, color(load > 1 ? palette::kError : palette::kGood));
@@ -49,7 +51,7 @@ public:
     CycleAxis(const Box& plot, const CostView& costs) : plot_(plot) {
         Cycle highest = std::max<Cycle>(costs.budget, 100);
         for (const FrameBar& bar : costs.bars) {
-            highest = std::max(highest, bar.cost);
+            highest = std::max(highest, bar.load);
         }
         top_power_ = static_cast<int>(std::ceil(std::log10(static_cast<double>(highest))));
     }
@@ -75,6 +77,7 @@ private:
 };
 
 /// Frames that lie in the future are dim. One that is over budget is all red, on a red stripe of the plot's height.
+/// A late one goes on in a darker red up to its interval.
 void draw_bars(Canvas& canvas, const Box& plot, const CycleAxis& axis, const CostView& costs, Time now,
                MouseTargets& targets) {
     const float width = std::ceil(plot.width * canvas.zoom() / CostView::kMostBars) / canvas.zoom();
@@ -86,11 +89,12 @@ void draw_bars(Canvas& canvas, const Box& plot, const CycleAxis& axis, const Cos
                 canvas.fill({left, top, width, axis.y(from) - top}, color(shade, bar->end > now ? 0.35 : 1));
             }
         };
-        const bool is_over = costs.budget != 0 && bar->cost > costs.budget;
+        const bool is_over = bar->is_over_budget;
         if (is_over) {
             canvas.fill({left, plot.top, width, plot.height}, color(palette::kError, 0.2));
         }
         slab(0, bar->cost, is_over ? kOverBudgetColor : kFrameColor);
+        slab(bar->cost, bar->load, kLateColor);
         Cycle base = 0;
         for (std::size_t function = 0; function < bar->watched.size() && !is_over; ++function) {
             const Cycle top = std::min(base + bar->watched[function], bar->cost);
@@ -145,8 +149,8 @@ void draw_cost_table(Canvas& canvas, const Box& box, const CostView& costs) {
 }
 
 void draw_cost_graph(Canvas& canvas, const Box& box, const CostView& costs, Time now, MouseTargets& targets) {
-    const std::string remark =
-        fmt::format("{} frames of {}  ·  cycles, log scale", grouped(costs.frame.count), costs.source);
+    const std::string remark = fmt::format("{} frames of {}, {} a second  ·  cycles, log scale",
+                                           grouped(costs.frame.count), costs.source, describe_rate(costs.rate));
     Box plot = canvas.card(box, "FRAME COST", costs.source.empty() ? "" : remark);
     if (costs.bars.empty()) {
         canvas.text(plot, costs.source.empty() ? "Name a frame function under [profile] to see this" : "No frame yet",

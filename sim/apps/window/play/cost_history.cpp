@@ -1,5 +1,7 @@
 #include "sim/apps/window/play/cost_history.hpp"
+
 #include <fmt/core.h>
+
 #include "sim/support/diagnostic_text.hpp"
 
 namespace boardless::gui {
@@ -24,19 +26,25 @@ ProfileSetup setup_for_window(const Board& board) {
     return setup;
 }
 
+FrameBar bar_of(const Frame& frame, const FrameSummary& summary) {
+    // A run that seeks to the bar must have seen the frame end, or the next step would end at once.
+    FrameBar bar{frame.cost(), {}, frame.end + kNanosecond, frame.load(), summary.is_over_budget(frame)};
+    std::ranges::transform(frame.watched, std::back_inserter(bar.watched), &WatchedCost::exclusive);
+    return bar;
+}
+
 }  // namespace
 
 CostHistory::CostHistory(Board& board, const std::function<void()>& frame_ended)
     : meter_(board, setup_for_window(board)) {
-    meter_.on_frame([this, frame_ended](const Frame& frame) {
+    subscription_ = meter_.on_frame([this, frame_ended](const Frame& frame) {
         if (source_ != meter_.source()) {
             source_ = meter_.source();
-            bars_.clear();
+            frames_.clear();
         }
-        // A run that goes there must have seen the frame end, or the next step would end at once.
-        bars_.push_back({frame.cost(), frame.watched, frame.end + kNanosecond});
-        if (bars_.size() > CostView::kMostBars) {
-            bars_.pop_front();
+        frames_.push_back(frame);
+        if (frames_.size() > CostView::kMostBars) {
+            frames_.pop_front();
         }
         frame_ended();
     });
@@ -50,8 +58,19 @@ std::optional<CostView> CostHistory::view() const {
     CostView view{.source = meter_.source_name(),
                   .budget = summary.budget,
                   .frames_over = summary.over_budget,
-                  .frame = {"frame", summary.count, bars_.empty() ? 0 : bars_.back().cost, summary.max},
-                  .bars = bars_};
+                  .frames_late = summary.late,
+                  .rate = summary.rate};
+    for (const Frame& frame : frames_) {
+        view.bars.push_back(bar_of(frame, summary));
+    }
+    // A hang must show while it lasts.
+    if (const std::optional<Frame> frame = meter_.frame_under_way(); frame && frame->is_late()) {
+        view.bars.push_back(bar_of(*frame, summary));
+        view.bars.back().end = frame->end;
+    }
+    const FrameBar last = view.bars.empty() ? FrameBar() : view.bars.back();
+    view.last_load = last.load;
+    view.frame = {"frame", summary.count, last.cost, summary.max};
     for (const CallStats& stats : meter_.calls().stats()) {
         view.functions.push_back({stats.name, stats.durations.count(), stats.last, stats.durations.max()});
     }

@@ -20,7 +20,8 @@ public:
 private:
     FrameMeter meter_;
     std::optional<std::size_t> source_;
-    std::deque<FrameBar> bars_;
+    std::deque<Frame> frames_;
+    Subscription subscription_;
 };
 
 }  // namespace boardless::gui

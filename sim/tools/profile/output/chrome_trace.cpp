@@ -43,7 +43,7 @@ ChromeTrace::ChromeTrace(const std::filesystem::path& path, Time from, Board& bo
         subscriptions_.push_back(cpu.watch_function(*this, static_cast<FunctionId>(names_.size())));
         names_.push_back(json_string(function.name));
     }
-    profiler.frames().on_frame([this](const Frame& frame) { write_frame(frame); });
+    subscriptions_.push_back(profiler.frames().on_frame([this](const Frame& frame) { write_frame(frame); }));
 }
 
 bool ChromeTrace::is_recording_at(Cycle cycle) {

@@ -10,7 +10,7 @@
 namespace boardless {
 
 /// Streams calls, interrupts, waits and frames to a file in the Trace Event format of Perfetto and chrome://tracing.
-/// It must not outlive the board, and `profiler` must not run on without it.
+/// It must not outlive the board.
 class ChromeTrace final : private CpuObserver {
 public:
     /// Viewers hold the whole trace in memory, so it stops after this many slices.

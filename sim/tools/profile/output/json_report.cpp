@@ -44,21 +44,37 @@ Json functions_json(const Profile& profile) {
     return functions;
 }
 
-Json worst_frame_json(const FrameDetail& worst) {
+Json worst_frame_json(const Profile& profile, const FrameDetail& worst) {
     Json functions = Json::array();
     for (const FrameShare& share : worst.functions) {
-        functions.push_back({{"name", printable(share.function)}, {"calls", share.calls}, {"self", share.self}});
+        functions.push_back({{"name", printable(profile.functions[share.function].name)},
+                             {"calls", share.calls},
+                             {"self", share.self}});
     }
     const Frame& frame = worst.frame;
-    return {{"number", frame.number},       {"seconds", to_seconds(frame.start)}, {"cost", frame.cost()},
-            {"computing", frame.computing}, {"display_wait", frame.display_wait}, {"idle", frame.idle},
-            {"functions", functions}};
+    Json watch = Json::array();
+    for (std::size_t index = 0; index < frame.watched.size(); ++index) {
+        watch.push_back({{"name", printable(profile.watched[index].name)},
+                         {"calls", frame.watched[index].calls},
+                         {"cycles", frame.watched[index].cycles}});
+    }
+    return {{"number", frame.number},
+            {"seconds", to_seconds(frame.start)},
+            {"interval", frame.interval},
+            {"late", frame.is_late()},
+            {"cost", frame.cost()},
+            {"computing", frame.computing},
+            {"display_wait", frame.display_wait},
+            {"idle", frame.idle},
+            {"functions", functions},
+            {"watch", watch}};
 }
 
-Json frames_json(const FrameProfile& frames) {
+Json frames_json(const Profile& profile) {
+    const FrameProfile& frames = profile.frames;
     Json worst = Json::array();
     for (const FrameDetail& frame : frames.worst) {
-        worst.push_back(worst_frame_json(frame));
+        worst.push_back(worst_frame_json(profile, frame));
     }
     const FrameSummary& summary = frames.summary;
     return {{"count", summary.count},
@@ -67,6 +83,9 @@ Json frames_json(const FrameProfile& frames) {
             {"p99", summary.p99},
             {"max", summary.max},
             {"over_budget", summary.over_budget},
+            {"late", summary.late},
+            {"unfinished", summary.partial},
+            {"rate", summary.rate},
             {"source", frames.source.empty() ? Json() : Json(printable(frames.source))},
             {"automatic", frames.is_automatic},
             {"exact", frames.costs.is_exact()},
@@ -133,7 +152,7 @@ Json lines_json(const Profile& profile) {
 
 void add_to_report(const Profile& profile, Json& report) {
     report["functions"] = functions_json(profile);
-    report["frames"] = frames_json(profile.frames);
+    report["frames"] = frames_json(profile);
     report["busy_cycles"] = profile.busy();
     report["asleep_seconds"] = to_seconds(profile.asleep);
     report["model"] = {{"level", profile.model ? Json(std::min(profile.model->level, 2)) : Json()},
@@ -156,7 +175,8 @@ void add_to_report(const Comparison& comparison, std::optional<double> limit_per
                            {"measure", change.measure},
                            {"before", change.before},
                            {"after", change.after},
-                           {"judged", change.is_judged()},
+                           {"cycles_gained", change.cycles_gained},
+                           {"judged", change.is_judged},
                            {"failed", limit_percent && change.exceeds(*limit_percent)}});
     }
     report["baseline"] = {{"changes", changes}, {"added", comparison.added}, {"removed", comparison.removed}};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/tools/profile/estimate_check.hpp"
 #include "sim/tools/profile/output/text.hpp"
 #include "sim/tools/profile/source_text.hpp"
 
@@ -35,6 +36,7 @@ std::string format_table(const std::vector<Cells>& rows) {
         for (std::size_t column = 1; column < cells.size(); ++column) {
             text += fmt::format("  {:>{}}", cells[column], widths[column]);
         }
+        text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';
     }
     return text;
@@ -54,24 +56,33 @@ std::string format_list(std::string text, const Cells& items, const char* separa
     return text + '\n';
 }
 
-std::string format_worst_frame(const FrameDetail& worst) {
+std::string format_worst_frame(const Profile& profile, const FrameDetail& worst) {
+    const Frame& frame = worst.frame;
     Cells functions;
     for (std::size_t index = 0; index < std::min(worst.functions.size(), kWorstFunctionsShown); ++index) {
         const FrameShare& share = worst.functions[index];
-        functions.push_back(fmt::format("{} {:.0f}%", share.function, percent_of(share.self, worst.frame.cost())));
+        functions.push_back(
+            fmt::format("{} {:.0f}%", unique_name(profile, share.function), percent_of(share.self, frame.cost())));
     }
-    return format_list(fmt::format("  worst: frame {} at {:.3f} s cost {}:", worst.frame.number,
-                                   to_seconds(worst.frame.start), worst.frame.cost()),
+    return format_list(fmt::format("  worst: frame {} at {:.3f} s {}cost {}:", frame.number, to_seconds(frame.start),
+                                   frame.is_late() ? fmt::format("lasted {}, ", frame.interval) : "", frame.cost()),
                        functions);
 }
 
-std::string format_frames(const FrameProfile& frames) {
+std::string format_frames(const Profile& profile) {
+    const FrameProfile& frames = profile.frames;
     const FrameSummary& summary = frames.summary;
-    std::string text = fmt::format("Frames: {}\n", describe_frame_source(frames));
+    Cells heading{describe_frame_source(frames)};
+    if (summary.count > 0) {
+        heading.push_back(fmt::format("{}{} a second", describe_rate(summary.rate),
+                                      frames.wanted_rate ? fmt::format(" of {:g}", *frames.wanted_rate) : ""));
+    }
+    std::string text = format_list("Frames:", heading, ";");
     if (summary.count > 0) {
         const Cycle all = summary.span();
-        text += fmt::format("  budget {}{}, {} over; cost mean {}, p99 {}, max {}\n", summary.budget,
-                            frames.has_rate ? "" : " (median interval)", summary.over_budget, summary.mean, summary.p99,
+        text += fmt::format("  budget {}{}, {} over{}; cost mean {}, p99 {}, max {}\n", summary.budget,
+                            frames.wanted_rate ? "" : " (median interval)", summary.over_budget,
+                            summary.late > 0 ? fmt::format(", {} late", summary.late) : "", summary.mean, summary.p99,
                             summary.max);
         text += fmt::format("  computing {:.1f}%, waiting on the display {:.1f}%, idle {:.1f}%{}\n",
                             percent_of(summary.computing, all), percent_of(summary.display_wait, all),
@@ -79,9 +90,9 @@ std::string format_frames(const FrameProfile& frames) {
                             summary.asleep > 0 ? fmt::format(", asleep {:.1f}%", percent_of(summary.asleep, all)) : "");
     }
     if (!frames.worst.empty()) {
-        text += format_worst_frame(frames.worst.front());
+        text += format_worst_frame(profile, frames.worst.front());
     }
-    const std::string remark = describe_open_frame(frames);
+    const std::string remark = describe_unfinished_frame(frames);
     return remark.empty() ? text : text + "  " + remark + '\n';
 }
 
@@ -126,7 +137,7 @@ std::string format_histograms(const Profile& profile) {
 /// On one line, unless the first and the last function alone are too long for it.
 std::string format_stack_chain(const MemoryProfile& memory) {
     for (std::size_t steps = 12;; steps -= 2) {
-        std::string text = format_list("  deepest:", describe_stack_chain(memory, steps), " >");
+        std::string text = format_list("  deepest:", describe_stack_chain(memory.stack_chain, steps), " >");
         if (steps == 2 || std::ranges::count(text, '\n') == 1) {
             return text;
         }
@@ -164,9 +175,8 @@ std::string format_names(const std::string& heading, Cells names, std::size_t to
 }  // namespace
 
 std::string format_summary(const Profile& profile, std::optional<std::size_t> top) {
-    const std::string above =
-        fmt::format("Profile of {}: {}\n{}\n{}\n", printable(profile.project), describe_run(profile),
-                    describe_model(profile), format_frames(profile.frames));
+    const std::string above = fmt::format("Profile of {}: {}\n{}\n{}\n", printable(profile.project),
+                                          describe_run(profile), describe_model(profile), format_frames(profile));
     const std::string below = format_histograms(profile) + format_memory(profile.memory) + format_margins(profile);
     const auto with_top = [&](std::size_t count) { return above + format_functions(profile, count) + below; };
     std::size_t count = top.value_or(kScreenLines);
@@ -178,12 +188,12 @@ std::string format_summary(const Profile& profile, std::optional<std::size_t> to
 
 std::string format_comparison(const Comparison& comparison, std::optional<double> limit_percent, std::size_t top) {
     const std::vector<Change>& changes = comparison.changes;
-    std::vector<Cells> rows{{"Against the baseline", "before", "after", "change"}};
+    std::vector<Cells> rows{{"Against the baseline", "before", "after", "cycles gained", "change"}};
     for (const Change& change : changes) {
-        // Of each kind of function: those that grew most, and those that shrank most.
+        // Of the functions: those that gained most, and those that lost most.
         const auto alike = std::ranges::equal_range(changes, change.kind, {}, &Change::kind);
         const auto rank = static_cast<std::size_t>(&change - &alike.front());
-        const bool is_function = change.kind == Change::Kind::Function || change.kind == Change::Kind::MinorFunction;
+        const bool is_function = change.kind == Change::Kind::Function;
         const bool fails = limit_percent && change.exceeds(*limit_percent);
         if (fails || !is_function || rank < (top + 1) / 2 || rank + top / 2 >= alike.size()) {
             rows.push_back(describe_change(change, limit_percent));
@@ -202,41 +212,20 @@ std::string format_comparison(const Comparison& comparison, std::optional<double
 }
 
 std::string format_estimates(const Profile& estimate, const Profile& exact, std::size_t top) {
+    const EstimateCheck check = check_estimate(estimate, exact);
     std::vector<Cells> rows{{"Estimate against binary", "calls", "estimate", "exact", "error"}};
-    const auto add = [&](const std::string& name, std::uint64_t calls, double estimated, double counted) {
-        rows.push_back({name, std::to_string(calls), fmt::format("{:.0f}", estimated), fmt::format("{:.0f}", counted),
-                        counted > 0 ? fmt::format("{:+.1f}%", 100 * (estimated / counted - 1)) : "-"});
-    };
-    add("[run]", 1, static_cast<double>(estimate.busy()), static_cast<double>(exact.busy()));
-    if (estimate.frames.summary.count > 0 && exact.frames.summary.count > 0) {
-        add("[frame]", exact.frames.summary.count, static_cast<double>(estimate.frames.summary.mean),
-            static_cast<double>(exact.frames.summary.mean));
-    }
-    const auto busy_a_call = [](const FunctionProfile& function) {
-        return static_cast<double>(function.inclusive - function.idle) / static_cast<double>(function.calls);
-    };
-    Cells unmatched;
-    Cells inlined;
-    for (Row row = 0; row < std::min(top, exact.functions.size()); ++row) {
-        const FunctionProfile& function = exact.functions[row];
-        if (function.calls == 0 || function.kind == FunctionProfile::Kind::Outside) {
-            continue;
-        }
-        const bool is_unique = std::ranges::count(estimate.functions, function.name, &FunctionProfile::name) == 1;
-        const auto twin = std::ranges::find_if(estimate.functions, [&](const FunctionProfile& other) {
-            return other.calls > 0 && other.name == function.name &&
-                   (is_unique || other.path.filename() == function.path.filename());
-        });
-        if (function.is_inlined) {
-            inlined.push_back(function.name);
-        } else if (twin == estimate.functions.end()) {
-            unmatched.push_back(function.name);
-        } else {
-            add(unique_name(exact, row), function.calls, busy_a_call(*twin), busy_a_call(function));
+    std::size_t functions = 0;
+    for (const EstimateCheck::Entry& entry : check.entries) {
+        if (entry.name.starts_with('[') || ++functions <= top) {
+            rows.push_back({printable(entry.name), std::to_string(entry.calls), fmt::format("{:.0f}", entry.estimate),
+                            fmt::format("{:.0f}", entry.exact),
+                            entry.exact > 0 ? fmt::format("{:+.1f}%", 100 * (entry.estimate / entry.exact - 1)) : "-"});
         }
     }
-    return format_table(rows) + format_names("Only in the binary:", unmatched, top) +
-           format_names("Inlined, so compared within their callers:", inlined, top) + describe_model(estimate) + '\n';
+    const char* remark = check.compares_run ? "" : "No [run], as too few calls have ended to compare equal work\n";
+    return format_table(rows) + remark + format_names("Only in the binary:", check.unmatched, top) +
+           format_names("Inlined, so compared within their callers:", check.inlined, top) + describe_model(estimate) +
+           '\n';
 }
 
 std::string format_annotated_source(const Profile& profile) {

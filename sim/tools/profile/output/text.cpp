@@ -45,6 +45,10 @@ std::string describe_model(const Profile& profile) {
                        profile.model->worst_error_percent);
 }
 
+std::string describe_rate(double rate) {
+    return fmt::format("{:.{}f}", rate, rate < 10 ? 2 : 1);
+}
+
 std::string describe_frame_source(const FrameProfile& frames) {
     if (frames.source.empty()) {
         return "none, as no timer interrupt is periodic; set `frame` under [profile]";
@@ -56,16 +60,29 @@ std::string describe_frame_source(const FrameProfile& frames) {
                        frames.is_automatic ? ", the slowest periodic timer interrupt" : "");
 }
 
-std::string describe_open_frame(const FrameProfile& frames) {
-    if (frames.summary.budget == 0 || frames.open_cost <= frames.summary.budget) {
+std::string describe_unfinished_frame(const FrameProfile& frames) {
+    const FrameSummary& summary = frames.summary;
+    const std::optional<Frame>& frame = frames.unfinished;
+    if (!frame || summary.budget == 0) {
         return "";
     }
-    return fmt::format("the last frame never ended, and is not counted: it had cost {} cycles", frames.open_cost);
+    const bool is_over_budget = summary.is_over_budget(*frame);
+    if (!is_over_budget && frame->interval <= 2 * summary.budget) {
+        return "";
+    }
+    return fmt::format("the last frame had not ended after {:.3f} s{}", to_seconds(frame->end - frame->start),
+                       frames.wanted_rate ? ", and counts as over budget" : "; with no `rate`, it is not counted");
 }
 
-std::vector<std::string> describe_stack_chain(const MemoryProfile& memory, std::size_t most_steps) {
+std::string describe_excess(const Frame& frame, Cycle budget) {
+    budget = frame.budget != 0 ? frame.budget : budget;
+    return fmt::format("the frame at {:.3f} s {} {} cycles, {:.0f}% of the budget of {}", to_seconds(frame.start),
+                       frame.is_late() ? "was late, and lasted" : "cost", frame.load(),
+                       percent_of(frame.load(), budget), budget);
+}
+
+std::vector<std::string> describe_stack_chain(const std::vector<SourcePlace>& chain, std::size_t most_steps) {
     std::vector<std::string> steps;
-    const auto& chain = memory.stack_chain;
     for (auto place = chain.rbegin(); place != chain.rend();) {
         const auto next =
             std::find_if(place, chain.rend(), [&](const auto& p) { return p.function != place->function; });
@@ -88,14 +105,19 @@ std::string unique_name(const Profile& profile, Row row) {
 
 std::vector<std::string> describe_change(const Change& change, std::optional<double> limit_percent) {
     const auto figure = [](double value) { return fmt::format("{:.{}f}", value, value == std::floor(value) ? 0 : 1); };
-    std::vector<std::string> cells{printable(change.subject) + " " + change.measure, figure(change.before),
-                                   figure(change.after), fmt::format("{:+.1f}%", change.percent()),
-                                   change.after > change.before ? "grew" : "shrank"};
+    std::vector<std::string> cells{printable(change.subject) + " " + change.measure,
+                                   figure(change.before),
+                                   figure(change.after),
+                                   change.before == 0 ? "" : fmt::format("{:+.1f}%", change.percent()),
+                                   change.after > change.before ? "grew" : "shrank",
+                                   ""};
     if (limit_percent && change.exceeds(*limit_percent)) {
-        cells.push_back(fmt::format("over {:g}%", *limit_percent));
-    } else if (limit_percent && change.kind == Change::Kind::MinorFunction && change.percent() > *limit_percent) {
-        cells.emplace_back("not judged");
+        cells.back() = fmt::format("over {:g}%", *limit_percent);
+    } else if (limit_percent && change.kind != Change::Kind::Memory && change.is_worse_by(*limit_percent)) {
+        cells.back() = "not judged";
     }
+    const bool shows_gain = change.measure == "mean" || change.measure == "busy";
+    cells.insert(cells.begin() + 3, shows_gain ? fmt::format("{:+.0f}", change.cycles_gained) : "");
     return cells;
 }
 

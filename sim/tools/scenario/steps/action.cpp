@@ -41,8 +41,8 @@ std::unique_ptr<Action> simple_action(Stage& stage, std::function<void()> first,
 const std::vector<StepKind>& step_kinds() {
     static const std::vector<StepKind> kinds = [] {
         std::vector<StepKind> all;
-        for (const auto& group : {control_steps(), variable_steps(), firmware_steps(), signal_steps(), picture_steps(),
-                                  text_steps(), tone_steps()}) {
+        for (const auto& group : {control_steps(), variable_steps(), firmware_steps(), measuring_steps(),
+                                  signal_steps(), picture_steps(), text_steps(), tone_steps()}) {
             all.insert(all.end(), group.begin(), group.end());
         }
         return all;

@@ -63,6 +63,7 @@ std::unique_ptr<Action> simple_action(
 std::vector<StepKind> control_steps();
 std::vector<StepKind> variable_steps();
 std::vector<StepKind> firmware_steps();
+std::vector<StepKind> measuring_steps();
 std::vector<StepKind> signal_steps();
 std::vector<StepKind> picture_steps();
 std::vector<StepKind> text_steps();

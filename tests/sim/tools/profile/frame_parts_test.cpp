@@ -36,7 +36,7 @@ TEST(Distribution, StaysSmallAndCloseWithManyDifferentValues) {
     EXPECT_EQ(values.percentile(100), all.back());
 }
 
-TEST(Distribution, KeepsARareDearCaseApartInItsHistogram) {
+TEST(Distribution, KeepsARareSlowCaseApartInItsHistogram) {
     Distribution values;
     for (Cycle jitter = 0; jitter < 10; ++jitter) {
         values.add(400 + jitter);
@@ -50,8 +50,8 @@ TEST(Distribution, KeepsARareDearCaseApartInItsHistogram) {
     EXPECT_EQ(bands, (std::vector<Cycle>{400, 409, 10, 900, 909, 10, 2600, 2600, 1}));
 }
 
-TEST(FrameLog, KeepsTheOneDearFrameOfALongRun) {
-    FrameLog log;
+TEST(FrameLog, KeepsTheOneSlowFrameOfALongRun) {
+    FrameLog log(true);
     std::vector<CallTree::Tally> tallies(1);
     log.cross_boundary(nullptr, {tallies});
     for (std::uint64_t number = 1; number <= 50'000; ++number) {
@@ -60,15 +60,40 @@ TEST(FrameLog, KeepsTheOneDearFrameOfALongRun) {
         log.cross_boundary(&frame, {tallies});
     }
     FrameProfile frames;
-    log.fill(frames, {{.name = "step"}}, {0}, {});
+    log.fill(frames, {0}, {});
 
     EXPECT_EQ(frames.timeline_stride, 8U);
-    ASSERT_EQ(frames.timeline.size(), 6250U);
-    EXPECT_EQ(frames.timeline[776 / 8].frame.number, 777U);
+    // One for each stride, and the three of the five worst that share a stride with another.
+    ASSERT_EQ(frames.timeline.size(), 6250U + 3);
+    EXPECT_EQ(frames.timeline[776 / 8 + 3].frame.number, 777U);
     ASSERT_EQ(frames.worst.size(), FrameLog::kWorstFrames);
     EXPECT_EQ(frames.worst[0].frame.number, 777U);
     EXPECT_EQ(frames.worst[0].functions.at(0).self, 900U);
     EXPECT_EQ(frames.worst[1].frame.number, 1U);
+}
+
+TEST(FrameLog, ALongRunKeepsItsLateFrameAndItsRareCalls) {
+    FrameLog log(true);
+    std::vector<CallTree::Tally> tallies(2);
+    log.cross_boundary(nullptr, {tallies});
+    for (std::uint64_t number = 1; number <= 50'000; ++number) {
+        // None of the three costs as much as its neighbours.
+        const bool is_rare = number == 20'002 || number == 30'002 || number == 40'002;
+        const Frame frame{.number = number,
+                          .computing = is_rare ? 50U : 100U,
+                          .interval = number == 20'002 ? 5000U : 1000U,
+                          .budget = 1000};
+        tallies[number == 30'002 ? 1 : 0].busy_self += frame.cost();
+        log.call_returned(0, number == 40'002 ? 21 : 20);
+        log.cross_boundary(&frame, {tallies});
+    }
+    FrameProfile frames;
+    log.fill(frames, {0, 1}, {});
+
+    EXPECT_EQ(frames.worst.at(0).frame.number, 20'002U);
+    for (const std::uint64_t number : {20'002, 30'002, 40'002}) {
+        EXPECT_EQ(std::ranges::count(frames.timeline, number, [](const auto& each) { return each.frame.number; }), 1);
+    }
 }
 
 /// One cycle a microsecond.

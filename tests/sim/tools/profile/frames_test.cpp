@@ -66,13 +66,60 @@ TEST_F(Frames, SleepHasItsOwnShare) {
 
 TEST_F(Frames, ARateSetsTheBudget) {
     write(R"(
-        void step(int n) { __delay32(n % 4 == 0 ? 70000 : 1000); }
+        void step(int n) { __delay32(n % 4 == 1 ? 65000 : 1000); }
         int main(void) { int n; for (n = 0; n <= 12; ++n) { step(n); } return 0; })",
           "[profile]\nframe = \"step\"\nrate = 60\n");
     profile({});
     EXPECT_EQ(frames("budget"), 3'685'000 / 60);
     EXPECT_EQ(frames("count"), 12);
     EXPECT_EQ(frames("over_budget"), 3);
+    EXPECT_EQ(frames("late"), 0) << "they are over by less than a tenth";
+    EXPECT_THAT(profile({"--strict"}, 1).errors, HasSubstr("3 of 12 frames went over budget"));
+}
+
+TEST_F(Frames, AFrameIsLateWhateverFilledIt) {
+    write(kGame, kGameProfile);
+    profile({"--for", "2s", "--strict"});
+    EXPECT_EQ(frames("late"), 0);
+    EXPECT_NEAR(report_["frames"].value("rate", 0.0), 50, 0.01);
+
+    const ProcessResult slow = profile({"--for", "2s", "--strict", "-DSLOW", "--html", "page.html"}, 1);
+    EXPECT_LT(frames("max"), frames("budget") / 10) << "the wait is idle time";
+    EXPECT_EQ(frames("count"), 33);
+    EXPECT_EQ(frames("late"), 33);
+    EXPECT_EQ(frames("over_budget"), 33);
+    EXPECT_NEAR(report_["frames"].value("rate", 0.0), 50 / 3.0, 0.1);
+    EXPECT_THAT(slow.output, testing::AllOf(HasSubstr("16.7 of 50 a second"), HasSubstr("33 over, 33 late")));
+    EXPECT_THAT(slow.errors, HasSubstr("300% of the budget"));
+    EXPECT_THAT(folder_.read("page.html"), HasSubstr("<b>33</b>late"));
+}
+
+TEST_F(Frames, AFrameThatNeverEndsIsLate) {
+    write(kGame, kGameProfile);
+    EXPECT_THAT(profile({"--for", "2s", "--strict", "-DHANG"}, 1).output, HasSubstr("had not ended after 1.960 s"));
+    EXPECT_EQ(frames("count"), 2);
+    EXPECT_EQ(frames("late"), 1);
+    EXPECT_EQ(frames("unfinished"), 1);
+    EXPECT_EQ(report_["frames"]["worst"][0].at("number"), 2);
+}
+
+TEST_F(Frames, AResetHidesNoLateFrameAndMakesNone) {
+    write(kGame, kGameProfile);
+    folder_.write("reset.yaml", "steps: [delay: 110ms, reset, delay: 50ms]");
+    profile({"--scenario", "reset.yaml", "--strict"});
+    EXPECT_EQ(frames("count"), 4 + 1);
+    profile({"--scenario", "reset.yaml", "--strict", "-DHANG"}, 1);
+    EXPECT_EQ(frames("late"), 1);
+}
+
+TEST_F(Frames, ABusyProgramWithATickIsNotOverBudget) {
+    write(R"(
+        volatile unsigned a = 1000, b = 7;
+        HANDLER(1) { _T1IF = 0; }
+        int main(void) { START_TIMER(1, 1001); for (;;) { a += a / b; a ^= a % b; } })");
+    profile({"--for", "100ms", "--strict"});
+    EXPECT_GT(frames("max"), frames("budget")) << "the interrupts should jitter";
+    EXPECT_EQ(frames("over_budget"), 0);
 }
 
 TEST_F(Frames, TheSlowestPeriodicTimerIsTakenAndNotAOneShot) {

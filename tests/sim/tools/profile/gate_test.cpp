@@ -42,6 +42,46 @@ TEST_F(Gate, FramesComeFirstInTheSummaryAndOnThePage) {
     EXPECT_THAT(folder_.read("page.html"), HasSubstr("<tr class=\"bad\"><td>frame "));
 }
 
+TEST_F(Gate, FewerOrSlowerFramesFailAgainstNewAndOldBaselines) {
+    write(kGame, kGameProfile);
+    profile({"--for", "2s"});
+    Json baseline = report_;
+    folder_.write("new.json", baseline.dump());
+    for (const char* key : {"rate", "late", "unfinished"}) {
+        baseline["frames"].erase(key);
+    }
+    folder_.write("old.json", baseline.dump());
+    for (const char* file : {"new.json", "old.json"}) {
+        SCOPED_TRACE(file);
+        const auto gate = [&](const char* time, const char* define, int exit_code) {
+            const ProcessResult result =
+                profile({"--for", time, define, "--baseline", file, "--fail-over", "5%"}, exit_code);
+            return result.output + result.errors;
+        };
+        EXPECT_THAT(gate("2s", "-DSAME", 0), HasSubstr("nothing grew or shrank"));
+        EXPECT_THAT(gate("1s", "-DSAME", 0), HasSubstr("differ in length"));
+        EXPECT_THAT(gate("2s", "-DHANG", 1), ContainsRegex("frame count +9[89] +2 .*frame count fell by 98"));
+        EXPECT_THAT(gate("2s", "-DHANG=-1", 1), HasSubstr("frame count fell by 100"));
+        EXPECT_THAT(gate("2s", "-DQUIT", 1), HasSubstr("frame count fell"));
+        EXPECT_THAT(gate("1s", "-DSLOW", 1), HasSubstr("frame rate fell by 66"));
+    }
+}
+
+TEST_F(Gate, AProgramThatNoLongerEndsFails) {
+    write("\nint main(void) { __delay32(1000); while (HANG) {} return 0; }");
+    profile({"-DHANG=0"});
+    folder_.write("old.json", folder_.read("report.json"));
+    EXPECT_THAT(profile({"-DHANG=1", "--for", "1s", "--baseline", "old.json", "--fail-over", "5%"}, 1).output,
+                HasSubstr("main returned in the baseline"));
+}
+
+TEST_F(Gate, WhatGainedMostCyclesComesFirst) {
+    take_baseline();
+    // The small one grows tenfold, by 900 cycles in all; the large one by a tenth, and 3000.
+    EXPECT_THAT(compare("200", "6600", 1), ContainsRegex("\nlarge mean [^\n]* \\+3000 .*\nsmall mean [^\n]* \\+900 "));
+    EXPECT_THAT(folder_.read("page.html"), ContainsRegex("<td>large mean.*<td>small mean"));
+}
+
 TEST_F(Gate, AnnotatedSourceTellsALineThatNeverRanFromOneWithNoCode) {
     write(R"(
         volatile int flag;

@@ -27,7 +27,7 @@ TEST(Meters, TimeWatchedCallsAndStackThemInEachFrame) {
     Board& board = session.board();
     FrameMeter meter(board, {.frame = PlacedName{"outer"}, .watch = {{"outer"}, {"inner"}}});
     std::vector<Frame> frames;
-    meter.on_frame([&](const Frame& frame) { frames.push_back(frame); });
+    const Subscription subscription = meter.on_frame([&](const Frame& frame) { frames.push_back(frame); });
     board.run_until(kSecond);
 
     const CallStats& outer = meter.calls().stats().at(0);
@@ -39,7 +39,9 @@ TEST(Meters, TimeWatchedCallsAndStackThemInEachFrame) {
     EXPECT_NEAR(inner.durations.min(), 1015, 15);
     ASSERT_EQ(frames.size(), 2U);
     for (const Frame& frame : frames) {
-        EXPECT_THAT(frame.watched, testing::ElementsAre(outer.last - inner.last, inner.last));
+        using testing::FieldsAre;
+        EXPECT_THAT(frame.watched, testing::ElementsAre(FieldsAre(1, outer.last, outer.last - inner.last),
+                                                        FieldsAre(3, inner.last, inner.last)));
         EXPECT_GT(frame.cost(), outer.last + 2 * 300);
     }
 }

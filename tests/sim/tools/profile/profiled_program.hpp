@@ -8,6 +8,34 @@
 
 namespace boardless::test {
 
+/// 50 frames a second from 20 ms on. With SLOW each waits for 60 ms, and with HANG the third never begins.
+inline constexpr const char* kGame = R"(
+    volatile unsigned ms;
+    HANDLER(2) { _T2IF = 0; ms++; }
+    void step(void) {
+        __delay32(100);
+    #ifdef SLOW
+        { unsigned start = ms; while (ms - start < 60) {} }
+    #endif
+    }
+    int main(void) {
+        int n;
+        START_TIMER(2, 3685);
+        PR1 = 73700 / 8 - 1; T1CONbits.TCKPS = 1; T1CONbits.TON = 1;
+        for (n = 1;; n++) {
+            while (!_T1IF) {}
+            _T1IF = 0;
+    #ifdef HANG
+            if (n == HANG + 2) { while (1) {} }
+    #endif
+    #ifdef QUIT
+            if (n == 3) { return 0; }
+    #endif
+            step();
+        }
+    })";
+inline constexpr const char* kGameProfile = "[profile]\nframe = \"step\"\nrate = 50\n";
+
 /// Profiles one C file, on a chip that runs from its own oscillator.
 class ProfiledProgram : public testing::Test {
 protected:

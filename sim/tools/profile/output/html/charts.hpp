@@ -7,11 +7,12 @@
 
 namespace boardless::html {
 
-/// A bar for each frame, against the budget. There must be a frame.
+/// A bar for each frame, against the budget. There must be a frame. The script adds the axes, and zooms.
 void add_frame_timeline(Element parent, const FrameProfile& frames);
 /// Callers above their callees. Each box links to its function.
 void add_flame_graph(Element parent, const Profile& profile);
-/// `unit` names what is counted.
-void add_histogram(Element cards, std::string_view title, const Distribution& values, std::string_view unit);
+std::vector<Distribution::Band> histogram_bars(const Distribution& values);
+/// `unit` names what is counted. Unless `address` is empty, each bar links to it with the bar's range appended.
+void add_histogram(Element card, const Distribution& values, std::string_view unit, const std::string& address);
 
 }  // namespace boardless::html

@@ -22,15 +22,33 @@ constexpr std::string_view kScript =
 #include "output/html/page.js.inc"
     ;
 
+constexpr std::size_t kChangesShown = 16;
+
+void add_changes(Element parent, const std::vector<Change>& changes, std::optional<double> limit_percent) {
+    const Element table =
+        add_table(add_box(parent, "wide"), {"", "before", "after", "cycles gained", "change", "", ""});
+    for (const Change& change : changes) {
+        add_row(table, describe_change(change, limit_percent))
+            .set("class", limit_percent && change.exceeds(*limit_percent) ? "bad" : "");
+    }
+}
+
 void add_comparison(Element section, const Comparison& comparison, std::optional<double> limit_percent) {
-    if (comparison.changes.empty()) {
+    std::vector<Change> shown;
+    std::vector<Change> folded;
+    for (const Change& change : comparison.changes) {
+        const bool fails = limit_percent && change.exceeds(*limit_percent);
+        (fails || shown.size() < kChangesShown ? shown : folded).push_back(change);
+    }
+    if (shown.empty()) {
         section.add("p", "Nothing grew or shrank.");
     } else {
-        const Element table = add_table(add_box(section, "scroll"), {"", "before", "after", "change", ""});
-        for (const Change& change : comparison.changes) {
-            add_row(table, describe_change(change, limit_percent))
-                .set("class", limit_percent && change.exceeds(*limit_percent) ? "bad" : "");
-        }
+        add_changes(section, shown, limit_percent);
+    }
+    if (!folded.empty()) {
+        const Element more = section.add("details");
+        more.add("summary", fmt::format("{} more", folded.size()));
+        add_changes(more, folded, limit_percent);
     }
     for (const auto& [heading, names] : {std::pair{"Newly called", comparison.added},
                                          {"No longer called", comparison.removed},
@@ -45,13 +63,29 @@ void add_histograms(Element section, const Profile& profile) {
     if (profile.watched.empty()) {
         section.add("p", "Name functions in `watch`, under [profile], to see theirs.");
     }
+    const bool has_frames = profile.frames.summary.count > 0;
+    if (has_frames) {
+        section.add("p", "Choose a bar to see its frames.");
+    }
     const Element cards = add_box(section, "cards");
     for (const CallStats& function : profile.watched) {
-        add_histogram(cards, function.name, function.durations, "calls");
+        add_histogram(add_card(cards, function.name), function.durations, "calls",
+                      has_frames ? address_of_frames(function.name) + "&cycles=" : "");
     }
-    if (profile.frames.summary.count > 0) {
-        add_histogram(cards, "Frame cost", profile.frames.costs, "frames");
+    if (has_frames) {
+        add_histogram(add_card(cards, "Frame cost"), profile.frames.costs, "frames", "#cost=");
     }
+}
+
+/// By row: in how many of the page's frames the function ran.
+std::vector<std::uint64_t> count_frames(const Profile& profile) {
+    std::vector<std::uint64_t> counts(profile.functions.size());
+    for (const FrameDetail& frame : profile.frames.timeline) {
+        for (const FrameShare& share : frame.functions) {
+            ++counts[share.function];
+        }
+    }
+    return counts;
 }
 
 void add_neighbours(Element table, const Profile& profile, Row row, const char* heading, Row CallEdge::* own,
@@ -72,9 +106,10 @@ void add_functions(Element section, const Profile& profile) {
     section.add(
         "p",
         "Cycles, less interrupts. \"busy\" is the function's own share of the cycles that were not idle. Open a "
-        "name for its callers and callees.");
-    const Element table = add_table(add_box(section, "wide"), {"function", "calls", "self", "inclusive", "min", "mean",
-                                                               "max", "busy", "", "source"})
+        "name for its callers and callees, or its number of frames to see them.");
+    const std::vector<std::uint64_t> frames = count_frames(profile);
+    const Element table = add_table(add_box(section, "wide"), {"function", "calls", "frames", "self", "inclusive",
+                                                               "min", "mean", "max", "busy", "", "source"})
                               .set("class", "functions");
     for (Row row = 0; row < profile.functions.size(); ++row) {
         const FunctionProfile& function = profile.functions[row];
@@ -87,9 +122,17 @@ void add_functions(Element section, const Profile& profile) {
         const Element neighbours = details.add("table").set("id", fmt::format("f{}", row));
         add_neighbours(neighbours, profile, row, "caller", &CallEdge::callee, &CallEdge::caller);
         add_neighbours(neighbours, profile, row, "callee", &CallEdge::caller, &CallEdge::callee);
-        add_cells(line,
-                  {grouped(function.calls), grouped(function.self), grouped(function.inclusive), grouped(function.min),
-                   grouped(function.mean), grouped(function.max), percent(function.busy_self(), profile.busy())});
+        line.add("td", grouped(function.calls));
+        if (frames[row] == 0) {
+            line.add("td", "0");
+        } else {
+            line.add("td")
+                .add("a", grouped(frames[row]) + (profile.frames.timeline_stride == 1 ? "" : "+"))
+                .set("href", address_of_frames(unique_name(profile, row)))
+                .set("aria-label", "The frames of " + function.name);
+        }
+        add_cells(line, {grouped(function.self), grouped(function.inclusive), grouped(function.min),
+                         grouped(function.mean), grouped(function.max), percent(function.busy_self(), profile.busy())});
         add_bar(line, percent_of(function.busy_self(), profile.functions.front().busy_self()));
         add_source_link(line.add("td").set("class", "place"), profile, function.file, function.line);
     }
@@ -104,7 +147,7 @@ void add_memory(Element section, const MemoryProfile& memory) {
     add_tile(tiles, "bytes of constants in flash", grouped(memory.constants));
     add_tile(tiles, "bytes of stack, of " + grouped(memory.stack_room), grouped(memory.stack));
     const Element remark = section.add("p", "The stack was deepest in ");
-    remark.add("code", fmt::to_string(fmt::join(describe_stack_chain(memory), " > ")));
+    remark.add("code", fmt::to_string(fmt::join(describe_stack_chain(memory.stack_chain), " > ")));
     remark.text(".");
     const Element table =
         add_table(add_card(add_box(section, "cards"), "The largest objects"), {"variable", "in", "bytes"});

@@ -6,7 +6,8 @@
 
 namespace boardless {
 
-/// One page that needs no other file and no network. Its script only adds zooming, sorting and searching.
+/// One page that needs no other file and no network. Its script adds the frames other than the worst, sorting and
+/// searching.
 std::string format_html_page(const Profile& profile);
 
 }  // namespace boardless
