@@ -6,6 +6,7 @@
 #include "chip.h"
 #include "game.h"
 #include "sound.h"
+#include "ssd1306.h"
 #include "ticks.h"
 #include "view.h"
 
@@ -47,5 +48,7 @@ int main(void) {
             SaveBestScore(saved_score);
         }
         ViewDraw();
+        while (!IsFrameEnding() && OledSendPage()) {
+        }
     }
 }

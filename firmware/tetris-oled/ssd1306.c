@@ -1,12 +1,16 @@
-/* A 128x64 OLED with an SSD1306, on the I2C bus. */
+#include "ssd1306.h"
+
 #include "bus.h"
-#include "dot_display.h"
 
 #define ADDRESS 0x3C
 #define COMMANDS 0x00
 #define DATA 0x40
 
 static unsigned char oled_ram[LCD_PAGES][LCD_WIDTH];
+
+/* The columns of each page that are still to be sent. An end of 0 means none. */
+static int unsent_first[LCD_PAGES], unsent_end[LCD_PAGES];
+static int next_page;
 
 static void Send(unsigned char control, const unsigned char* bytes, int count) {
     if (BusStart(ADDRESS, BUS_WRITE)) {
@@ -36,7 +40,7 @@ void LcdInit(void) {
     Send(COMMANDS, pump_and_display_on, sizeof pump_and_display_on);
 }
 
-/* Setting the place costs seven bytes, so one transfer runs from the first change to the last. */
+/* Setting the place costs seven bytes, so one transfer will run from the first change to the last. */
 void LcdUpdate(int page, const unsigned char* bytes, int first, int end) {
     unsigned char* held = oled_ram[page];
 
@@ -50,6 +54,26 @@ void LcdUpdate(int page, const unsigned char* bytes, int first, int end) {
         held[x] = bytes[x];
     }
     if (first < end) {
-        SendColumns(page, first, end);
+        if (unsent_end[page] == 0 || first < unsent_first[page]) {
+            unsent_first[page] = first;
+        }
+        if (end > unsent_end[page]) {
+            unsent_end[page] = end;
+        }
     }
+}
+
+/* The pages take turns, so that one which changes in every frame cannot keep the others waiting. */
+bool OledSendPage(void) {
+    for (int i = 0; i < LCD_PAGES; i++) {
+        const int page = next_page;
+
+        next_page = (page + 1) & (LCD_PAGES - 1);
+        if (unsent_end[page] > 0) {
+            SendColumns(page, unsent_first[page], unsent_end[page]);
+            unsent_end[page] = 0;
+            return true;
+        }
+    }
+    return false;
 }

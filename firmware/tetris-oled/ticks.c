@@ -38,3 +38,7 @@ unsigned int WaitForKeys(void) {
     _T1IE = 1;
     return keys;
 }
+
+bool IsFrameEnding(void) {
+    return ticks >= TICKS_PER_FRAME - 1;
+}

@@ -48,6 +48,7 @@ TEST_P(Level, EveryDemoKeepsSixtyFramesASecond) {
                                         {"tetris-array", "tetris-array/demo.yaml"},
                                         {"tetris-tft", "tetris-tft/demo.yaml"},
                                         {"tetris-matrix", "tetris-matrix/demo.yaml"},
+                                        {"tetris-oled", "tetris/demo.yaml"},
                                         {"rotation-viewer", "rotation-viewer/demo.yaml"}}) {
         SCOPED_TRACE(demo);
         const json report = report_of(
@@ -55,8 +56,9 @@ TEST_P(Level, EveryDemoKeepsSixtyFramesASecond) {
         const double seconds = report.at("seconds");
         EXPECT_EQ(report.at("stop"), "scenario");
         EXPECT_EQ(report.at("diagnostics"), json::array());
-        EXPECT_EQ(report.at("fcy"), 40'000'000);
+        EXPECT_EQ(report.at("fcy"), report.at("device") == "PIC24FJ64GA002" ? 16'000'000 : 40'000'000);
         EXPECT_EQ(report.at("frames").at("over_budget"), 0);
+        EXPECT_NEAR(report.at("frames").at("rate").get<double>(), 60, 0.1);
         EXPECT_NEAR(report.at("frames").at("count").get<double>(), 60 * seconds, 30);  // Less the time to start.
     }
 }
@@ -101,12 +103,28 @@ TEST(Tetris, AllSevenShapesAppearInOneGameWithNothingFed) {
     EXPECT_EQ(shapes, (std::set{0, 1, 2, 3, 4, 5, 6}));
 }
 
-TEST(TetrisOled, KeepsItsFramesOnThePic24) {
-    const json report = report_of(
-        Workspace(), {"profile", firmware("tetris-oled"), "--scenario", firmware("tetris-oled/tests/sound.test.yaml")});
-    EXPECT_EQ(report.at("device"), "PIC24FJ64GA002");
-    EXPECT_EQ(report.at("fcy"), 16'000'000);
-    EXPECT_EQ(report.at("diagnostics"), json::array());
+TEST(Examples, TakeAResetWithNoWarning) {
+    const Workspace workspace;
+    workspace.write("reset.yaml", "steps: [delay: 500ms, reset, delay: 100ms, reset, delay: 500ms]");
+    for (const char* project : {"tetris", "tetris/analog.toml", "tetris-array", "tetris-tft", "tetris-matrix",
+                                "tetris-oled", "rotation-viewer", "shift-register"}) {
+        SCOPED_TRACE(project);
+        const json report = report_of(workspace, {"run", firmware(project), "--headless", "--scenario", "reset.yaml"});
+        EXPECT_EQ(report.at("diagnostics"), json::array());
+    }
+}
+
+TEST(TetrisOled, FreesTheBusThatAResetLeftInMidByte) {
+    // The resets fall all over the bytes that blank the display. A pulse that one cuts short is not the firmware's
+    // fault.
+    const Workspace workspace;
+    std::string scenario = "allow: [bus-timing]\nsteps:\n";
+    for (int microseconds = 5000; microseconds < 5030; ++microseconds) {
+        scenario += "- delay: " + std::to_string(microseconds) + "us\n- reset\n";
+    }
+    workspace.write("reset.yaml", scenario + "- wait-frames: 4\n- take-screenshot: {compare-with: " +
+                                      firmware("tetris/tests/pictures/title.png") + "}\n");
+    report_of(workspace, {"run", firmware("tetris-oled"), "--headless", "--scenario", "reset.yaml"});
 }
 
 TEST(CompareEngines, PrintsBothTables) {
@@ -167,6 +185,12 @@ INSTANTIATE_TEST_SUITE_P(
             "{PIN_CS1, PIN_CS2}",
             "{PIN_CS2, PIN_CS1}",
             {"title.test.yaml:", "title.diff.png"}},
+        // Far less than the frame that draws the first screen.
+        Bug{"SlowerRowClearing",
+            "core/game.c",
+            "AddPoints(line_points[cleared] * level);",
+            "for (volatile int i = 0; cleared && i < 30000; i++) {} AddPoints(line_points[cleared] * level);",
+            {"cycle-budgets.test.yaml:", "since start-measuring"}},
         Bug{"SlowerCollision",
             kEngine,
             "const unsigned short* rows = &game_board[cur_line];",

@@ -3,6 +3,7 @@ version: 1
 steps:
   - feed-register: {name: TMR2, in: NewTetriminos, values: [6, 4, 0]}  # J, T, O
   - wait-frames: 5
+  - start-measuring
   - press: {part-id: start, for: 40ms}
   - wait-frames: 2
   - set-variable: {name: "game_board[19]", value: 0xFF1F}
@@ -33,3 +34,4 @@ steps:
   - expect-variable: {name: lines, value: 1}
   - expect-variable: {name: "game_board[19]", value: 0xE087}
   - take-screenshot: {part-id: matrix, compare-with: pictures/cleared.png}
+  - expect-frames: {min: 20, over-budget: 0}

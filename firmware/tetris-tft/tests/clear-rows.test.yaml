@@ -3,6 +3,7 @@ version: 1
 steps:
   - feed-register: {name: TMR2, in: NewTetriminos, values: [1, 4, 0]}  # I, T, O
   - wait-frames: 20
+  - start-measuring
   - touch: {part-id: touch, x: 180, y: 230, duration: 40ms, wait: true}
   - wait-frames: 8
   - set-variable: {name: "game_board[8]", value: [255, 255, 255, 255, 0, 3, 4, 5, 6, 0, 1, 2, 3, 4, 255, 255, 255, 255]}
@@ -25,4 +26,4 @@ steps:
   - wait-frames: 10
   - expect-variable: {name: lines, value: 4}
   - take-screenshot: {part-id: tft, compare-with: pictures/cleared.png}
-  - expect-cycles: {frame: true, max: 666666}
+  - expect-frames: {min: 40, over-budget: 0}
