@@ -36,8 +36,10 @@ std::span<const TimingRule> I2cTarget::rules(Speed speed) {
     return speed == Speed::Fast ? kFast : kStandard;
 }
 
-std::vector<SettingSpec> I2cTarget::settings(int usual_address) {
-    return {SettingSpec::integer("address", usual_address, 0x01, 0x7F), SettingSpec::choice("pull", {"up", "none"})};
+std::vector<SettingSpec> I2cTarget::settings(int usual_address, Speed speed, std::vector<SettingSpec> own) {
+    own.insert(own.begin(), {SettingSpec::integer("address", usual_address, 0x01, 0x7F),
+                             SettingSpec::choice("pull", {"up", "none"})});
+    return with_limits(std::move(own), rules(speed));
 }
 
 I2cTarget::I2cTarget(const Part& part, const PinPort& sda, const PinPort& scl, const PartSetup& setup,

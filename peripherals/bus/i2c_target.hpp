@@ -29,8 +29,8 @@ public:
 
     /// The limits of the I2C specification UM10204. A part's table of rules starts with these.
     static std::span<const TimingRule> rules(Speed speed);
-    /// The keys `address` and `pull`.
-    static std::vector<SettingSpec> settings(int usual_address);
+    /// The part's own keys, with `address`, `pull` and those limits.
+    static std::vector<SettingSpec> settings(int usual_address, Speed speed, std::vector<SettingSpec> own = {});
 
     /// Joins the nets, so it is made in end_of_elaboration().
     I2cTarget(const Part& part, const PinPort& sda, const PinPort& scl, const PartSetup& setup, TimingChecks& checks,

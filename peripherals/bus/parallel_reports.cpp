@@ -10,25 +10,23 @@ namespace boardless {
 
 std::vector<TimingRule> ParallelTarget::rules(const Limits& limits, bool has_selects) {
     constexpr std::string_view kOwnWrite = "lower E in a write of its own";
-    const std::array<std::pair<std::string_view, std::string_view>, kIntervals> words{{
-        {"from one fall of E to the next took", "leave more time between strobes"},
-        {"E was high for", "wait longer before lowering E"},
-        {"E was low for", "wait longer before raising E again"},
-        {has_selects ? "before E rose, RS, R/W and chip select were steady for"
-                     : "before E rose, RS and R/W were steady for",
-         "set them first, wait, then raise E"},
-        {has_selects ? "after E fell, RS, R/W and chip select were held for" : "after E fell, RS and R/W were held for",
-         kOwnWrite},
-        {"before E fell, the data was steady for", "put the data on the bus earlier"},
-        {"after E fell, the data was held for", kOwnWrite},
-        {"the bus was read before it was valid: E had been high for", "wait longer between raising E and reading"},
-        {"reset was low for", "hold it low for longer"},
-    }};
-    std::vector<TimingRule> rules;
-    for (std::size_t i = 0; i < kIntervals; ++i) {
-        rules.push_back({limits[i].first, limits[i].second, words[i].first, words[i].second});
-    }
-    return rules;
+    return add_rules(
+        {}, limits,
+        {
+            {"from one fall of E to the next took", "leave more time between strobes"},
+            {"E was high for", "wait longer before lowering E"},
+            {"E was low for", "wait longer before raising E again"},
+            {has_selects ? "before E rose, RS, R/W and chip select were steady for"
+                         : "before E rose, RS and R/W were steady for",
+             "set them first, wait, then raise E"},
+            {has_selects ? "after E fell, RS, R/W and chip select were held for"
+                         : "after E fell, RS and R/W were held for",
+             kOwnWrite},
+            {"before E fell, the data was steady for", "put the data on the bus earlier"},
+            {"after E fell, the data was held for", kOwnWrite},
+            {"the bus was read before it was valid: E had been high for", "wait longer between raising E and reading"},
+            {"reset was low for", "hold it low for longer"},
+        });
 }
 
 std::string ParallelTarget::why_no_write() const {

@@ -60,7 +60,7 @@ public:
     enum Interval { kCycle, kHigh, kLow, kSetup, kHold, kDataSetup, kDataHold, kReadDelay, kResetPulse, kIntervals };
 
     /// The intervals' limits under the names that the part's data sheet gives them, in that order.
-    using Limits = std::array<std::pair<std::string_view, Time>, kIntervals>;
+    using Limits = std::array<TimingLimit, kIntervals>;
     static std::vector<TimingRule> rules(const Limits& limits, bool has_selects);
 
     /// Joins the nets, so it is made in end_of_elaboration().

@@ -7,21 +7,17 @@ namespace boardless {
 std::vector<TimingRule> SpiTarget::rules(const Limits& limits) {
     constexpr std::string_view kSlower = "slow the clock down";
     constexpr std::string_view kMode = "change mosi only while sck is low (SPI mode 0 or 3: CKE = 1 with CKP = 0)";
-    std::vector<TimingRule> rules{
-        {"", 0, "a cycle of sck took", kSlower},
-        {"", 0, "sck was high for", kSlower},
-        {"", 0, "sck was low for", kSlower},
-        {"", 0, "before sck rose, mosi was steady for", kMode},
-        {"", 0, "after sck rose, mosi was held for", kMode},
-        {"", 0, "before sck rose, the part was selected for", "wait after selecting it"},
-        {"", 0, "after the last rise of sck, the part stayed selected for",
-         "wait for the byte to finish (SPIRBF) first"},
-    };
-    for (std::size_t i = 0; i < rules.size(); ++i) {
-        rules[i].symbol = limits.at(i).first;
-        rules[i].limit = limits.at(i).second;
-    }
-    return rules;
+    return add_rules(
+        {}, limits,
+        {
+            {"a cycle of sck took", kSlower},
+            {"sck was high for", kSlower},
+            {"sck was low for", kSlower},
+            {"before sck rose, mosi was steady for", kMode},
+            {"after sck rose, mosi was held for", kMode},
+            {"before sck rose, the part was selected for", "wait after selecting it"},
+            {"after the last rise of sck, the part stayed selected for", "wait for the byte to finish (SPIRBF) first"},
+        });
 }
 
 std::string SpiTarget::why_no_byte() const {

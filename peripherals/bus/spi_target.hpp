@@ -60,7 +60,7 @@ public:
     SpiTarget(const Part& part, SpiPorts ports, TimingChecks& checks, SpiController& controller);
 
     /// The limits of the intervals under the names that a data sheet gives them, for pins called sck, mosi and cs.
-    using Limits = std::array<std::pair<std::string_view, Time>, kIntervals>;
+    using Limits = std::array<TimingLimit, kIntervals>;
     static std::vector<TimingRule> rules(const Limits& limits);
 
     /// Why no byte has reached the controller although the firmware has tried; otherwise empty.

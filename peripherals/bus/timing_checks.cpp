@@ -6,6 +6,14 @@
 
 namespace boardless {
 
+std::vector<TimingRule> add_rules(std::vector<TimingRule> rules, std::span<const TimingLimit> limits,
+                                  const std::vector<std::pair<std::string_view, std::string_view>>& words) {
+    for (std::size_t i = 0; i < limits.size(); ++i) {
+        rules.push_back({limits[i].symbol, limits[i].least, words.at(i).first, words.at(i).second});
+    }
+    return rules;
+}
+
 std::vector<SettingSpec> with_limits(std::vector<SettingSpec> settings, std::span<const TimingRule> rules) {
     for (const TimingRule& rule : rules) {
         if (!rule.symbol.empty()) {

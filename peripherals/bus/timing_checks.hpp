@@ -23,6 +23,15 @@ struct TimingRule {
     DiagnosticCode code = DiagnosticCode::BusTiming;
 };
 
+/// A limit under the name that a part's data sheet gives it.
+struct TimingLimit {
+    std::string_view symbol;
+    Time least = 0;
+};
+
+/// Adds a rule for each limit, with the `what` and the `remedy` at the same place in `words`.
+std::vector<TimingRule> add_rules(std::vector<TimingRule> rules, std::span<const TimingLimit> limits,
+                                  const std::vector<std::pair<std::string_view, std::string_view>>& words);
 /// Adds one key for each rule to a part's settings.
 std::vector<SettingSpec> with_limits(std::vector<SettingSpec> settings, std::span<const TimingRule> rules);
 /// Such as "271.37 ns".

@@ -34,7 +34,7 @@ std::uint8_t Pcf8574::read(Time time) {
 PartType pcf8574_type() {
     return {.name = "pcf8574",
             .pins = {{"sda"}, {"scl"}, {"p", 8}},
-            .settings = with_limits(I2cTarget::settings(0x27), I2cTarget::rules(I2cTarget::Speed::Standard)),
+            .settings = I2cTarget::settings(0x27, I2cTarget::Speed::Standard),
             .construct = constructor_of<Pcf8574>()};
 }
 

@@ -100,13 +100,12 @@ void Eeprom24xx::report_loss(Time time, Severity severity, const std::string& wh
 }
 
 PartType eeprom_24xx_type() {
-    std::vector<SettingSpec> settings = I2cTarget::settings(0x50);
-    settings.insert(settings.end(),
-                    {SettingSpec::integer("bytes", 32768, 16, 65536), SettingSpec::integer("page", 64, 1, 256),
-                     SettingSpec::duration("write_time", 5 * kMillisecond)});
     return {.name = "eeprom-24xx",
             .pins = {{"sda"}, {"scl"}},
-            .settings = with_limits(std::move(settings), I2cTarget::rules(I2cTarget::Speed::Fast)),
+            .settings = I2cTarget::settings(
+                0x50, I2cTarget::Speed::Fast,
+                {SettingSpec::integer("bytes", 32768, 16, 65536), SettingSpec::integer("page", 64, 1, 256),
+                 SettingSpec::duration("write_time", 5 * kMillisecond)}),
             .construct = constructor_of<Eeprom24xx>(),
             .find_fault = find_eeprom_fault};
 }

@@ -13,6 +13,12 @@ struct AddressCounter {
         at = at < end ? at + 1 : start;
         return at == start;
     }
+    /// Steps, and carries into `outer`.
+    void step_into(AddressCounter& outer) {
+        if (step()) {
+            outer.step();
+        }
+    }
 };
 
 }  // namespace boardless

@@ -15,7 +15,7 @@ namespace boardless {
 
 class ModuleBus;
 
-/// What tells one kind of module from another. It has the buses for which it has timing rules.
+/// What tells one kind of module from another. It has the buses for which it has an address or timing rules.
 struct ModuleSpec {
     std::string name;
     Display::Technology technology = Display::Technology::MonochromeLcd;
@@ -24,7 +24,7 @@ struct ModuleSpec {
     /// As in PartType.
     std::function<std::optional<std::string>(const PartSetup&)> find_fault;
 
-    std::vector<TimingRule> i2c;
+    int i2c_address = 0;          ///< The usual one, on a bus of 400 kHz.
     std::vector<TimingRule> spi;  ///< From four_wire_rules(), or from SpiTarget::rules() for serial frames.
     std::vector<TimingRule> parallel;
     Time read_hold = 0;  ///< tDHR of the parallel bus.
@@ -58,8 +58,7 @@ std::unique_ptr<ModuleController> controller_of(const PartSetup& setup, Noise no
 std::vector<TimingRule> reset_rules(const ModuleSpec& spec);
 /// The rules of a four-wire serial bus: SpiTarget's, then the clock's cycle, high and low time in a read, and the setup
 /// and hold time of dc. Limits that are left out are not checked.
-std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits,
-                                        const std::array<std::pair<std::string_view, Time>, 5>& more = {});
+std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits, const std::array<TimingLimit, 5>& more = {});
 
 /// `spec` must outlive the type and its parts.
 PartType module_type(const ModuleSpec& spec);

@@ -12,7 +12,7 @@ namespace {
 class I2cModuleBus final : public ModuleBus, private I2cController {
 public:
     explicit I2cModuleBus(DisplayModule& module)
-        : ModuleBus(module, module.spec().i2c),
+        : ModuleBus(module, I2cTarget::rules(I2cTarget::Speed::Fast)),
           module_(module),
           target_(module, module.sda, module.scl, module.setup(), checks, *this) {}
 
@@ -259,21 +259,16 @@ std::unique_ptr<ModuleBus> make_module_bus(DisplayModule& module) {
     return std::make_unique<SpiModuleBus>(module);
 }
 
-std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits,
-                                        const std::array<std::pair<std::string_view, Time>, 5>& more) {
+std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits, const std::array<TimingLimit, 5>& more) {
     constexpr std::string_view kSlower = "slow the clock down for reads";
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kWords{{
-        {"in a read, a cycle of sck took", kSlower},
-        {"in a read, sck was high for", kSlower},
-        {"in a read, sck was low for", kSlower},
-        {"before a byte's last bit, dc was steady for", "set dc before sending the byte"},
-        {"after a byte's last bit, dc was held for", "wait for the byte to finish (SPIRBF) first"},
-    }};
-    std::vector<TimingRule> rules = SpiTarget::rules(limits);
-    for (std::size_t i = 0; i < more.size(); ++i) {
-        rules.push_back({more[i].first, more[i].second, kWords[i].first, kWords[i].second});
-    }
-    return rules;
+    return add_rules(SpiTarget::rules(limits), more,
+                     {
+                         {"in a read, a cycle of sck took", kSlower},
+                         {"in a read, sck was high for", kSlower},
+                         {"in a read, sck was low for", kSlower},
+                         {"before a byte's last bit, dc was steady for", "set dc before sending the byte"},
+                         {"after a byte's last bit, dc was held for", "wait for the byte to finish (SPIRBF) first"},
+                     });
 }
 
 }  // namespace boardless

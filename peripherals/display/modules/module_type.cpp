@@ -1,4 +1,5 @@
 #include <algorithm>
+#include "peripherals/bus/i2c_target.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 
 namespace boardless {
@@ -8,7 +9,7 @@ namespace {
 std::vector<std::vector<std::string>> wirings_of(const ModuleSpec& spec) {
     using Pins = std::vector<std::string>;
     std::vector<Pins> wirings;
-    if (!spec.i2c.empty()) {
+    if (spec.i2c_address != 0) {
         wirings.push_back({"sda", "scl"});
     }
     if (!spec.spi.empty()) {
@@ -46,6 +47,9 @@ std::vector<PinSpec> pins_of(const ModuleSpec& spec, const std::vector<std::vect
 
 PartType module_type(const ModuleSpec& spec) {
     std::vector<SettingSpec> settings = spec.settings;
+    if (spec.i2c_address != 0) {
+        settings = I2cTarget::settings(spec.i2c_address, I2cTarget::Speed::Fast, std::move(settings));
+    }
     if (spec.busy != 0) {
         settings.insert(
             settings.end(),
@@ -55,7 +59,7 @@ PartType module_type(const ModuleSpec& spec) {
     if (!spec.parallel.empty()) {
         settings.push_back(SettingSpec::duration("tDHR", spec.read_hold));
     }
-    for (const auto& rules : {spec.i2c, spec.spi, spec.parallel, reset_rules(spec)}) {
+    for (const auto& rules : {spec.spi, spec.parallel, reset_rules(spec)}) {
         settings = with_limits(std::move(settings), rules);
     }
     const std::vector<std::vector<std::string>> wirings = wirings_of(spec);

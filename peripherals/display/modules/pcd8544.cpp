@@ -1,10 +1,9 @@
 // Philips's PCD8544. Not modelled: contrast, and what it does if it is never reset.
 
 #include <fmt/core.h>
-#include "peripherals/display/modules/address_counter.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
-#include "peripherals/display/modules/paged_ram.hpp"
+#include "peripherals/display/modules/paged_controller.hpp"
 
 namespace boardless {
 namespace {
@@ -19,24 +18,26 @@ constexpr CommandSpec kPcd8544ExtendedCommands[]{
     {0x20, 0x27, 0, "function set"}, {0x80, 0xFF, 0, "operating voltage"},
 };
 
-class Pcd8544Controller final : public ModuleController {
+class Pcd8544Controller final : public PagedController {
 public:
-    Pcd8544Controller(const PartSetup& /*setup*/, Noise noise) : ram_(kWidth, kHeight / 8, noise) {}
+    Pcd8544Controller(const PartSetup& /*setup*/, Noise noise) : PagedController({84, 48}, {84, 48}, noise) {}
 
-    void reset() override { modes_ = {}; }
+    void reset() override {
+        PagedController::reset();
+        modes_ = {};
+    }
 
+    // It has none of the shared commands.
     ByteEffect write(bool is_data, std::uint8_t byte) override {
         if (is_data) {
-            const Cell cell = ram_.write(modes_.columns.at, modes_.pages.at, byte);
-            if ((modes_.is_vertical ? modes_.pages : modes_.columns).step()) {
-                (modes_.is_vertical ? modes_.columns : modes_.pages).step();
-            }
-            return {.cell = cell};
+            return PagedController::write(true, byte);
         }
         const ByteEffect effect = reader_.begin(modes_.is_extended ? kPcd8544ExtendedCommands : kPcd8544Commands, byte);
         switch (reader_.command()) {
             case 0x08:
-                modes_.look = static_cast<Look>(byte & 5);
+                scan_.on = (byte & 5) != 0;
+                scan_.all_on = (byte & 5) == 1;
+                scan_.inverted = (byte & 5) == 5;
                 break;
             case 0x20:
                 modes_.is_powered_down = (byte & 4) != 0;
@@ -44,10 +45,10 @@ public:
                 modes_.is_extended = (byte & 1) != 0;
                 break;
             case 0x40:
-                modes_.pages.at = reader_.operand();
+                scan_.page.at = reader_.operand();
                 break;
             case 0x80:
-                (modes_.is_extended ? modes_.voltage : modes_.columns.at) = reader_.operand();
+                (modes_.is_extended ? modes_.voltage : scan_.column.at) = reader_.operand();
                 break;
             default:
                 break;
@@ -55,59 +56,35 @@ public:
         return effect;
     }
 
-    Picture picture() const override {
-        Picture picture(kWidth, kHeight);
-        for (int y = 0; why_dark().empty() && y < kHeight; ++y) {
-            for (int x = 0; x < kWidth; ++x) {
-                if (modes_.look == Look::AllOn || ram_.dot(x, y) != (modes_.look == Look::Inverse)) {
-                    picture.at(x, y) = Picture::kDotOn;
-                }
-            }
-        }
-        return picture;
-    }
-
-    Cell cell_at(int x, int y) const override { return ram_.cell(x, y); }
-
     std::string describe_state() const override {
         return fmt::format("display: {}\ninstruction set: {}\naddressing: {}\npage: {}\ncolumn: {}\nVop: {}\n",
                            why_dark().empty() ? "on" : "off", modes_.is_extended ? "extended" : "basic",
-                           modes_.is_vertical ? "vertical" : "horizontal", modes_.pages.at, modes_.columns.at,
+                           modes_.is_vertical ? "vertical" : "horizontal", scan_.page.at, scan_.column.at,
                            modes_.voltage);
     }
 
-    std::string why_blank() const override {
-        const bool is_noise = why_dark().empty() && !ram_.was_written() && modes_.look != Look::AllOn;
-        return is_noise ? Display::kOnlyNoise : std::string(why_dark());
-    }
-
 private:
-    static constexpr int kWidth = 84;
-    static constexpr int kHeight = 48;
-
-    enum class Look { Blank = 0, AllOn = 1, Normal = 4, Inverse = 5 };
-
     struct Modes {
         bool is_powered_down = true;
         bool is_vertical = false;
         bool is_extended = false;
-        Look look = Look::Blank;
         int voltage = 0;
-        AddressCounter columns{0, kWidth - 1};
-        AddressCounter pages{0, kHeight / 8 - 1};
     };
 
-    std::string_view why_dark() const {
+    void step() override {
+        modes_.is_vertical ? scan_.page.step_into(scan_.column) : scan_.column.step_into(scan_.page);
+    }
+
+    std::string why_dark() const override {
         if (modes_.is_powered_down) {
             return "it is powered down; send command 0x20 or 0x21";
         }
         if (modes_.voltage == 0) {
             return "its operating voltage is 0; send 0x21, then 0x80 plus a contrast such as 0x3F";
         }
-        return modes_.look == Look::Blank ? "its display mode is blank; send 0x20, then 0x0C" : "";
+        return scan_.on ? "" : "its display mode is blank; send 0x20, then 0x0C";
     }
 
-    PagedRam ram_;
     Modes modes_;
 };
 

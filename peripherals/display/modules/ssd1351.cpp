@@ -168,9 +168,7 @@ private:
         const Cell cell =
             modes_.row.at * kSsd1351Side + (has_remap(kReverseColumns) ? kLast - modes_.column.at : modes_.column.at);
         ram_.pixels.at(cell) = has_remap(kThreeBytes) ? from_666(recent_ << 2U) : from_565(recent_);
-        if ((has_remap(kVertical) ? modes_.row : modes_.column).step()) {
-            (has_remap(kVertical) ? modes_.column : modes_.row).step();
-        }
+        has_remap(kVertical) ? modes_.row.step_into(modes_.column) : modes_.column.step_into(modes_.row);
         return cell;
     }
 

@@ -2,7 +2,6 @@
 // Not modelled: contrast, and what is declared below. Codes outside ASCII look as on the HD44780.
 
 #include <fmt/core.h>
-#include "peripherals/bus/i2c_target.hpp"
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/hd44780_controller.hpp"
 #include "peripherals/display/modules/module_types.hpp"
@@ -67,27 +66,20 @@ private:
     bool addresses_icons_ = false;
 };
 
-ModuleSpec st7032_spec() {
-    std::vector<SettingSpec> settings = I2cTarget::settings(0x3E);
-    settings.insert(settings.end(),
-                    {SettingSpec::integer("columns", 16, 8, 20), SettingSpec::integer("rows", 2, 1, 2)});
-    const std::span<const TimingRule> i2c = I2cTarget::rules(I2cTarget::Speed::Fast);
-    return {.name = "st7032",
-            .technology = Display::Technology::CharacterLcd,
-            .make_controller = controller_of<St7032Controller>,
-            .settings = std::move(settings),
-            .i2c = {i2c.begin(), i2c.end()},
-            .reset_pulse = 100 * kMicrosecond,
-            .busy = 26'300 * kNanosecond,
-            .busy_clear = 1080 * kMicrosecond,
-            .busy_at_start = 40 * kMillisecond,
-            .busy_in_practice = 20 * kMicrosecond};
-}
-
 }  // namespace
 
 PartType st7032_type() {
-    static const ModuleSpec kSpec = st7032_spec();
+    static const ModuleSpec kSpec{
+        .name = "st7032",
+        .technology = Display::Technology::CharacterLcd,
+        .make_controller = controller_of<St7032Controller>,
+        .settings = {SettingSpec::integer("columns", 16, 8, 20), SettingSpec::integer("rows", 2, 1, 2)},
+        .i2c_address = 0x3E,
+        .reset_pulse = 100 * kMicrosecond,
+        .busy = 26'300 * kNanosecond,
+        .busy_clear = 1080 * kMicrosecond,
+        .busy_at_start = 40 * kMillisecond,
+        .busy_in_practice = 20 * kMicrosecond};
     return module_type(kSpec);
 }
 

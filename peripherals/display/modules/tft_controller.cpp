@@ -286,9 +286,7 @@ inline Cell TftController::store(Picture::Color color) {
         ram_[*index] = color;
     }
     ++pixels_written_;
-    if (columns_.step()) {
-        rows_.step();
-    }
+    columns_.step_into(rows_);
     return index ? static_cast<Cell>(*index) : kNoCell;
 }
 
@@ -318,9 +316,7 @@ std::optional<std::uint8_t> TftController::next_reply() {
         const Picture::Color color = index ? ram_[*index] & 0xFCFCFC : 0;
         reply_ = {static_cast<std::uint8_t>(color >> 16), static_cast<std::uint8_t>(color >> 8),
                   static_cast<std::uint8_t>(color)};
-        if (columns_.step()) {
-            rows_.step();
-        }
+        columns_.step_into(rows_);
     }
     const std::uint8_t byte = reply_.front();
     reply_.erase(reply_.begin());

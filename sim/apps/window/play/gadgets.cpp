@@ -127,7 +127,8 @@ void Gadget::refresh(Time now) {
             break;
         case Look::Lamp:
             if (const double former = std::exchange(seconds_lit, readout().value); now > viewed_at) {
-                view.level = (seconds_lit - former) / to_seconds(now - viewed_at);
+                // Rounded, or the error of the subtraction would have a steady lamp drawn again at every tick.
+                view.level = std::round(1e4 * (seconds_lit - former) / to_seconds(now - viewed_at)) / 1e4;
             }
     }
     viewed_at = now;

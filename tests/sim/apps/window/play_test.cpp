@@ -165,6 +165,14 @@ TEST_F(ControlsTest, ALampShowsItsDutyCycleAndKeepsItWhileTimeStands) {
     EXPECT_DOUBLE_EQ(controls->views(kSecond).front().level, 0.25);
 }
 
+TEST_F(ControlsTest, ASteadyLampKeepsExactlyTheSameLevel) {
+    add("lamp", {}, {{"lit", Readout::Kind::Lamp}});
+    for (Time now = 1; now < kSecond; now += 16'666'667 * kNanosecond) {
+        static_cast<FakePart&>(*parts.front()).shown.front().value = to_seconds(now);
+        EXPECT_EQ(controls->views(now).front().level, 1);
+    }
+}
+
 TEST_F(ControlsTest, AnUnknownPartGetsSlidersKeysAndReadouts) {
     add("oven",
         {{.name = "heat", .kind = Kind::Slider, .minimum = -55, .maximum = 125, .unit = "°C", .value = 35},

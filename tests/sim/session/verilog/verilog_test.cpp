@@ -56,6 +56,11 @@ TEST_F(VerilogPart, IsClockedWiredAndChecked) {
     EXPECT_EQ(fine.exit_code, 0) << fine.errors;
     EXPECT_EQ(fine.output, "counted = 100\n");
 
+    workspace.write("cut.yaml", "steps: [delay: 5ms, power-cycle, delay: 20ms]");
+    const ProcessResult restarted = workspace.boardless(
+        {"run", "my board", "--headless", "--strict", "--print", "counted", "-DQUIT=0", "--scenario", "cut.yaml"});
+    EXPECT_EQ(restarted.output, "counted = 100\n") << restarted.errors;
+
     const ProcessResult finished = run(inputs + ", count = 'RD0-RD7'", "1");
     EXPECT_EQ(finished.exit_code, 1);
     EXPECT_THAT(finished.errors,
