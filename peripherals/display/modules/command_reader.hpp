@@ -28,6 +28,7 @@ struct ByteEffect {
     Cell cell = kNoCell;  ///< That it has written.
     Kind kind = Kind::Usual;
     bool is_parameter = false;
+    bool has_reply = false;  ///< On the serial bus.
 };
 
 /// One row of a data sheet's table of commands.

@@ -101,25 +101,9 @@ std::vector<TimingMargin> DisplayModule::timing_margins() const {
     return margins;
 }
 
-void DisplayModule::write(bool is_data, std::uint8_t byte, Time time) {
-    if (!is_data) {
-        has_had_command_ = true;
-        checks_.check(kResetWait, time - last_reset_, time);
-        checks_.check(kWakeWait, time - woke_, time);
-    }
-    last_effect_ = controller_->write(is_data, byte);
-    has_had_byte_ = true;
-    last_write_ = time;
-    if (usual_work_ != 0) {
-        begin_work("at work on the last byte", usual_work_, time);
-    }
-    if (last_effect_.kind != ByteEffect::Kind::Usual) [[unlikely]] {
-        follow_unusual_byte(time);
-    }
-    if (is_bus_watched()) {
-        announce({time, 1, is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command, byte,
-                  std::max(busy_until_, commands_wait_until_)});
-    }
+void DisplayModule::announce_write(bool is_data, std::uint8_t byte, Time time) const {
+    announce({time, 1, is_data ? BusTransfer::Kind::Data : BusTransfer::Kind::Command, byte,
+              std::max(busy_until_, commands_wait_until_)});
 }
 
 void DisplayModule::follow_unusual_byte(Time time) {

@@ -115,7 +115,7 @@ public:
         return (time >= busy_until_ && reset_level_ == ResetLevel::High) || judge_untimely_write(time);
     }
     /// Takes a byte that accepts_write() has let through.
-    void write(bool is_data, std::uint8_t byte, Time time);
+    ByteEffect write(bool is_data, std::uint8_t byte, Time time);
     /// Whether more data bytes would only be stored, with nothing to report or to announce.
     bool only_stores_data() const;
     void finish_read(bool is_data, std::uint8_t byte, Time time);
@@ -132,6 +132,7 @@ private:
     Picture blanked_in_reset(Picture picture) const;
 
     void begin_work(const char* work, Time duration, Time time);
+    void announce_write(bool is_data, std::uint8_t byte, Time time) const;
     BOARDLESS_RARE void follow_unusual_byte(Time time);
     BOARDLESS_RARE bool judge_untimely_write(Time time) const;
     void report_busy(Time time) const;
@@ -162,5 +163,26 @@ private:
     Time last_reset_ = kLongAgo;  // By the pin or by a command.
     Time woke_ = kLongAgo;
 };
+
+[[gnu::always_inline]] inline ByteEffect DisplayModule::write(bool is_data, std::uint8_t byte, Time time) {
+    if (!is_data) {
+        has_had_command_ = true;
+        checks_.check(kResetWait, time - last_reset_, time);
+        checks_.check(kWakeWait, time - woke_, time);
+    }
+    const ByteEffect effect = last_effect_ = controller_->write(is_data, byte);
+    has_had_byte_ = true;
+    last_write_ = time;
+    if (usual_work_ != 0) {
+        begin_work("at work on the last byte", usual_work_, time);
+    }
+    if (effect.kind != ByteEffect::Kind::Usual) [[unlikely]] {
+        follow_unusual_byte(time);
+    }
+    if (is_bus_watched()) {
+        announce_write(is_data, byte, time);
+    }
+    return effect;
+}
 
 }  // namespace boardless

@@ -88,11 +88,8 @@ private:
         if (target_.other_floats(kDc)) [[unlikely]] {
             target_.report_floating_other(kDc, time);
         }
-        if (module_.accepts_write(time)) {
-            module_.write(is_data, byte, time);
-            if (!is_data) {
-                load_reply();
-            }
+        if (module_.accepts_write(time) && (module_.write(is_data, byte, time).has_reply || reply_)) [[unlikely]] {
+            load_reply();
         }
     }
 

@@ -160,25 +160,20 @@ void TftController::soft_reset() {
 }
 
 ByteEffect TftController::write(bool is_data, std::uint8_t byte) {
-    if (is_data && writing_) {
-        return {take_pixel_byte(byte)};
-    }
-    if (is_data && !reader_.wants_parameter()) {
-        return {};
-    }
-    ByteEffect effect = is_data ? reader_.add_parameter(byte) : reader_.begin(commands_, byte);
-    if (is_data) {
-        apply_parameter(byte);
-    } else {
-        execute(reader_.command());
-        effect.kind = byte == kSoftReset  ? ByteEffect::Kind::Reset
-                      : byte == kSleepOut ? ByteEffect::Kind::Wake
-                                          : effect.kind;
-    }
-    return effect;
+    return !is_data ? take_command(byte) : writing_ ? ByteEffect{take_pixel_byte(byte)} : take_parameter(byte);
 }
 
-void TftController::execute(unsigned command) {
+ByteEffect TftController::take_command(std::uint8_t byte) {
+    using enum ByteEffect::Kind;
+    const ByteEffect::Kind kind = reader_.begin(commands_, byte).kind;
+    execute(reader_.command());
+    return {.kind = byte == kSoftReset  ? Reset
+                    : byte == kSleepOut ? Wake
+                                        : kind,
+            .has_reply = reading_ram_ || !reply_.empty()};
+}
+
+[[gnu::always_inline]] inline void TftController::execute(unsigned command) {
     writing_ = command == kWriteRam || command == kContinueWrite;
     byte_count_ = 0;
     drop_reply();
@@ -241,7 +236,11 @@ void TftController::fill_ram(std::span<const std::uint8_t> bytes) {
 }
 
 // A value counts as soon as it is complete, even if the command's other parameters never come.
-void TftController::apply_parameter(std::uint8_t byte) {
+ByteEffect TftController::take_parameter(std::uint8_t byte) {
+    if (!reader_.wants_parameter()) {
+        return {};
+    }
+    const ByteEffect effect = reader_.add_parameter(byte);
     recent_bytes_ = recent_bytes_ << 8U | byte;
     const int word = static_cast<std::uint16_t>(recent_bytes_);
     const unsigned command = reader_.command();
@@ -268,6 +267,7 @@ void TftController::apply_parameter(std::uint8_t byte) {
     } else if (is(kPickReplyByte, 1)) {
         reply_skip_ = byte & 0x0FU;
     }
+    return effect;
 }
 
 inline Cell TftController::take_pixel_byte(std::uint8_t byte) {

@@ -61,8 +61,10 @@ private:
     };
 
     void soft_reset();
+    // Not inlined, so that a pixel does not pay for the registers that these two need.
+    [[gnu::noinline]] ByteEffect take_command(std::uint8_t byte);
+    [[gnu::noinline]] ByteEffect take_parameter(std::uint8_t byte);
     void execute(unsigned command);
-    void apply_parameter(std::uint8_t byte);
     // Both give the pixel that they have written, if any.
     Cell take_pixel_byte(std::uint8_t byte);
     Cell store(Picture::Color color);
