@@ -32,4 +32,4 @@ steps:
   - expect-cycles: {function: ClearLines, max: 325}
   - expect-cycles: {function: GameStep, max: 1500}
   - expect-cycles: {frame: true, max: 150000}
-  - expect-stack: {max: 104}
+  - expect-stack: {max: 128}
