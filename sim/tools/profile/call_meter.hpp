@@ -50,7 +50,7 @@ private:
 
     struct OpenCall {
         std::size_t index;  ///< Or kInterrupt.
-        Cycle start;        ///< On the clock that stands during interrupts.
+        Cycle start;        ///< Its first cycle, less the cycles of all interrupts before it.
         int outer_level;    ///< What Tally::open_level was before.
         bool is_partial = false;
     };

@@ -63,7 +63,7 @@ CallTree::CallTree(std::size_t function_count, Cycle start, LibraryFolding foldi
 }
 
 void CallTree::calls_logged(std::span<const LoggedCall> events) {
-    // Only the last events need leave their stretches behind.
+    // Only the newest stretches are ever looked at, so the earlier events do not record theirs.
     const std::size_t quick = events.size() - std::min(events.size(), kRememberedStretches);
     Cursor at = at_;
     for (const LoggedCall& event : events.first(quick)) {
@@ -147,7 +147,7 @@ const CallTree::Stretch* CallTree::recent_stretch(std::size_t age) const {
     return is_known ? &stretches_[(stretch_count_ - 1 - age) % kRememberedStretches] : nullptr;
 }
 
-// A wait is told once it is over. A loop that polls through calls has by then been charged to several functions.
+// The CPU reports a wait at its end, when its cycles are already charged as busy, perhaps to several functions.
 void CallTree::waited(WaitKind kind, Cycle cycles, Cycle end) {
     if (kind != WaitKind::Halted && kind != WaitKind::Event) {
         return;
@@ -207,7 +207,7 @@ void CallTree::take_back(Cycle cycles, bool may_be_idle) {
         }
         cycles -= part;
     }
-    // Only the returns from a deep recursion run on for longer than is remembered, and it has few functions.
+    // Cycles are left over only after a deep recursion, whose few functions all have a remembered stretch.
     for (std::size_t age = kRememberedStretches; cycles > 0 && age-- > 0;) {
         Cycle& busy_self = tallies_[recent_stretch(age)->node->function].busy_self;
         const Cycle part = std::min(cycles, busy_self);

@@ -49,7 +49,7 @@ public:
         std::uint64_t calls = 0;
     };
 
-    /// Two more numbers follow the firmware's `function_count`, for the cycles outside any function.
+    /// The ids start_up() and interrupts() follow the firmware's `function_count`, for cycles outside any function.
     CallTree(std::size_t function_count, Cycle start, LibraryFolding folding = {});
     CallTree(const CallTree&) = delete;
     CallTree& operator=(const CallTree&) = delete;
@@ -78,7 +78,7 @@ private:
     struct OpenCall {
         Link* link;
         Node* node;
-        Cycle start;  ///< On the clock that stands during interrupts.
+        Cycle start;  ///< Its first cycle, less the cycles of all interrupts before it.
         FunctionId function;
         int outer_level;  ///< What Shortcut::open_level was before.
     };
@@ -96,7 +96,7 @@ private:
     };
     static constexpr std::size_t kRememberedStretches = 64;
 
-    /// All that a call or a return works with, apart so that a loop can keep a copy in registers.
+    /// The state that every call and return changes. It is one struct so that calls_logged() can keep it in registers.
     struct Cursor {
         OpenCall* top = nullptr;
         OpenCall* last_slot = nullptr;

@@ -133,7 +133,7 @@ void add_subtree_totals(const CallTree& tree, const std::vector<Subtree>& subtre
         function.self += node.idle;
         function.self_idle += node.idle;
         if (node.function == tree.start_up()) {
-            // Its figures are its own alone: with main's they would say nothing.
+            // Start-up calls main, so its inclusive cycles would be the whole run. It gets only its own.
             function.inclusive = function.self;
             function.min = function.mean = function.max = function.self / function.calls;
             function.idle = node.idle;
