@@ -49,6 +49,7 @@ std::string I2c::pin_function(const char* stem) const {
 
 void I2c::reset(Cycle /*cycle*/) {
     step_ = Step::None;
+    data_.mark_shifting(false);
     is_stretched_ = false;
     clock_.enable(false, chip().events.reached());
 }
