@@ -38,15 +38,11 @@ bool is_rooted(std::string_view written) {
     return written.starts_with('/') || written.starts_with('\\') || (written.size() > 1 && written[1] == ':');
 }
 
-std::optional<fs::path> find_ignoring_case(const fs::path& folder, std::string_view written,
-                                           std::set<std::string>* searched) {
+std::optional<fs::path> find_ignoring_case(const fs::path& folder, std::string_view written) {
     std::optional<fs::path> place = folder;
     for (const fs::path& name : fs::path(portable_path(written)).lexically_normal()) {
         if (name.empty() || name == ".") {
             continue;
-        }
-        if (searched != nullptr && name != ".." && !name.has_root_directory()) {
-            searched->insert(place->string());
         }
         place = find_entry(*place, name);
         if (!place) {
@@ -59,13 +55,12 @@ std::optional<fs::path> find_ignoring_case(const fs::path& folder, std::string_v
     return place;
 }
 
-std::optional<fs::path> find_by_tail(const fs::path& folder, std::string_view written,
-                                     std::set<std::string>* searched) {
+std::optional<fs::path> find_by_tail(const fs::path& folder, std::string_view written) {
     const std::string text = portable_path(written);
     for (std::size_t slash = text.find('/'); slash != std::string::npos; slash = text.find('/', slash + 1)) {
         const std::string tail = text.substr(slash + 1);
         if (!tail.empty() && !is_rooted(tail)) {
-            if (auto found = find_ignoring_case(folder, tail, searched)) {
+            if (auto found = find_ignoring_case(folder, tail)) {
                 return found;
             }
         }

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,13 +11,11 @@ namespace boardless {
 std::string portable_path(std::string_view written);
 
 /// Finds `written` from `folder` as Windows would: either slash separates, and letter case does not matter, though
-/// the exact spelling is preferred. Every folder whose contents decided the answer is added to `searched`.
-std::optional<std::filesystem::path> find_ignoring_case(const std::filesystem::path& folder, std::string_view written,
-                                                        std::set<std::string>* searched = nullptr);
+/// the exact spelling is preferred.
+std::optional<std::filesystem::path> find_ignoring_case(const std::filesystem::path& folder, std::string_view written);
 
 /// For a path from another machine, such as C:\Users\kim\game\lcd.h: its longest tail that exists below `folder`.
-std::optional<std::filesystem::path> find_by_tail(const std::filesystem::path& folder, std::string_view written,
-                                                  std::set<std::string>* searched = nullptr);
+std::optional<std::filesystem::path> find_by_tail(const std::filesystem::path& folder, std::string_view written);
 
 /// Whether it starts with a slash or a drive letter.
 bool is_rooted(std::string_view written);

@@ -121,6 +121,12 @@ void serve_request(const std::filesystem::path& folder, const std::string& cache
 }  // namespace
 }  // namespace boardless::compiler
 
+/// Clang's allocator marks its memory for AddressSanitizer only in the inline code that is compiled here, and not in
+/// the library. Half of the marks would give false reports.
+extern "C" const char* __asan_default_options() {
+    return "allow_user_poisoning=0";
+}
+
 int main(int argc, char** argv) {
     using namespace boardless;
     if (argc != 5) {

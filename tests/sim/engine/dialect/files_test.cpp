@@ -91,6 +91,14 @@ TEST(Warnings, NameLikelyMistakesFromTheCurrentFolder) {
     EXPECT_THAT(work.boardless({"run", "--headless", "src"}).errors, HasSubstr("`boardless run src/*.c`"));
 }
 
+TEST(Warnings, SayThatMallocHasNoHeap) {
+    const Workspace work;
+    work.write("boardless.toml", "[firmware]\nsources = ['main.c']\nheap = 0\n");
+    work.write("main.c", "#include <stdlib.h>\nint main(void) { return (int)CALL(1); }");
+    EXPECT_THAT(work.boardless({"build", "-DCALL=malloc"}).errors, HasSubstr("warning: malloc always fails"));
+    EXPECT_EQ(work.boardless({"build", "-DCALL=abs"}).errors, "");
+}
+
 TEST(Includes, ACachedBuildNoticesChangedAndNewHeaders) {
     const Workspace work;
     work.write("\xEC\x95\x88 a/MAIN.C", "#include \"Value.h\"\nint value = VALUE;\nint main(void) {}\n");
