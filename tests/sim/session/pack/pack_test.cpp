@@ -73,6 +73,19 @@ TEST_F(Pack, GivesTheRegistersThatItsFilesHold) {
     EXPECT_THAT(read("out/registers.tsv"), HasSubstr("T1CON\t0x0104"));
 }
 
+TEST_F(Pack, AnEditOfItsFilesOutdatesTheCompiledFirmware) {
+    write("main.c", "#include <xc.h>\nint bit = _T1CON_TON_POSITION;\nint main(void) { return bit; }");
+    const auto printed = [&] {
+        return boardless({"run", "main.c", "--headless", "--print", "bit", "--device", "24fj48ga002", "--pack", "pack"})
+            .output;
+    };
+    EXPECT_EQ(printed(), "bit = 15\n");
+    std::string header = read(kHeader);
+    const std::string field = "unsigned :15;\n    unsigned TON:";
+    write(kHeader, header.replace(header.find(field), field.size(), "unsigned :14;\n    unsigned TON:"));
+    EXPECT_EQ(printed(), "bit = 14\n");
+}
+
 TEST_F(Pack, ALineThatCannotBeReadIsNamed) {
     write(kHeader, "typedef struct tagSRBITS {\n  unsigned C:wide;\n");
     const ProcessResult result = run();
