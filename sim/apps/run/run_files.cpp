@@ -1,6 +1,7 @@
 #include "sim/apps/run/run_files.hpp"
 
 #include "sim/support/input_error.hpp"
+#include "sim/tools/scenario/recorder.hpp"
 #include "sim/tools/scenario/scenario_files.hpp"
 
 namespace boardless {
@@ -30,6 +31,9 @@ void check_run_files(const RunOptions& options, const Project& project, const Pr
     }
     claim_saved_pictures(guard, project, scenario);
     for (const OutputFile& output : outputs) {
+        if (!options.record.empty() && Recorder::may_write(options.record, output.path)) {
+            guard.protect(output.path, "a picture of --record");
+        }
         claim_output(guard, output, project.folder);
     }
 }

@@ -11,6 +11,7 @@
 #include "sim/program/expression/expression.hpp"
 #include "sim/program/optimisation_level.hpp"
 #include "sim/support/diagnostic_text.hpp"
+#include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/names.hpp"
 #include "sim/tools/profile/call_meter.hpp"
@@ -56,7 +57,7 @@ RunSetup setup_for(const DriverSetup& setup, const fs::path& folder) {
     }
     // The test stands for a scenario in its folder, whose steps come one by one.
     RunSetup run{.scenario = {.file = folder / "CMakeLists.txt", .allow = setup.allow},
-                 .updates_references = wants_update()};
+                 .references = {.updates = wants_update()}};
     run.open({choice, {.rtl = setup.rtl}, setup.seed, Probes::Calls});
     run.engine = make_engine(run.project);
     return run;
@@ -98,6 +99,11 @@ struct BoardDriver::State {
         run.player().add(steps, folder / fs::path(caller.file).filename());
         run.run_to_end();
         std::string text;
+        for (const ReferenceUse& use : std::exchange(run.player().outcome().references, {})) {
+            if (!use.wanted_png.empty()) {
+                write_file(use.file, use.wanted_png);
+            }
+        }
         for (const Failure& failure : std::exchange(run.player().outcome().failures, {})) {
             text += format_failure(failure, caller.file) + "\n";
         }

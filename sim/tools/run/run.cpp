@@ -32,7 +32,7 @@ Project with_usable_profile(Project project, const Program& program) {
 Run::Run(RunSetup setup)
     : setup_(std::move(setup)),
       session_(with_usable_profile(setup_.project, setup_.engine->program()), setup_.engine, setup_.board),
-      player_(session_, setup_.updates_references),
+      player_(session_, setup_.references),
       notes_(notes_at_start(setup_.project, session_.program())) {
     player_.add(setup_.scenario.steps, setup_.scenario.file);
     session_.watch_inputs([this](const JournalEntry& entry) {

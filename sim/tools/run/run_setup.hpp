@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "sim/session/session.hpp"
+#include "sim/tools/scenario/reference_options.hpp"
 #include "sim/tools/scenario/scenario.hpp"
 
 namespace boardless {
@@ -29,7 +30,7 @@ struct RunSetup {
     Project project;
     std::shared_ptr<const Engine> engine;  ///< From make_engine(project). Many runs may share it.
     std::optional<Time> duration;
-    bool updates_references = false;  ///< A picture that differs replaces its reference, and is no failure.
+    ReferenceOptions references;
 };
 
 /// The nearest folder at or above `file` that has a boardless.toml or is an MPLAB X project.

@@ -31,11 +31,18 @@ struct Failure {
     std::vector<StepStart> steps;  ///< The last few, up to this one.
 };
 
+/// What a step has found out about a reference, while references are updated.
+struct ReferenceUse {
+    std::string file;            ///< Its real path.
+    std::string wanted_png;      ///< Empty if the display showed just what the file holds.
+    bool has_timed_out = false;  ///< The later steps then ran later than they will with the new picture.
+};
+
 /// What playing steps has brought so far.
 struct Outcome {
     std::vector<Failure> failures;
-    std::vector<Diagnostic> notes;     ///< Remarks on steps that passed, each at its line of the scenario.
-    std::vector<std::string> updated;  ///< The references that were written.
+    std::vector<Diagnostic> notes;  ///< Remarks on steps that passed, each at its line of the scenario.
+    std::vector<ReferenceUse> references;
 };
 
 }  // namespace boardless

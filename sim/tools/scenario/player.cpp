@@ -17,8 +17,8 @@ constexpr std::size_t kRecentSteps = 10;
 
 }  // namespace
 
-ScenarioPlayer::ScenarioPlayer(Session& session, bool updates_references)
-    : stage_(std::make_unique<Stage>(session, updates_references)) {}
+ScenarioPlayer::ScenarioPlayer(Session& session, ReferenceOptions references)
+    : stage_(std::make_unique<Stage>(session, std::move(references))) {}
 
 ScenarioPlayer::~ScenarioPlayer() = default;
 

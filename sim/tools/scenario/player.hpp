@@ -9,6 +9,7 @@
 
 #include "sim/session/session.hpp"
 #include "sim/tools/scenario/outcome.hpp"
+#include "sim/tools/scenario/reference_options.hpp"
 #include "sim/tools/scenario/scenario.hpp"
 
 namespace boardless {
@@ -20,8 +21,7 @@ class Stage;
 /// has stopped. How the run is otherwise cut up changes nothing.
 class ScenarioPlayer {
 public:
-    /// With `updates_references`, a picture that differs replaces its reference and is no failure.
-    explicit ScenarioPlayer(Session& session, bool updates_references = false);
+    explicit ScenarioPlayer(Session& session, ReferenceOptions references = {});
     ~ScenarioPlayer();
     ScenarioPlayer(const ScenarioPlayer&) = delete;
     ScenarioPlayer& operator=(const ScenarioPlayer&) = delete;

@@ -77,12 +77,23 @@ Step step_of(const VariableInput& input) {
     return Step::of("set-variable", {{"name", input.name}}).with("value", input.value);
 }
 
+std::string picture_name(const fs::path& recording, long number) {
+    const fs::path stem = recording.stem();
+    return fmt::format("{}-{}.png", (stem.extension() == ".test" ? stem.stem() : stem).string(), number);
+}
+
 /// A recording that replaces a scenario may take over the references that are that scenario's alone.
 bool is_free_for(const fs::path& recording, const fs::path& picture) {
     return !fs::exists(fs::symlink_status(picture)) || scenarios_using(picture) == std::set{real_path(recording)};
 }
 
 }  // namespace
+
+bool Recorder::may_write(const fs::path& recording, const fs::path& picture) {
+    const std::string name = real_path(picture).filename();
+    const long number = std::strtol(name.c_str() + (name.rfind('-') + 1), nullptr, 10);
+    return number > 0 && real_path(recording.parent_path() / picture_name(recording, number)) == real_path(picture);
+}
 
 void Recorder::add(const JournalEntry& entry) {
     add(std::visit([](const auto& input) { return step_of(input); }, entry.input), entry.time);
@@ -120,11 +131,9 @@ bool Recorder::fold_into_press(const Step& release) {
 }
 
 fs::path Recorder::add_picture(Part& display, Time start, Time end) {
-    fs::path stem = scenario_.file.stem();
-    stem = stem.extension() == ".test" ? stem.stem() : stem;
     std::string name;
     do {
-        name = fmt::format("{}-{}.png", stem.string(), ++last_picture_number_);
+        name = picture_name(scenario_.file, ++last_picture_number_);
     } while (!is_free_for(scenario_.file, scenario_.file.parent_path() / name));
     Step step = Step::of("take-screenshot", {{"part-id", display.id()}, {"compare-with", name}});
     if (start == end) {

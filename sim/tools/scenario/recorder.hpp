@@ -21,6 +21,9 @@ public:
     Recorder(Scenario heading, SwitchTest is_switch)
         : scenario_(std::move(heading)), is_switch_(std::move(is_switch)) {}
 
+    /// Whether `picture` has one of the names that the references of that recording get.
+    static bool may_write(const std::filesystem::path& recording, const std::filesystem::path& picture);
+
     /// Adds a step that takes no time.
     void add(const Step& step, Time time);
     void add(const JournalEntry& entry);

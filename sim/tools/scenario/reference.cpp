@@ -30,9 +30,13 @@ void leave_picture(const fs::path& file, std::string_view png) {
 
 }  // namespace
 
-Reference::Reference(fs::path file, PictureMask mask) : file_(std::move(file)), mask_(std::move(mask)) {
+Reference::Reference(fs::path file, PictureMask mask, const ReferenceOptions& options)
+    : file_(std::move(file)), mask_(std::move(mask)), label_(options.label) {
     std::error_code ignored;
-    if (!fs::exists(file_, ignored)) {
+    if (const auto draft = options.drafts.find(real_path(file_)); draft != options.drafts.end()) {
+        picture_ = decode_png(draft->second, file_);
+        is_draft_ = true;
+    } else if (!fs::exists(file_, ignored)) {
         problem_ = "the reference is missing";
         if (const auto other = find_ignoring_case(file_.root_path(), file_.relative_path().string())) {
             problem_ += fmt::format(", but {} differs only in letter case; correct the name", display_path(*other));
@@ -61,35 +65,41 @@ std::string Reference::describe(const Picture& actual) const {
 Failure Reference::report(const Picture& actual) const {
     Failure failure{.message = describe(actual)};
     failure.mismatch = {picture_ ? encode_png(*picture_) : "", encode_png(actual), mask_};
+    const fs::path name = labelled(file_, label_);
     try {
-        leave_picture(actual_file(file_), failure.mismatch.actual_png);
+        leave_picture(actual_file(name), failure.mismatch.actual_png);
         if (picture_) {
-            leave_picture(diff_file(file_), encode_png(draw_difference(*picture_, actual, mask_)));
+            leave_picture(diff_file(name), encode_png(draw_difference(*picture_, actual, mask_)));
         }
-        failure.message += "\n    see " + display_path(picture_ ? diff_file(file_) : actual_file(file_));
+        failure.message += "\n    see " + display_path(picture_ ? diff_file(name) : actual_file(name));
     } catch (const InputError& error) {
         failure.message += fmt::format("\n    {}", error.what());
     }
     return failure;
 }
 
+fs::path labelled(fs::path picture, const std::string& label) {
+    return label.empty() ? picture : picture.replace_extension("." + label + picture.extension().string());
+}
+
 bool is_leftover_name(const fs::path& file) {
     return file == actual_file(file.parent_path() / file.stem()) || file == diff_file(file.parent_path() / file.stem());
 }
 
-void remove_leftovers(const fs::path& reference) {
-    for (const fs::path& file : {actual_file(reference), diff_file(reference)}) {
+void remove_leftovers(const fs::path& reference, const std::string& label) {
+    const fs::path name = labelled(reference, label);
+    for (const fs::path& file : {actual_file(name), diff_file(name)}) {
         if (std::error_code ignored; holds_output(file, OutputKind::Picture)) {
             fs::remove(file, ignored);
         }
     }
 }
 
-void remove_leftovers(const Scenario& scenario) {
+void remove_leftovers(const Scenario& scenario, const std::string& label) {
     for (const Step& step : scenario.steps) {
         const Literal* name = step.find("compare-with");
         if (name != nullptr && !name->text.empty()) {
-            remove_leftovers(Fields(step.arguments, scenario.file, step.kind).path("compare-with"));
+            remove_leftovers(Fields(step.arguments, scenario.file, step.kind).path("compare-with"), label);
         }
     }
 }

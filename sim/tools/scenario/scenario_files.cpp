@@ -7,6 +7,7 @@
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/tools/scenario/fields.hpp"
+#include "sim/tools/scenario/reference.hpp"
 
 namespace boardless {
 
@@ -32,24 +33,12 @@ void add_scenarios(const fs::path& folder, bool is_recursive, std::set<fs::path>
     }
 }
 
-bool has_reference(const fs::path& scenario, const fs::path& picture) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(scenario, ignored)) {
-        return false;
-    }
-    try {
-        return std::ranges::any_of(ScenarioPictures(read_scenario(scenario)).references,
-                                   [&](const fs::path& file) { return fs::equivalent(file, picture, ignored); });
-    } catch (const InputError&) {
-        // A scenario with a slip in it still needs its references.
-        std::ifstream stream(scenario);
-        for (std::string line; std::getline(stream, line);) {
-            if (line.find("compare-with") != line.npos && line.find(picture.filename().string()) != line.npos) {
-                return true;
-            }
-        }
-        return false;
-    }
+/// Empty if the step has no such key.
+fs::path picture_of(const Scenario& scenario, const Step& step, const char* key) {
+    const Literal* name = step.find(key);
+    return name == nullptr || name->text.empty()
+               ? fs::path()
+               : real_path(Fields(step.arguments, scenario.file, step.kind).path(key));
 }
 
 }  // namespace
@@ -62,22 +51,16 @@ std::set<fs::path> scenarios_under(const fs::path& folder) {
 
 ScenarioPictures::ScenarioPictures(const Scenario& scenario) {
     for (const Step& step : scenario.steps) {
-        const auto file_of = [&](const char* key) {
-            const Literal* name = step.find(key);
-            return name == nullptr || name->text.empty()
-                       ? fs::path()
-                       : real_path(Fields(step.arguments, scenario.file, step.kind).path(key));
-        };
-        if (const fs::path file = file_of("compare-with"); !file.empty() && !saved.contains(file)) {
+        if (const fs::path file = picture_of(scenario, step, "compare-with"); !file.empty() && !saved.contains(file)) {
             references.insert(file);
         }
-        if (const fs::path file = file_of("save-to"); !file.empty()) {
+        if (const fs::path file = picture_of(scenario, step, "save-to"); !file.empty()) {
             saved.insert(file);
         }
     }
 }
 
-std::set<fs::path> scenarios_using(const fs::path& picture, const fs::path& project_folder) {
+std::set<fs::path> scenarios_near(const fs::path& picture, const fs::path& project_folder) {
     const fs::path real = real_path(picture);
     std::set<fs::path> found;
     std::error_code ignored;
@@ -93,8 +76,47 @@ std::set<fs::path> scenarios_using(const fs::path& picture, const fs::path& proj
     if (!project_folder.empty()) {
         add_scenarios(real_path(project_folder), true, found);
     }
-    std::erase_if(found, [&](const fs::path& scenario) { return !has_reference(scenario, real); });
     return found;
+}
+
+bool has_reference(const fs::path& scenario, const fs::path& picture) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(scenario, ignored)) {
+        return false;
+    }
+    try {
+        return std::ranges::any_of(ScenarioPictures(read_scenario(scenario)).references,
+                                   [&](const fs::path& file) { return fs::equivalent(file, picture, ignored); });
+    } catch (const InputError&) {
+        // A scenario with a slip in it still needs its references.
+        std::ifstream stream(scenario);
+        for (std::string line; std::getline(stream, line);) {
+            if (line.find(picture.filename().string()) != line.npos) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
+
+std::set<fs::path> scenarios_using(const fs::path& picture, const fs::path& project_folder) {
+    std::set<fs::path> found = scenarios_near(picture, project_folder);
+    std::erase_if(found, [&](const fs::path& scenario) { return !has_reference(scenario, picture); });
+    return found;
+}
+
+void label_saved_pictures(Scenario& scenario, const std::string& label) {
+    const std::set<fs::path> saved = ScenarioPictures(scenario).saved;
+    for (Step& step : scenario.steps) {
+        Literal& arguments = step.arguments;
+        for (std::size_t i = 0; i < arguments.keys.size(); ++i) {
+            const std::string& key = arguments.keys[i];
+            if ((key == "save-to" || key == "compare-with") &&
+                saved.contains(picture_of(scenario, step, key.c_str()))) {
+                arguments.items[i].text = labelled(arguments.items[i].text, label);
+            }
+        }
+    }
 }
 
 void claim_output(OutputGuard& guard, const OutputFile& output, const fs::path& project_folder) {

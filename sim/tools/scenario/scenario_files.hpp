@@ -20,10 +20,18 @@ struct ScenarioPictures {
     std::set<std::filesystem::path> saved;
 };
 
-/// The scenarios that have the picture as a reference. They are looked for in the picture's folder and those above it,
-/// under its project's folder, and under `project_folder` if there is one.
+/// The scenarios that might use a picture: those in its folder and the ones above it, under its project's folder, and
+/// under `project_folder` if there is one. None if the picture does not exist.
+std::set<std::filesystem::path> scenarios_near(const std::filesystem::path& picture,
+                                               const std::filesystem::path& project_folder = {});
+/// Whether the picture is a reference of that scenario file, even if the file has a mistake in it.
+bool has_reference(const std::filesystem::path& scenario, const std::filesystem::path& picture);
+/// Those of scenarios_near() that have the picture as a reference.
 std::set<std::filesystem::path> scenarios_using(const std::filesystem::path& picture,
                                                 const std::filesystem::path& project_folder = {});
+
+/// Puts `label` into the names of the pictures that the scenario saves, as labelled() does.
+void label_saved_pictures(Scenario& scenario, const std::string& label);
 
 /// As guard.claim(), and also refuses a picture that is a reference of any scenario that scenarios_using() finds.
 void claim_output(OutputGuard& guard, const OutputFile& output, const std::filesystem::path& project_folder = {});

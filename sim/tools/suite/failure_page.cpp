@@ -127,14 +127,10 @@ void add_problem(Element section, const Problem& problem) {
     }
 }
 
-std::string place_of(const TestResult& result) {
-    return result.file + (result.project.empty() ? "" : " on " + result.project);
-}
-
 void add_entry(Element list, const TestResult& result, const std::string& id) {
     const Element item = list.add("li");
     item.add("a", result.name).set("href", "#" + id);
-    item.add("span", fmt::format(" {}, {}", place_of(result), counted(result.problems.size(), "problem")))
+    item.add("span", fmt::format(" {}, {}", result.place(), counted(result.problems.size(), "problem")))
         .set("class", "faint");
     const std::string& first = result.problems.front().text;
     item.add("p", first.substr(0, first.find('\n')));
@@ -143,7 +139,7 @@ void add_entry(Element list, const TestResult& result, const std::string& id) {
 void add_section(Element body, const TestResult& result, const std::string& id) {
     const Element section = body.add("section").set("id", id).set("tabindex", "-1");
     section.add("h2", result.name);
-    section.add("p", place_of(result) + " ").set("class", "faint").add("a", "Back to the list").set("href", "#list");
+    section.add("p", result.place() + " ").set("class", "faint").add("a", "Back to the list").set("href", "#list");
     for (const Problem& problem : result.problems) {
         add_problem(section, problem);
     }

@@ -6,9 +6,9 @@
 
 namespace boardless {
 
-/// What fails a scenario that has been played, each with what it takes to understand it. `board_arguments` give `run`
-/// the board of that run.
-std::vector<Problem> find_problems(const Verdict& verdict, const Scenario& scenario,
-                                   const std::vector<std::string>& board_arguments);
+/// Gives `result` its status, its notes, and its problems with what it takes to understand each. `run_arguments` give
+/// `boardless run` the same project and board.
+void judge(Verdict verdict, const Scenario& scenario, const std::vector<std::string>& run_arguments,
+           TestResult& result);
 
 }  // namespace boardless

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <set>
+#include <span>
 
 #include "sim/support/diagnostic_text.hpp"
 #include "sim/support/files.hpp"
@@ -27,25 +29,6 @@ using Status = TestResult::Status;
 
 constexpr std::size_t kMostOutputKept = 64U << 10U;
 
-/// Hidden folders and build trees hold only copies.
-void search(const fs::path& folder, std::set<fs::path>& found) {
-    for (const fs::directory_entry& entry :
-         fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-        const std::string name = entry.path().filename();
-        std::error_code ignored;
-        if (name.starts_with('.')) {
-            continue;
-        }
-        if (!entry.is_directory(ignored)) {
-            if (name.ends_with(".test.yaml") || name.ends_with(".test.yml")) {
-                found.insert(entry.path());
-            }
-        } else if (!entry.is_symlink(ignored) && !fs::exists(entry.path() / "CMakeCache.txt", ignored)) {
-            search(entry.path(), found);
-        }
-    }
-}
-
 /// The folders above what the user named are no part of a scenario's name.
 std::string path_below(const fs::path& file, const std::vector<fs::path>& roots) {
     for (const fs::path& root : roots) {
@@ -62,6 +45,16 @@ bool holds(const std::string& text, const std::string& filter) {
            fnmatch(("*" + filter + "*").c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
+/// A word for file names that tells one of several projects from the rest.
+std::string label_of(std::size_t index, const std::vector<fs::path>& projects) {
+    const auto name_of = [](const fs::path& project) {
+        const fs::path real = real_path(project);
+        return (real.filename() == "boardless.toml" ? real.parent_path() : real).filename().string();
+    };
+    const std::string name = name_of(projects[index]);
+    return std::ranges::count(projects, name, name_of) == 1 ? name : fmt::format("{}-{}", name, index + 1);
+}
+
 }  // namespace
 
 std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
@@ -69,7 +62,7 @@ std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
     for (const fs::path& path : paths) {
         const fs::path whole = fs::absolute(path).lexically_normal();
         if (fs::is_directory(whole)) {
-            search(whole, found);
+            found.merge(scenarios_under(whole));
         } else if (const std::string type = to_lower(whole.extension().string()); type == ".c" || type == ".toml") {
             throw InputError(path, 0, "this is not a scenario; name a .test.yaml file, or a folder that has some");
         } else if (fs::exists(whole)) {
@@ -85,11 +78,11 @@ std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
 }
 
 Suite::Suite(SuiteOptions options) : options_(std::move(options)) {
-    select(find_scenarios(options_.paths));
-    for (Case& test : cases_) {
-        test.attempt([&] { read_project(test); });
+    add(select(find_scenarios(options_.paths)));
+    std::ranges::for_each(options_.outputs, [this](const OutputFile& output) { guard_.claim(output); });
+    for (const Case& test : cases_) {
+        remove_leftovers(test.scenario, test.references.label);  // Before any runs, since they may share a reference.
     }
-    build_all();
 }
 
 void Suite::Case::attempt(const std::function<void()>& work) {
@@ -102,27 +95,112 @@ void Suite::Case::attempt(const std::function<void()>& work) {
     }
 }
 
-void Suite::select(const std::vector<fs::path>& files) {
+Suite::Case Suite::read_case(const fs::path& file) {
+    Case test{{.scenario = {.file = file, .name = file.filename()}}};
+    test.attempt([&] { test.scenario = read_scenario(file); });
+    return test;
+}
+
+std::vector<Suite::Case> Suite::select(const std::vector<fs::path>& files) const {
+    std::vector<Case> selected;
     std::size_t matches = 0;
     for (const fs::path& file : files) {
-        Case test{{.scenario = {.file = file, .name = file.filename()}}};
-        test.attempt([&] { test.scenario = read_scenario(file); });
+        Case test = read_case(file);
         const auto is_wanted = [&](const std::string& filter) {
             return holds(test.scenario.name, filter) || holds(path_below(file, options_.paths), filter);
         };
         if ((options_.filters.empty() || std::ranges::any_of(options_.filters, is_wanted)) &&
             matches++ % options_.shard_count == options_.shard - 1) {
-            cases_.push_back(std::move(test));
+            selected.push_back(std::move(test));
         }
     }
     if (matches == 0) {
         throw InputError(fmt::format("no scenario of the {} found has '{}' in its name or path; change --filter",
                                      files.size(), options_.filters.front()));
     }
+    return selected;
+}
+
+void Suite::add(const std::vector<Case>& scenarios) {
+    const std::size_t first = cases_.size();
+    const std::vector<fs::path> projects = options_.projects.empty() ? std::vector<fs::path>(1) : options_.projects;
+    for (std::size_t project = 0; project < projects.size(); ++project) {
+        for (const Case& scenario : scenarios) {
+            Case& test = cases_.emplace_back(scenario);
+            test.named_project = projects[project];
+            test.references.label = projects.size() > 1 ? label_of(project, projects) : "";
+            test.attempt([&] {
+                label_saved_pictures(test.scenario, test.references.label);
+                test.pictures.emplace(test.scenario);
+                read_project(test);
+            });
+            results_.push_back({test.scenario.name, display_path(test.scenario.file),
+                                projects.size() > 1 ? test.named_project.string() : ""});
+        }
+    }
+    build_all();
+    guard_files(first);
+}
+
+void Suite::guard_files(std::size_t first_case) {
+    const std::span added = std::span(cases_).subspan(first_case);
+    for (const Case& test : added) {
+        guard_.protect(test.scenario.file);
+        if (test.pictures) {
+            protect_inputs(guard_, test.project, test.engine ? &test.engine->program() : nullptr, test.scenario);
+        }
+    }
+    for (Case& test : added) {
+        test.attempt([&] { claim_saved_pictures(guard_, test.project, test.scenario); });
+    }
+}
+
+std::vector<std::size_t> Suite::all_cases() const {
+    std::vector<std::size_t> all(cases_.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
+
+std::vector<std::size_t> Suite::users_of(const fs::path& picture) const {
+    std::vector<std::size_t> users = all_cases();
+    std::erase_if(users, [&](std::size_t index) {
+        const Case& test = cases_[index];
+        return !(test.pictures ? test.pictures->references.contains(picture)
+                               : has_reference(test.scenario.file, picture));
+    });
+    return users;
+}
+
+std::vector<std::size_t> Suite::add_other_users(const fs::path& picture) {
+    const std::vector<std::size_t> users = users_of(picture);
+    std::set<fs::path> files = scenarios_near(picture, users.empty() ? "" : cases_[users.front()].project.folder);
+    for (const Case& test : cases_) {
+        files.erase(real_path(test.scenario.file));
+    }
+    std::vector<Case> others;
+    for (const fs::path& file : files) {
+        if (has_reference(file, picture)) {
+            others.push_back(read_case(file));
+        }
+    }
+    const std::size_t first = cases_.size();
+    if (!others.empty()) {
+        add(others);
+    }
+    const std::vector<std::size_t> all = all_cases();
+    return {all.begin() + static_cast<std::ptrdiff_t>(first), all.end()};
 }
 
 void Suite::read_project(Case& test) {
     RunRequest request = options_.request;
+    if (!test.named_project.empty()) {
+        request.project.paths = {test.named_project};
+        if (test.scenario.project.binary && !request.project.binary) {
+            throw InputError(test.scenario.file, 1,
+                             "this scenario's 'binary' would run in place of the firmware that --project names; move "
+                             "that key to its project's [firmware], or leave the scenario out");
+        }
+    }
     request.probes = options_.measures_coverage ? Probes::Lines : Probes::Calls;
     test.open(request);
     std::ranges::for_each(test.project.notes, [this](const std::string& text) { note(text + "\n"); });
@@ -150,7 +228,7 @@ void Suite::build_all() {
     }
     for (Case* builder : builders) {
         builder->attempt([&] {
-            if (!options_.should_stop()) {
+            if (!builder->engine && !options_.should_stop()) {
                 builder->engine = make_engine(builder->project);
                 note(builder->engine->program().warnings);
             }
@@ -184,12 +262,14 @@ void Suite::note(const std::string& text) {
     }
 }
 
-void Suite::play(const Case& test, bool updates_references, TestResult& result) const {
+void Suite::play(const Case& test, const ReferenceOptions& references, TestResult& result) const {
     if (!test.error.empty()) {
         throw InputError::verbatim(test.error);
     }
     RunSetup setup = test;
-    setup.updates_references = updates_references;
+    setup.references = references;
+    setup.references.label = test.references.label;
+    setup.references.kept.insert(test.pictures->saved.begin(), test.pictures->saved.end());
     Run run(std::move(setup));
     Board& board = run.board();
     const Subscription serial =
@@ -207,27 +287,28 @@ void Suite::play(const Case& test, bool updates_references, TestResult& result) 
     run.run_to_end();
 
     result.simulated_seconds = to_seconds(board.now());
-    result.updated = run.player().outcome().updated;
+    result.references = run.player().outcome().references;
     result.coverage = coverage ? coverage->read() : Coverage();
     if (run.player().has_finished()) {
         run.conclude();
-        result.problems = find_problems(run.verdict(Severity::Warning), test.scenario, options_.board_arguments);
-        result.status = result.problems.empty() ? Status::Passed : Status::Failed;
+        std::vector<std::string> arguments = options_.board_arguments;
+        if (!test.named_project.empty()) {
+            arguments.insert(arguments.begin(), test.named_project);
+        }
+        judge(run.verdict(options_.is_strict ? Severity::Note : Severity::Warning), test.scenario, arguments, result);
     }
 }
 
-std::vector<TestResult> Suite::run(bool updates_references,
-                                   const std::function<void(const TestResult&)>& progress) const {
-    std::vector<TestResult> results;
-    for (const Case& test : cases_) {
-        results.push_back({test.scenario.name, display_path(test.scenario.file)});
-        remove_leftovers(test.scenario);  // Before any starts, since scenarios may share a reference.
+void Suite::run(const std::vector<std::size_t>& cases, const ReferenceOptions& references, const Progress& progress) {
+    for (const std::size_t index : cases) {
+        TestResult& result = results_[index];
+        result = {result.name, result.file, result.project};
     }
     const auto work = [&](std::size_t job) {
         const auto start = std::chrono::steady_clock::now();
-        TestResult& result = results[job];
+        TestResult& result = results_[cases[job]];
         try {
-            play(cases_[job], updates_references, result);
+            play(cases_[cases[job]], references, result);
         } catch (const InputError& error) {
             result.status = Status::Invalid;
             result.problems = {{error.what()}};
@@ -236,7 +317,7 @@ std::vector<TestResult> Suite::run(bool updates_references,
         return pack_result(result);
     };
     const auto done = [&](std::size_t job, const std::optional<std::string>& bytes, const std::string& cause) {
-        TestResult& result = results[job];
+        TestResult& result = results_[cases[job]];
         if (bytes) {
             result = unpack_result(*bytes);
         } else if (!options_.should_stop()) {
@@ -246,8 +327,7 @@ std::vector<TestResult> Suite::run(bool updates_references,
         }
         progress(result);
     };
-    ProcessPool{work, done, options_.should_stop}.run(cases_.size(), options_.jobs);
-    return results;
+    ProcessPool{work, done, options_.should_stop}.run(cases.size(), options_.jobs);
 }
 
 }  // namespace boardless

@@ -11,8 +11,9 @@ BOARDLESS_MEMBERS(FileCoverage, lines, functions)
 BOARDLESS_MEMBERS(Rectangle, x, y, width, height)
 BOARDLESS_MEMBERS(PictureMask, region, ignore)
 BOARDLESS_MEMBERS(PictureMismatch, expected_png, actual_png, mask)
+BOARDLESS_MEMBERS(ReferenceUse, file, wanted_png, has_timed_out)
 BOARDLESS_MEMBERS(Problem, text, mismatch, picture_png, steps, command)
-BOARDLESS_MEMBERS(TestResult, name, file, project, status, problems, notes, updated, output, coverage,
+BOARDLESS_MEMBERS(TestResult, name, file, project, status, problems, notes, references, output, coverage,
                   simulated_seconds, host_seconds)
 
 bool TestResult::has_picture_problem() const {

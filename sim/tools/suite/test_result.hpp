@@ -20,6 +20,8 @@ struct TestResult {
     enum class Status { Passed, Failed, Invalid, Interrupted };
 
     bool has_picture_problem() const;
+    /// The file, and the project if there are several.
+    std::string place() const { return project.empty() ? file : file + " on " + project; }
 
     std::string name;
     std::string file;     ///< As it is shown.
@@ -27,7 +29,7 @@ struct TestResult {
     Status status = Status::Interrupted;
     std::vector<Problem> problems;
     std::vector<std::string> notes;  ///< Those that neither fail it nor are allowed.
-    std::vector<std::string> updated;
+    std::vector<ReferenceUse> references;
     std::string output;  ///< The end of what the UARTs sent.
     Coverage coverage;
     double simulated_seconds = 0;

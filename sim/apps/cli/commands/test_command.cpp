@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <iostream>
-#include <set>
 #include <thread>
 #include <utility>
 
@@ -17,8 +15,11 @@
 #include "sim/support/picture/compare.hpp"
 #include "sim/support/picture/png.hpp"
 #include "sim/support/signals.hpp"
+#include "sim/tools/scenario/reference.hpp"
 #include "sim/tools/suite/failure_page.hpp"
 #include "sim/tools/suite/junit.hpp"
+#include "sim/tools/suite/reference_update.hpp"
+#include "sim/tools/suite/result_text.hpp"
 #include "sim/tools/suite/suite.hpp"
 
 namespace boardless {
@@ -30,90 +31,16 @@ namespace {
 using Status = TestResult::Status;
 using Results = std::vector<TestResult>;
 
-constexpr std::size_t kMostProblemsShown = 5;
 constexpr std::size_t kMostJobs = 256;
-constexpr int kMostUpdatePasses = 20;
 
-/// Prints each scenario as it ends.
-class Progress {
-public:
-    explicit Progress(std::size_t total) : total_(std::to_string(total)) {}
-
-    void operator()(const TestResult& result) {
-        static constexpr std::array kWords{"PASS ", "FAIL ", "ERROR", "STOP "};
+Suite::Progress print_progress(std::size_t total) {
+    return [text = ProgressText(total)](const TestResult& result) mutable {
         if (result.status != Status::Passed) {
             std::cout << result.output << (result.output.empty() || result.output.ends_with('\n') ? "" : "\n")
                       << std::flush;
         }
-        std::string text = fmt::format("[{:>{}}/{}] {} {} ({})\n", ++count_, total_.size(), total_,
-                                       kWords.at(static_cast<std::size_t>(result.status)), result.name, result.file);
-        for (std::size_t i = 0; i < std::min(result.problems.size(), kMostProblemsShown); ++i) {
-            // One compile error would otherwise come once a scenario.
-            const std::string& problem = result.problems[i].text;
-            const bool is_repeat = result.status == Status::Invalid && !errors_.insert(problem).second;
-            text += is_repeat ? "    the same error as above\n" : problem + (problem.ends_with('\n') ? "" : "\n");
-        }
-        if (result.problems.size() > kMostProblemsShown) {
-            text +=
-                fmt::format("    and {} more, on the page of failures\n", result.problems.size() - kMostProblemsShown);
-        }
-        std::cerr << text;
-    }
-
-private:
-    std::string total_;
-    std::size_t count_ = 0;
-    std::set<std::string> errors_;
-};
-
-std::set<std::string> updated_by(const Results& results) {
-    std::set<std::string> files;
-    for (const TestResult& result : results) {
-        files.insert(result.updated.begin(), result.updated.end());
-    }
-    return files;
-}
-
-/// A new reference can end a wait-screen sooner, and so change later pictures: this runs until none changes. Where
-/// that never happens, two steps want different pictures in one file, and a plain run shows which.
-Results update_references(const Suite& suite) {
-    std::set<std::string> all;
-    std::set<std::string> previous;
-    Results results;
-    for (int pass = 0; pass < kMostUpdatePasses; ++pass) {
-        results = suite.run(true, [](const TestResult&) {});
-        const std::set<std::string> updated = updated_by(results);
-        all.insert(updated.begin(), updated.end());
-        if (updated.empty() || stop_requested() || std::exchange(previous, updated) == updated) {
-            break;
-        }
-    }
-    if (updated_by(results).empty() || stop_requested()) {
-        std::ranges::for_each(results, Progress(suite.size()));
-    } else {
-        std::cerr << "boardless: error: steps that share a reference show different pictures; give each its own file\n";
-        results = suite.run(false, Progress(suite.size()));
-    }
-    for (const std::string& file : all) {
-        const std::string_view doubt = doubt_about(read_png(file));
-        std::cout << "updated " << display_path(file) << (doubt.empty() ? "" : ", which ") << doubt << '\n';
-    }
-    return results;
-}
-
-std::string summarise(const Results& results, double host_seconds) {
-    const auto count = [&](Status status) { return std::ranges::count(results, status, &TestResult::status); };
-    std::string text = fmt::format("{} passed", count(Status::Passed));
-    for (const auto& [status, word] : {std::pair{Status::Failed, "failed"},
-                                       {Status::Invalid, "could not run"},
-                                       {Status::Interrupted, "interrupted"}}) {
-        text += count(status) > 0 ? fmt::format(", {} {}", count(status), word) : "";
-    }
-    double simulated = 0;
-    for (const TestResult& result : results) {
-        simulated += result.simulated_seconds;
-    }
-    return fmt::format("{} ({:.1f} s simulated in {:.2f} s)", text, simulated, host_seconds);
+        std::cerr << text.next(result);
+    };
 }
 
 int exit_code_of(const Results& results) {
@@ -148,15 +75,23 @@ public:
                    "The page of failures (default: boardless-failures.html in the first PATH)");
         flags.path("--coverage", "FILE.info", coverage_, "Write which lines and functions ran, in LCOV's format");
         flags.toggle("--watch", watches_, "Run again whenever a file is saved");
-        flags.toggle("--strict", [] {}, "Always on: a warning fails a scenario that does not allow it");
+        flags.toggle("--strict", options_.is_strict, "A note fails a scenario too, unless the scenario allows it");
+        flags.values(
+            "--project", "PROJECT", [this](Text text) { take_project(text); },
+            "Run the scenarios on this project; several give a table");
         choice_.declare(flags);
     }
 
     int execute() override {
+        if (options_.projects.size() > 1 && choice_.project.binary) {
+            throw InputError("--binary would run in place of every --project; give each binary to --project instead");
+        }
+        options_.outputs = {{"--junit", junit_, OutputKind::JUnit},
+                            {"--html", page_, OutputKind::FailurePage},
+                            {"--coverage", coverage_, OutputKind::Coverage}};
+        // The suite checks them against its inputs too, but only after the build.
         OutputGuard guard;
-        guard.claim({"--junit", junit_, OutputKind::JUnit});
-        guard.claim({"--html", page_, OutputKind::FailurePage});
-        guard.claim({"--coverage", coverage_, OutputKind::Coverage});
+        std::ranges::for_each(options_.outputs, [&](const OutputFile& output) { guard.claim(output); });
         if (options_.paths.empty()) {
             options_.paths = {"."};
         }
@@ -185,24 +120,67 @@ private:
             watch_->begin_build();
             scenarios_ = list_scenarios();
         }
-        const Suite suite(options_);
+        Suite suite(options_);
         for (const std::string& note : suite.notes()) {
             std::cerr << note;
         }
-        const Results results = updates_ ? update_references(suite) : suite.run(false, Progress(suite.size()));
+        has_lost_output_ = false;
+        const Results results = updates_ ? update_references(suite) : run_all(suite);
+        const std::chrono::duration<double> duration = std::chrono::steady_clock::now() - start;
+        std::cout << format_totals(results, duration.count()) << std::flush;
         if (!junit_.empty()) {
-            write_file(junit_, format_junit(results, suite.notes()));
+            save(junit_, format_junit(results, suite.notes()));
         }
-        std::cout << summarise(results, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())
-                  << std::endl;
         if (!coverage_.empty()) {
             write_coverage(results);
         }
         write_page(results);
-        if (std::ranges::any_of(results, &TestResult::has_picture_problem)) {
+        if (!updates_ && std::ranges::any_of(results, &TestResult::has_picture_problem)) {
             std::cout << "If the new pictures are right, accept them with --update\n";
         }
-        return exit_code_of(results);
+        return has_lost_output_ ? kExitBadInput : exit_code_of(results);
+    }
+
+    static Results run_all(Suite& suite) {
+        suite.run(suite.all_cases(), {}, print_progress(suite.results().size()));
+        return suite.results();
+    }
+
+    Results update_references(Suite& suite) {
+        const ReferenceUpdate update = plan_reference_update(suite);
+        std::ranges::for_each(update.results, print_progress(update.results.size()));
+        for (const auto& [file, png] : update.pngs) {
+            if (save(file, png)) {
+                remove_leftovers(file);
+                const std::string_view doubt = doubt_about(decode_png(png, file));
+                std::cout << "updated " << display_path(file) << (doubt.empty() ? "" : ", which ") << doubt << '\n';
+            }
+        }
+        for (const auto& [file, reason] : update.kept) {
+            std::cout << "left " << display_path(file) << " as it was: " << reason << '\n';
+        }
+        return update.results;
+    }
+
+    /// A file that cannot be written does not keep the others from being written.
+    bool save(const fs::path& file, std::string_view bytes) {
+        try {
+            write_file(file, bytes);
+            return true;
+        } catch (const InputError& error) {
+            std::cerr << error.what() << '\n';
+            has_lost_output_ = true;
+            return false;
+        }
+    }
+
+    void take_project(const fs::path& project) {
+        if (project.empty()) {
+            throw InputError("--project takes a project, and the name is empty");
+        }
+        if (std::ranges::count(options_.projects, real_path(project), real_path) == 0) {
+            options_.projects.push_back(project);
+        }
     }
 
     std::vector<fs::path> list_scenarios() const {
@@ -224,13 +202,13 @@ private:
         return !stop_requested();
     }
 
-    void write_coverage(const Results& results) const {
+    void write_coverage(const Results& results) {
         Coverage all;
         for (const TestResult& result : results) {
             merge_coverage(result.coverage, all);
         }
         if (!all.empty()) {
-            write_file(coverage_, format_lcov(all));
+            save(coverage_, format_lcov(all));
             std::cout << format_coverage_summary(all);
         }
     }
@@ -267,6 +245,7 @@ private:
     SuiteOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency()), .should_stop = stop_requested};
     BoardChoice choice_;
     bool updates_ = false;
+    bool has_lost_output_ = false;
     fs::path junit_;
     fs::path page_;
     fs::path coverage_;

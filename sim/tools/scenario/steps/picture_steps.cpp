@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
+#include "sim/support/files.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/picture/png.hpp"
 #include "sim/support/quantities.hpp"
@@ -67,10 +69,49 @@ const Display& named_display(const Fields& fields, Stage& stage) {
     return *stage.part(fields, "a display", [](Part& part) { return part.display() != nullptr; }).display();
 }
 
-void update_reference(Stage& stage, const fs::path& file, const Picture& actual) {
-    write_png(file, actual);
-    stage.outcome.updated.push_back(file);
-}
+/// The part of updating references that steps have: they say what they want, and write nothing.
+class ReferenceUpdates {
+public:
+    explicit ReferenceUpdates(Stage& stage) : stage_(stage) {
+        if (stage.references.updates) {
+            stage.session().watch_inputs([this](const JournalEntry& /*entry*/) { remember_pictures(); });
+        }
+    }
+
+    bool allows(const Reference& reference) const {
+        return stage_.references.updates && !stage_.references.kept.contains(real_path(reference.file()));
+    }
+    /// Whether there have been inputs since the display's last check, and it shows what it did before them.
+    bool has_ignored_inputs(const Display& display) const {
+        const auto before = before_inputs_.find(&display);
+        return before != before_inputs_.end() && before->second == display.picture();
+    }
+
+    void note_match(const Reference& reference, const Display& display) {
+        before_inputs_.erase(&display);
+        if (allows(reference) && reference.is_stored_as(display.picture())) {
+            stage_.outcome.references.push_back({real_path(reference.file())});
+        }
+    }
+    void ask_for_update(const Reference& reference, const Display& display, bool has_timed_out) {
+        before_inputs_.erase(&display);
+        const fs::path file = real_path(reference.file());
+        const std::string& png = stage_.references.drafts[file] = encode_png(display.picture());
+        stage_.outcome.references.push_back({file, png, has_timed_out});
+    }
+
+private:
+    void remember_pictures() {
+        for (const auto& part : stage_.board().parts()) {
+            if (const Display* display = part->display(); display != nullptr && !before_inputs_.contains(display)) {
+                before_inputs_[display] = display->picture();
+            }
+        }
+    }
+
+    Stage& stage_;
+    std::map<const Display*, Picture> before_inputs_;
+};
 
 Failure report_difference(const Reference& reference, const Display& display) {
     Failure failure = reference.report(display.picture());
@@ -84,6 +125,7 @@ class TakeScreenshot : public Wait {
 public:
     TakeScreenshot(const Fields& fields, Stage& stage)
         : Wait(fields, stage, kNever),
+          updates_(stage.shared<ReferenceUpdates>()),
           display_(named_display(fields, stage)),
           mask_(read_mask(fields, display_)),
           quiet_(fields.duration("settle", Settling::kUsualQuiet)) {
@@ -127,18 +169,18 @@ private:
         if (reference_.empty()) {
             return;
         }
-        const Reference reference(reference_, mask_);
+        const Reference reference(reference_, mask_, stage_.references);
         if (reference.matches(actual)) {
-            return;
-        }
-        if (stage_.updates_references) {
-            update_reference(stage_, reference_, actual);
+            updates_.note_match(reference, display_);
+        } else if (updates_.allows(reference)) {
+            updates_.ask_for_update(reference, display_, false);
         } else {
             // The scenario goes on, so that one run shows every picture that has changed.
             stage_.outcome.failures.push_back(report_difference(reference, display_));
         }
     }
 
+    ReferenceUpdates& updates_;
     const Display& display_;
     PictureMask mask_;
     Time quiet_;
@@ -152,6 +194,7 @@ class WaitScreen : public Wait {
 public:
     WaitScreen(const Fields& fields, Stage& stage)
         : Wait(fields, stage, kPollInterval),
+          updates_(stage.shared<ReferenceUpdates>()),
           display_(named_display(fields, stage)),
           mask_(read_mask(fields, display_)),
           file_(png_path(fields, "compare-with")) {}
@@ -167,20 +210,31 @@ public:
 private:
     static constexpr Time kLongestSettling = kSecond;
 
-    void start() override { reference_.emplace(file_, mask_); }
+    void start() override { reference_.emplace(file_, mask_, stage_.references); }
     bool is_met() override {
         const bool is_new = std::exchange(compared_write_, display_.last_write()) != display_.last_write();
-        return is_new && reference_->matches(display_.picture());
+        if (!is_new || !reference_->matches(display_.picture())) {
+            return false;
+        }
+        updates_.note_match(*reference_, display_);
+        return true;
     }
     std::string shortfall() override { return "the display has not shown " + file_.filename().string(); }
 
     Next give_up() override {
-        if (stage_.updates_references) {
+        const bool is_ignored = reference_->is_readable() && updates_.has_ignored_inputs(display_);
+        if (updates_.allows(*reference_) && !is_ignored) {
             settling_.emplace(display_, stage_.board().now());
             settling_deadline_ = stage_.after(kLongestSettling);
             return settle_and_update();
         }
         Failure failure = report_difference(*reference_, display_);
+        if (is_ignored) {
+            failure.message +=
+                "\n    the reference is not updated, because the inputs have not changed the display; delete it if "
+                "that "
+                "is right";
+        }
         throw StepFailure(explain_timeout() + "\n    " + failure.message, std::move(failure.mismatch));
     }
 
@@ -189,10 +243,11 @@ private:
         if (const Next next = settling_->look(now); next && now < settling_deadline_ && !stage_.has_halted()) {
             return next;
         }
-        update_reference(stage_, file_, display_.picture());
+        updates_.ask_for_update(*reference_, display_, true);
         return std::nullopt;
     }
 
+    ReferenceUpdates& updates_;
     const Display& display_;
     PictureMask mask_;
     fs::path file_;

@@ -17,8 +17,8 @@ constexpr std::size_t kMostCallsShown = 8;
 
 }  // namespace
 
-Stage::Stage(Session& session, bool updates)
-    : updates_references(updates),
+Stage::Stage(Session& session, ReferenceOptions its_references)
+    : references(std::move(its_references)),
       session_(session),
       board_(session.board()),
       calls_(board_.cpu(), [this] { wake(); }),

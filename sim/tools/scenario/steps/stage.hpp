@@ -9,6 +9,7 @@
 #include "sim/session/session.hpp"
 #include "sim/tools/scenario/fields.hpp"
 #include "sim/tools/scenario/outcome.hpp"
+#include "sim/tools/scenario/reference_options.hpp"
 #include "sim/tools/scenario/scenario.hpp"
 #include "sim/tools/scenario/steps/call_watch.hpp"
 #include "sim/tools/scenario/steps/serial_watch.hpp"
@@ -18,7 +19,7 @@ namespace boardless {
 /// What the steps of one scenario share: the board, the watches on it, and their results.
 class Stage {
 public:
-    Stage(Session& session, bool updates_references);
+    Stage(Session& session, ReferenceOptions references);
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
@@ -62,7 +63,7 @@ public:
         return *static_cast<Shared*>(slot.get());
     }
 
-    const bool updates_references;
+    ReferenceOptions references;
     Outcome outcome;
     std::function<void(const Step&)> on_feed = [](const Step&) {};
 

@@ -121,6 +121,10 @@ TEST_F(Outputs, TwoNeverShareAFile) {
     for (const char* name : {"./later", "link", "later/inside"}) {
         expect_refused("run", {"--report", "later", "--vcd", name}, "--vcd would replace what --report writes");
     }
+    expect_refused("run", {"--record", "play.test.yaml", "--screenshot", "play-2.png"}, "a picture of --record");
+    write("a.test.yaml", "steps:\n- take-screenshot: {save-to: same.png}");
+    write("b.test.yaml", read("a.test.yaml"));
+    EXPECT_THAT(boardless({"test"}), Ends(2, "would replace what 'save-to' in a.test.yaml writes"));
     EXPECT_THAT(briefly("run", {"--report", "link"}), Ends(0, ""));
     EXPECT_TRUE(fs::is_symlink(path("link")));
     EXPECT_THAT(read("later"), testing::HasSubstr("\"cycles\""));
