@@ -43,6 +43,23 @@ Suite::Progress print_progress(std::size_t total) {
     };
 }
 
+void write_references(const ReferenceUpdate& update) {
+    for (const auto& [file, reason] : update.kept) {
+        std::cout << "left " << display_path(file) << " as it was: " << reason << '\n';
+    }
+    std::vector<std::function<void()>> writers;
+    for (const auto& reference : update.pngs) {
+        writers.emplace_back([&reference] {
+            const auto& [file, png] = reference;
+            write_file(file, png);
+            remove_leftovers(file);
+            const std::string_view doubt = doubt_about(decode_png(png, file));
+            std::cout << "updated " << display_path(file) << (doubt.empty() ? "" : ", which ") << doubt << '\n';
+        });
+    }
+    write_each(writers);
+}
+
 int exit_code_of(const Results& results) {
     if (std::ranges::count(results, Status::Invalid, &TestResult::status) > 0) {
         return kExitBadInput;
@@ -124,53 +141,27 @@ private:
         for (const std::string& note : suite.notes()) {
             std::cerr << note;
         }
-        has_lost_output_ = false;
-        const Results results = updates_ ? update_references(suite) : run_all(suite);
+        const ReferenceUpdate update = updates_ ? plan_reference_update(suite) : ReferenceUpdate();
+        if (updates_) {
+            std::ranges::for_each(update.results, print_progress(update.results.size()));
+        } else {
+            suite.run(suite.all_cases(), {}, print_progress(suite.results().size()));
+        }
+        const Results& results = updates_ ? update.results : suite.results();
         const std::chrono::duration<double> duration = std::chrono::steady_clock::now() - start;
-        std::cout << format_totals(results, duration.count()) << std::flush;
-        if (!junit_.empty()) {
-            save(junit_, format_junit(results, suite.notes()));
-        }
-        if (!coverage_.empty()) {
-            write_coverage(results);
-        }
-        write_page(results);
+        write_each({[&] { write_references(update); },
+                    [&] { std::cout << format_totals(results, duration.count()) << std::flush; },
+                    [&] { write_junit(results, suite.notes()); }, [&] { write_coverage(results); },
+                    [&] { write_page(results); }});
         if (!updates_ && std::ranges::any_of(results, &TestResult::has_picture_problem)) {
             std::cout << "If the new pictures are right, accept them with --update\n";
         }
-        return has_lost_output_ ? kExitBadInput : exit_code_of(results);
+        return exit_code_of(results);
     }
 
-    static Results run_all(Suite& suite) {
-        suite.run(suite.all_cases(), {}, print_progress(suite.results().size()));
-        return suite.results();
-    }
-
-    Results update_references(Suite& suite) {
-        const ReferenceUpdate update = plan_reference_update(suite);
-        std::ranges::for_each(update.results, print_progress(update.results.size()));
-        for (const auto& [file, png] : update.pngs) {
-            if (save(file, png)) {
-                remove_leftovers(file);
-                const std::string_view doubt = doubt_about(decode_png(png, file));
-                std::cout << "updated " << display_path(file) << (doubt.empty() ? "" : ", which ") << doubt << '\n';
-            }
-        }
-        for (const auto& [file, reason] : update.kept) {
-            std::cout << "left " << display_path(file) << " as it was: " << reason << '\n';
-        }
-        return update.results;
-    }
-
-    /// A file that cannot be written does not keep the others from being written.
-    bool save(const fs::path& file, std::string_view bytes) {
-        try {
-            write_file(file, bytes);
-            return true;
-        } catch (const InputError& error) {
-            std::cerr << error.what() << '\n';
-            has_lost_output_ = true;
-            return false;
+    void write_junit(const Results& results, const std::vector<std::string>& build_notes) const {
+        if (!junit_.empty()) {
+            write_file(junit_, format_junit(results, build_notes));
         }
     }
 
@@ -202,13 +193,13 @@ private:
         return !stop_requested();
     }
 
-    void write_coverage(const Results& results) {
+    void write_coverage(const Results& results) const {
         Coverage all;
         for (const TestResult& result : results) {
             merge_coverage(result.coverage, all);
         }
         if (!all.empty()) {
-            save(coverage_, format_lcov(all));
+            write_file(coverage_, format_lcov(all));
             std::cout << format_coverage_summary(all);
         }
     }
@@ -245,7 +236,6 @@ private:
     SuiteOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency()), .should_stop = stop_requested};
     BoardChoice choice_;
     bool updates_ = false;
-    bool has_lost_output_ = false;
     fs::path junit_;
     fs::path page_;
     fs::path coverage_;

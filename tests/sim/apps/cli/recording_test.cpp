@@ -1,6 +1,8 @@
 #include <random>
 
-#include "sim/apps/run/run.hpp"
+#include "sim/apps/run/run_inputs.hpp"
+#include "sim/support/picture/png.hpp"
+#include "sim/tools/run/recording.hpp"
 #include "tests/sim/tools/scenario/probe_workspace.hpp"
 
 namespace boardless::test {
@@ -12,10 +14,9 @@ TEST_F(Recording, PlayAtOddTimesReplaysToTheSamePictures) {
     ASSERT_THAT(boardless({"init", "game"}), Ends(0, ""));
     RunOptions options;
     options.project = {.paths = {path("game")}, .level = 2};
-    options.record = path("plays/first.test.yaml");
-    options.screenshot = path("live.png");
     {
-        boardless::Run run(options, RunInputs::load(options));
+        boardless::Run run(RunInputs::load(options));
+        auto& recording = run.add<boardless::Recording>(path("plays/first.test.yaml"));
         std::mt19937 random(1);
         for (int move = 0; move < 60; ++move) {
             run.advance_to(run.board().now() + random() % 60'000 * kMicrosecond);
@@ -25,10 +26,11 @@ TEST_F(Recording, PlayAtOddTimesReplaysToTheSamePictures) {
                 run.apply(ResetInput());
             }
             if (move % 5 == 0) {
-                EXPECT_TRUE(run.check_picture());
+                EXPECT_NE(recording.check_picture(), "");
             }
         }
-        ASSERT_EQ(run.finish(), 0);
+        ASSERT_TRUE(recording.write());
+        write_png(path("live.png"), run.board().first_display()->picture());
     }
     EXPECT_NE(read("live.png"), read("plays/first-2.png"));
     EXPECT_THAT(boardless({"test", "plays"}), Ends(0, "1 passed"));
@@ -43,10 +45,10 @@ TEST_F(Recording, ItsPicturesReplaceNoneButThoseOfTheScenarioThatItReplaces) {
     for (int take = 0; take < 2; ++take) {
         RunOptions options;
         options.project = {.paths = {path()}};
-        options.record = path("play.test.yaml");
-        boardless::Run run(options, RunInputs::load(options));
-        EXPECT_EQ(run.check_picture(), path("play-2.png"));
-        ASSERT_EQ(run.finish(), 0);
+        boardless::Run run(RunInputs::load(options));
+        auto& recording = run.add<boardless::Recording>(path("play.test.yaml"));
+        EXPECT_THAT(recording.check_picture(), testing::EndsWith("play-2.png"));
+        ASSERT_TRUE(recording.write());
     }
     EXPECT_EQ(read("play-1.png"), "my own");
 }
