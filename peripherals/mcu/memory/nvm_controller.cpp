@@ -6,6 +6,8 @@
 #include <array>
 #include <span>
 
+#include "peripherals/mcu/memory/write_latches.hpp"
+
 namespace boardless {
 namespace {
 
@@ -50,6 +52,20 @@ std::vector<Operation> operations_of(const UnitInfo& unit) {
 }
 
 constexpr unsigned kOperationBits = 0x7F;
+constexpr std::uint32_t kErased = 0xFFFFFF;
+constexpr std::uint32_t kLongestRow = 128;
+
+/// Whether writing `wanted` over `present` needs a bit to rise. A byte of all ones is how firmware leaves one alone.
+bool needs_erase(std::uint32_t present, std::uint32_t wanted) {
+    return std::ranges::any_of(std::array{0xFFU, 0xFF00U, 0xFF0000U}, [&](std::uint32_t byte) {
+        return (wanted & byte) != byte && (wanted & byte & ~present) != 0;
+    });
+}
+
+/// Constants leave the upper byte of their words blank, where an instruction has its opcode.
+bool is_instruction(std::uint32_t word) {
+    return word >> 16U != 0 && word >> 16U != 0xFF;
+}
 
 }  // namespace
 
@@ -58,11 +74,12 @@ NvmController::NvmController(const sc_core::sc_module_name& name, const UnitInfo
     : Peripheral(name, chip, "the NVM controller"),
       operations_(operations_of(unit)),
       interrupt_(interrupts.connect_if_present("NVMIF", *this)),
-      supervisor_(supervisor) {
+      supervisor_(supervisor),
+      has_own_latch_address_(unit.text("variant") == "double-words") {
     control_.on_write = [this](RegisterAccess& access) { write_control(access); };
     key_.on_write = [this](RegisterAccess& access) { write_key(access); };
-    if (unit.text("variant") == "double-words") {
-        return;  // Its latches have an address of their own.
+    if (has_own_latch_address_) {
+        return;
     }
     chip.program_memory.watch_latch([this](std::uint32_t address) {
         address_.value = static_cast<std::uint16_t>(address);
@@ -120,6 +137,17 @@ void NvmController::begin(const RegisterAccess& access) {
         whole != nullptr && 2 * operation->words >= whole->end - whole->start) {
         target_ = whole->start;
     }
+    if (!is_target_in(operation->memory)) {
+        constexpr std::array kMemoryNames{"flash", "data EEPROM", "configuration word"};
+        report_loss(Severity::Warning, "address", access.time,
+                    fmt::format("nothing is erased or written, because there is no {} at 0x{:06X}; check {} and NVMCON",
+                                kMemoryNames.at(static_cast<std::size_t>(operation->memory)), target_,
+                                has_own_latch_address_ ? "NVMADRU, NVMADR" : "TBLPAG, the last table write"));
+    } else if (operation->action == Write && operation->memory != Memory::Config) {
+        check_write(operation->words, access.time);
+    } else if (operation->action == Erase && operation->memory == Memory::Flash) {
+        check_erase(operation->words, access.time);
+    }
     operation_ = &*operation;
     writing_.set(1);
     ends_.set(access.time + operation->duration);
@@ -128,11 +156,72 @@ void NvmController::begin(const RegisterAccess& access) {
     }
 }
 
+bool NvmController::is_target_in(ProgramRegion::Kind memory) const {
+    const ProgramRegion* region = chip().device.memory.region_at(target_);
+    return region != nullptr && region->kind == memory;
+}
+
+void NvmController::check_write(std::uint32_t words, Time time) const {
+    const ProgramMemory& memory = chip().program_memory;
+    const std::uint32_t bits = chip().device.memory.region_at(target_)->erased();
+    const std::uint32_t first = target_ / 2 / words * words;
+    for (std::uint32_t number = first; number < first + words; ++number) {
+        const std::uint32_t latch = number % (has_own_latch_address_ ? words : kLongestRow);
+        const std::uint32_t wanted = memory.read(kLatchesStart + 2 * latch).value_or(kErased) & bits;
+        if (const std::uint32_t present = memory.read(2 * number).value_or(bits); needs_erase(present, wanted)) {
+            report_loss(Severity::Warning, "write", time,
+                        fmt::format("the word at 0x{:06X} becomes 0x{:04X}, not 0x{:04X}, because it held 0x{:04X} and "
+                                    "a write can only clear bits; erase it first",
+                                    2 * number, present & wanted, wanted, present));
+            return;
+        }
+    }
+}
+
+// A bootloader erases code on purpose, and names the start of a page or an instruction. That gets only a note.
+void NvmController::check_erase(std::uint32_t words, Time time) const {
+    const ProgramMemory& memory = chip().program_memory;
+    const std::uint32_t start = target_ / 2 / words * words * 2;
+    const std::uint32_t end = start + 2 * words;
+    const auto report_taken = [&](Severity severity, std::string_view what, std::string_view remedy) {
+        report_loss(severity, "erase", time,
+                    fmt::format("this erase at 0x{:06X} clears all of 0x{:06X} to 0x{:06X}, and so takes {}; {}",
+                                target_, start, end - 2, what, remedy));
+    };
+    if (std::ranges::any_of(chip().device.config,
+                            [&](const ConfigSetting& each) { return each.address >= start && each.address < end; })) {
+        report_taken(Severity::Warning, "the configuration words", "keep data out of the last page of flash");
+        return;
+    }
+    std::optional<std::uint32_t> code;
+    std::optional<std::uint32_t> neighbour;
+    for (std::uint32_t address = start; address < end && !code; address += 2) {
+        // What the firmware has written itself is its own to erase.
+        const std::uint32_t word = memory.originals().contains(address) ? 0 : memory.read(address).value_or(0);
+        if (is_instruction(word)) {
+            code = address;
+        } else if (address < target_ && word != 0 && (word & 0xFFFFU) != 0xFFFF) {
+            neighbour = address;
+        }
+    }
+    const std::string remedy = fmt::format("give data {} words of its own, with aligned({})", words, 2 * words);
+    if (code || start == 0) {
+        const bool is_aimed_at_data = target_ != start && !is_instruction(memory.read(target_).value_or(0));
+        report_taken(is_aimed_at_data ? Severity::Warning : Severity::Note,
+                     start == 0 ? "the reset vector" : fmt::format("the code at 0x{:06X}", *code), remedy);
+    } else if (neighbour) {
+        report_taken(Severity::Note, fmt::format("the constant at 0x{:06X}", *neighbour), remedy);
+    }
+}
+
+void NvmController::report_loss(Severity severity, std::string_view kind, Time time, const std::string& message) const {
+    chip().bench.findings.report({DiagnosticCode::LostData, kind, time, [&] { return message; }, severity});
+}
+
 void NvmController::finish(Time time) {
     const Cycle cycle = chip().events.advance_to(time);
     const Operation& operation = *std::exchange(operation_, nullptr);
-    if (const ProgramRegion* region = chip().device.memory.region_at(target_);
-        region != nullptr && region->kind == operation.memory) {
+    if (is_target_in(operation.memory)) {
         ProgramMemory& memory = chip().program_memory;
         operation.action == Erase ? memory.erase(target_, operation.words) : memory.program(target_, operation.words);
     }

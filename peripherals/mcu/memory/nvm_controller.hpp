@@ -32,6 +32,11 @@ private:
     void write_control(const RegisterAccess& access);
     void begin(const RegisterAccess& access);
     void finish(Time time);
+    bool is_target_in(ProgramRegion::Kind memory) const;
+    void check_write(std::uint32_t words, Time time) const;
+    void check_erase(std::uint32_t words, Time time) const;
+    /// `kind` keeps apart the findings of one line, since firmware starts every operation in one function.
+    void report_loss(Severity severity, std::string_view kind, Time time, const std::string& message) const;
 
     Register& control_ = declare("NVMCON");
     Register& key_ = declare("NVMKEY");
@@ -44,6 +49,7 @@ private:
     std::vector<Operation> operations_;
     InterruptLine& interrupt_;
     Supervisor& supervisor_;
+    bool has_own_latch_address_;
     bool has_first_key_ = false;
 
     bool was_refused_ = false;

@@ -1,5 +1,7 @@
 #include "peripherals/mcu/memory/program_memory.hpp"
 
+#include "peripherals/mcu/memory/write_latches.hpp"
+
 namespace boardless {
 
 ProgramMemory::ProgramMemory(const Device& device, const ConfigWords& config) : map_(device.memory) {
@@ -20,6 +22,10 @@ const std::uint32_t* ProgramMemory::find(std::uint32_t address) const {
 }
 
 std::optional<std::uint32_t> ProgramMemory::read(std::uint32_t address) const {
+    if (address >= kLatchesStart) [[unlikely]] {
+        const auto latch = latches_.find((address - kLatchesStart) / 2);
+        return latch == latches_.end() ? std::nullopt : std::optional(latch->second);
+    }
     const std::uint32_t* word = find(address);
     return word == nullptr ? std::nullopt : std::optional(*word & kAllBits);
 }
@@ -36,8 +42,8 @@ void ProgramMemory::load(std::uint32_t address, std::uint32_t word) {
 }
 
 void ProgramMemory::change(std::uint32_t address, std::uint32_t word) {
-    if (const std::optional<std::uint32_t> before = read(address)) {
-        originals_.emplace(address, *before);
+    if (const std::uint32_t* before = find(address)) {
+        originals_.emplace(address, *before & kAllBits);
         load(address, word);
         watchers_.notify(address, word & map_.region_at(address)->erased());
     }
@@ -61,8 +67,10 @@ void ProgramMemory::program(std::uint32_t address, std::uint32_t words) {
     const ProgramRegion* region = map_.region_at(address);
     const bool erases_first = region != nullptr && region->kind == ProgramRegion::Kind::Config;
     for (const auto& [latch, word] : latches_) {
-        if (words > 1 || latch == first % kMostLatches) {
-            const std::uint32_t target = 2 * (first + latch % words);
+        // The chip has one latch for each word of a row, so a table write to this row has replaced any to another.
+        const std::uint32_t number = first + latch % words;
+        if (latch == number % kMostLatches || (words > 1 && !latches_.contains(number % kMostLatches))) {
+            const std::uint32_t target = 2 * number;
             change(target, word & (erases_first ? kAllBits : read(target).value_or(0)));
         }
     }

@@ -240,6 +240,15 @@ CoreLink& Rig::link() {
     return models_->chip.core_link();
 }
 
+ProgramMemory& Rig::program_memory() {
+    return models_->chip.program_memory();
+}
+
+void Rig::write_external(std::uint32_t address, std::uint16_t mask, std::uint16_t value) {
+    RegisterAccess access{true, 0, mask, value, cycle_, time_};
+    models_->chip.access_external(address, access);
+}
+
 Time Rig::next_alarm() const {
     return models_->kernel.timeline().next_due();
 }
@@ -254,6 +263,11 @@ void Rig::drive(const std::string& pin, bool level) {
         models_->drivers.emplace(pin, PinBus({models_->pin(pin)}, "the test"));
     }
     models_->drivers.at(pin).drive(1, level ? 1 : 0, time_);
+}
+
+void Rig::let_go(const std::string& pin) {
+    settle();
+    models_->drivers.at(pin).drive(0, 0, time_);
 }
 
 void Rig::set_volts(const std::string& pin, double volts) {

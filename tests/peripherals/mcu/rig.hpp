@@ -13,6 +13,7 @@
 #include "peripherals/core/subscription.hpp"
 #include "peripherals/device/device.hpp"
 #include "peripherals/mcu/core_link.hpp"
+#include "peripherals/mcu/memory/program_memory.hpp"
 #include "peripherals/mcu/serial_status.hpp"
 #include "peripherals/mcu/timers/timer_core.hpp"
 #include "peripherals/registers/register_access.hpp"
@@ -84,10 +85,15 @@ public:
     CoreLink& link();
     /// As an initiator that is no CPU.
     tlm::tlm_fw_transport_if<>& target();
+    ProgramMemory& program_memory();
+    /// Writes the `mask` bits of a word of extended data space that lies outside the chip.
+    void write_external(std::uint32_t address, std::uint16_t mask, std::uint16_t value);
     Time next_alarm() const;
     void settle();
 
     void drive(const std::string& pin, bool level);
+    /// Ends drive().
+    void let_go(const std::string& pin);
     void set_volts(const std::string& pin, double volts);
     /// '0', '1' or 'z'.
     char level(const std::string& pin);

@@ -262,7 +262,8 @@ TEST(BuiltIns, EraseAndWriteFlashWhileTheCpuStandsStill) {
             perform(0x0003, 0);
             seen[3] = NVMCON;
         })");
-    EXPECT_THAT(run.run().places(), testing::ElementsAre("lost-data:7")) << "the last write has no WREN";
+    EXPECT_THAT(run.run().places(), testing::ElementsAre("lost-data:7", "lost-data:7"))
+        << "the first write has no erase, and the last no WREN";
     EXPECT_EQ(run.value("seen", 0), 0x1204) << "a write without an erase only clears bits";
     EXPECT_EQ(run.value("seen", 1), 0xFFFF);
     EXPECT_EQ(run.value("seen", 2), 0xABCD);
