@@ -22,6 +22,19 @@ const Item* first_named(const std::vector<Item>& items, std::string_view names, 
     return end == std::string_view::npos ? nullptr : first_named(items, names.substr(end + 1), name_of);
 }
 
+/// The bits of a setting's value that are its own. Some fields are split, and have another between their ends.
+unsigned own_bits(const std::vector<ConfigSetting>& config, const ConfigSetting& setting) {
+    const RegisterField& outer = setting.field;
+    unsigned bits = outer.mask();
+    for (const ConfigSetting& other : config) {
+        if (other.field.lsb > outer.lsb && other.field.lsb + other.field.width < outer.lsb + outer.width &&
+            other.word == setting.word) {
+            bits &= ~other.field.mask();
+        }
+    }
+    return bits >> outer.lsb;
+}
+
 }  // namespace
 
 std::vector<std::string_view> alternatives(std::string_view names) {
@@ -100,8 +113,9 @@ std::string Device::config_choice(const ConfigWords& words, std::string_view fie
         return "";
     }
     const unsigned value = config_field(words, field);
+    const unsigned bits = own_bits(config, *any);
     const ConfigSetting* chosen = first(config, [&](const ConfigSetting& entry) {
-        return entry.field.name == any->field.name && entry.value == value && !entry.choice.empty();
+        return entry.field.name == any->field.name && (entry.value & bits) == value && !entry.choice.empty();
     });
     return chosen != nullptr ? chosen->choice : "";
 }
@@ -112,7 +126,7 @@ unsigned Device::config_field(const ConfigWords& words, std::string_view field) 
         throw std::logic_error(name + " has no configuration field " + std::string(field));
     }
     const auto word = words.find(setting->word);
-    return ((word == words.end() ? 0xFFFFU : word->second) & setting->field.mask()) >> setting->field.lsb;
+    return (word == words.end() ? 0xFFFFU : word->second) >> setting->field.lsb & own_bits(config, *setting);
 }
 
 // A high half has an odd address, and the table lists its low half just before it.

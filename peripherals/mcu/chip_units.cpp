@@ -1,5 +1,6 @@
 #include "peripherals/mcu/chip_units.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "peripherals/mcu/analog/adc.hpp"
@@ -55,6 +56,27 @@ void ChipUnits::reserve_pins() {
         for (const char* function : {"TMS", "TCK", "TDI", "TDO"}) {
             pins.reserve(function, "JTAG", "set JTAGEN = OFF in the configuration words");
         }
+    }
+    reserve_watch_crystal_pins();
+}
+
+// Where a configuration setting can make them digital, it alone decides. Elsewhere the crystal has them while it runs.
+void ChipUnits::reserve_watch_crystal_pins() {
+    const auto set_taken = [this](bool is_taken, const std::string& remedy) {
+        for (const char* function : {"SOSCI", "SOSCO"}) {
+            is_taken ? pins.reserve(function, "the 32 kHz oscillator (SOSC)", remedy) : pins.give_back(function);
+        }
+    };
+    const auto digital = std::ranges::find_if(chip.device.config, [](const ConfigSetting& setting) {
+        return (setting.field.name == "SOSCSEL" || setting.field.name == "SOSCSRC") &&
+               (setting.choice == "OFF" || setting.choice == "IO" || setting.choice == "DIG");
+    });
+    if (digital == chip.device.config.end()) {
+        oscillator->on_watch_crystal_pins([set_taken](bool is_taken) {
+            set_taken(is_taken, "use another pin, or leave that oscillator off in OSCCON");
+        });
+    } else if (chip.config_choice(digital->field.name) != digital->choice) {
+        set_taken(true, "set " + digital->field.name + " = " + digital->choice + " in the configuration words");
     }
 }
 

@@ -33,6 +33,7 @@ private:
     void add_timer(const UnitInfo& unit);
     /// Gives JTAG and the oscillator the pins that the configuration words say they have.
     void reserve_pins();
+    void reserve_watch_crystal_pins();
     template <typename Model, typename... Arguments>
     Model& make(const UnitInfo& unit, Arguments&&... arguments);
 

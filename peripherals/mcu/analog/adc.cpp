@@ -33,7 +33,10 @@ Adc::Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins
       low_reference_(pins.find("VREF-")),
       usual_resolution_(unit.integer("bits", 10)),
       steps_per_cycle_(unit.integer("steps_per_cycle", 1)),
-      rc_period_(unit.integer("rc_tad_ns") * kNanosecond) {
+      rc_period_(unit.integer("rc_tad_ns") * kNanosecond),
+      least_period_(unit.integer("least_tad_ns", 65) * kNanosecond),
+      least_sampling_tads_(unit.integer("least_sampling_tads", 1)),
+      is_done_after_round_(unit.integer("done_after_round") != 0) {
     declare_power("AD#MD|ADC#MD", control1_.field("ADSIDL"));
     for (const char* unused : {"AD#CHITL", "AD#CHITH", "AD#CTMENL", "AD#CTMENH", "ANCFG"}) {
         declare_if_present(unused);
@@ -57,7 +60,14 @@ Adc::Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins
     if (results_.size() > 1) {
         control2_.on_read = control1_.on_read;
     }
+    control1_.on_read = [this](RegisterAccess& access) { read_control(access); };
     control1_.on_write = [this](RegisterAccess& access) { write_control(access); };
+    control3_.on_write = [this](RegisterAccess& access) {
+        if (control3_.store(access) != 0) {
+            timing_is_checked_ = false;
+            check_timing(access.time);
+        }
+    };
     for (const std::string half : {"L", "H"}) {
         const std::string selects = half == "L" ? "AD#PCFGL|AD#PCFG" : "AD#PCFGH";
         scanned_pins_.push_back(&declare_if_present("AD#CSS" + half));
@@ -100,6 +110,7 @@ void Adc::declare_unmodelled() {
 
 void Adc::reset(Cycle /*cycle*/) {
     restart_round();
+    timing_is_checked_ = false;
     publish_analog_pins(chip().events.reached());
 }
 
@@ -115,6 +126,68 @@ void Adc::publish_analog_pins(Time time) {
     const auto all = static_cast<std::uint32_t>((std::uint64_t{1} << digital_pins_.size() * kInputsPerWord) - 1);
     analog_inputs_ = is_powered() ? all & ~joined(digital_pins_) : 0;
     pins_.set_analog(unit(), analog_inputs_, time);
+}
+
+void Adc::clock_changed(Cycle cycle) {
+    timing_is_checked_ = false;
+    if (chip().power != PowerState::Sleep) {
+        check_timing(chip().time_in(cycle));
+    }
+}
+
+void Adc::check_timing(Time time) {
+    if (!on_ || !(sampling_ || auto_sample_) || std::exchange(timing_is_checked_, true)) {
+        return;
+    }
+    constexpr Time kLeastTwelveBitPeriod = 117'600 * kNanosecond / 1000;
+    const Time least = resolution() == 12 ? std::max(least_period_, kLeastTwelveBitPeriod) : least_period_;
+    const auto period_with = [clock = Clock(chip().clock.frequency()), this](unsigned divider) {
+        return clock.time_of(divider + 1) / steps_per_cycle_;
+    };
+    if (const Time period = period_with(clock_divider_.get()); !rc_clock_ && period < least) {
+        const auto describe = [&] {
+            unsigned enough = clock_divider_.get();
+            while (period_with(enough) < least) {
+                ++enough;
+            }
+            return fmt::format(
+                "{}'s clock period Tad is {:.4g} ns, but {} bits need {:.4g} ns, so a real chip's results "
+                "are wrong; set {} to {} or more",
+                title(), to_seconds(period) * 1e9, resolution(), to_seconds(least) * 1e9, clock_divider_.label(),
+                enough);
+        };
+        chip().bench.findings.report(
+            {DiagnosticCode::ClockLimit, title(), time, describe, Severity::Warning, period, least});
+    }
+    // Channels that take turns go on sampling while the others are converted.
+    if (trigger() == Trigger::Automatic && (channel_count() == 1 || simultaneous_)) {
+        check_sampling(tads(sample_tads_.get()), time);
+    }
+}
+
+void Adc::check_sampling(Cycle cycles, Time time) {
+    if (cycles < tads(least_sampling_tads())) {
+        report(Severity::Note, DiagnosticCode::ClockLimit, time, [&] {
+            return fmt::format(
+                "{} samples for less than the data sheet's {} Tad, so a real chip's result leans towards "
+                "the one before; {}",
+                title(), least_sampling_tads(),
+                trigger() == Trigger::Automatic ? "raise " + sample_tads_.label()
+                                                : "wait longer before clearing " + sampling_.label());
+        });
+    }
+}
+
+void Adc::read_control(RegisterAccess& access) {
+    access.steady_until = std::min(sampling_ends_.due(), conversion_ends_.due());
+    if (access.mask == done_.mask() && done_ && sampling_ && !auto_sample_ && !access.is_debug) {
+        report(Severity::Note, DiagnosticCode::Race, access.time, [&] {
+            return fmt::format(
+                "{} is still set from the last conversion, while the next is only being sampled; clear "
+                "it before setting {}",
+                done_.label(), sampling_.label());
+        });
+    }
 }
 
 void Adc::write_control(RegisterAccess& access) {
@@ -133,6 +206,10 @@ void Adc::write_control(RegisterAccess& access) {
             int0_->set_client(unit(), on_ && trigger() == Trigger::Int0 ? client : nullptr, access.time);
         }
     }
+    if (rewires || twelve_bits_.is_in(changed)) {
+        timing_is_checked_ = false;
+    }
+    check_timing(access.time);
     if (!on_) {
         sampling_ends_.cancel();
         conversion_ends_.cancel();
@@ -141,6 +218,7 @@ void Adc::write_control(RegisterAccess& access) {
     } else if (was_sampling && !sampling_) {
         sampling_ends_.cancel();
         if (trigger() == Trigger::Manual) {
+            check_sampling(cycle - sampling_started_, access.time);
             convert(cycle);
         } else if (auto_sample_) {
             start_sampling(cycle);
@@ -164,6 +242,7 @@ unsigned Adc::channel_count() const {
 
 void Adc::start_sampling(Cycle cycle) {
     sampling_.set(1);
+    sampling_started_ = cycle;
     sampling_ends_.set(trigger() == Trigger::Automatic ? cycle + sampling_cycles() : kNever, interrupt_.is_awaited());
 }
 
@@ -234,7 +313,7 @@ void Adc::finish_conversion(Cycle cycle) {
     if (simultaneous_ && channel_ != 0) {
         convert(cycle);
     } else {
-        done_.set(1);
+        done_.set(interrupts || !is_done_after_round_ ? 1 : 0);
         if (auto_sample_ || sampling_) {
             start_sampling(cycle + unseen_rounds(cycle));
         }

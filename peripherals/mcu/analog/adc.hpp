@@ -17,6 +17,7 @@ public:
     Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins, InterruptController& interrupts,
         const Timers& timers, ExternalInterrupt* int0);
 
+    void clock_changed(Cycle cycle) override;
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
     Reason why_no_interrupt(int irq) const override;
 
@@ -55,6 +56,13 @@ private:
 
     Trigger trigger() const { return static_cast<Trigger>(trigger_.get()); }
     void write_control(RegisterAccess& access);
+    void read_control(RegisterAccess& access);
+    /// Compares Tad and SAMC with the data sheet's limits, once for each setting of them.
+    void check_timing(Time time);
+    void check_sampling(Cycle cycles, Time time);
+    unsigned least_sampling_tads() const {
+        return least_sampling_tads_ + (twelve_bits_ && least_sampling_tads_ > 1 ? 1 : 0);
+    }
     void publish_analog_pins(Time time);
     void start_sampling(Cycle cycle);
     void take_trigger(Cycle cycle);
@@ -127,6 +135,11 @@ private:
     unsigned usual_resolution_;
     unsigned steps_per_cycle_;  // Of ADCS.
     Time rc_period_;
+    Time least_period_;             // For 10 bits.
+    unsigned least_sampling_tads_;  // For 10 bits.
+    bool is_done_after_round_;      // DONE rises with the interrupt flag, and not after each conversion.
+    bool timing_is_checked_ = false;
+    Cycle sampling_started_ = 0;
     std::uint32_t analog_inputs_ = 0;
     std::array<double, 4> held_{};
     unsigned channel_ = 0;  // The one being converted, or next to be.

@@ -1,4 +1,4 @@
-// Follows DS70286C, section 9.
+// Follows DS70286C, section 9. The PLL takes the FRC after FRCDIV, as in DS70186E, 7.6.1.
 
 #include <array>
 
@@ -25,10 +25,11 @@ private:
     ClockSource source(unsigned number) const override {
         constexpr std::array<std::uint64_t, 8> kFrcDivisors{1, 2, 4, 8, 16, 32, 64, 256};
         ClockSource setting = input_of(number);
+        if (number == kFrcBy16 || number == kFrcDivided || number == kFrcPll) {
+            setting.fosc = setting.fosc.scaled(1, number == kFrcBy16 ? 16 : kFrcDivisors.at(frc_divider_.get()));
+        }
         if (number == kFrcPll || number == kPrimaryPll) {
             add_pll(setting);
-        } else if (number == kFrcBy16 || number == kFrcDivided) {
-            setting.fosc = setting.fosc.scaled(1, number == kFrcBy16 ? 16 : kFrcDivisors.at(frc_divider_.get()));
         }
         check_speed(setting, "lower PLLFBD or raise CLKDIVbits.PLLPOST, best before switching to the PLL");
         return setting;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace boardless {
 
@@ -79,6 +80,7 @@ void Oscillator::reset(Cycle cycle) {
     const Time time = chip().events.reached();
     const unsigned number = power_on || !configuration_.may_switch ? configuration_.source : source_.get();
     control_.value &= watch_crystal_.mask();
+    follow_watch_crystal();
 
     source_.set(number);
     if (const ClockSource setting = present(); !setting.why_unavailable.empty()) {
@@ -95,6 +97,12 @@ void Oscillator::reset(Cycle cycle) {
     ready_at_ = switch_at_ = kNever;
     last_write_ignored_ = false;
     chip().clock.run(fcy_of(present()), cycle, time);
+}
+
+void Oscillator::follow_watch_crystal() {
+    if (std::exchange(has_crystal_pins_, watch_crystal_runs()) != watch_crystal_runs()) {
+        on_crystal_pins_(has_crystal_pins_);
+    }
 }
 
 void Oscillator::write_control(RegisterAccess& access) {
@@ -128,6 +136,8 @@ void Oscillator::write_control(RegisterAccess& access) {
     pins_were_locked_ = static_cast<bool>(pin_lock_);
     if (watch_crystal_.is_in(changed)) {
         on_watch_crystal_(static_cast<bool>(watch_crystal_), access.cycle);
+        chip().settle(access.time);
+        follow_watch_crystal();
     }
     if (switching_.is_in(changed)) {
         ready_at_ = switch_at_ = kNever;

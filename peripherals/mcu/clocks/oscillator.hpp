@@ -41,6 +41,8 @@ public:
     void on_switch(std::function<void(Time)> handler) { on_switch_ = std::move(handler); }
     /// Called when LPOSCEN starts or stops the 32 kHz crystal.
     void on_watch_crystal(std::function<void(bool running, Cycle)> handler) { on_watch_crystal_ = std::move(handler); }
+    /// The same for its pins, and also when the loss of power has stopped it.
+    void on_watch_crystal_pins(std::function<void(bool taken)> handler) { on_crystal_pins_ = std::move(handler); }
 
     bool watch_crystal_runs() const { return static_cast<bool>(watch_crystal_); }
     /// Which of OSC1 and OSC2 the configured source takes from their ports.
@@ -104,6 +106,7 @@ private:
         return setting.fosc.scaled(1, chip().device.clocks_per_cycle);
     }
     void write_control(RegisterAccess& access);
+    void follow_watch_crystal();
     void begin_switch(Time time);
     void continue_switch(Cycle cycle);
     void report_limit(const std::string& problem, Time time) const;
@@ -129,6 +132,8 @@ private:
     Event step_{chip().events, [this](Cycle cycle) { continue_switch(cycle); }};
     std::function<void(Time)> on_switch_;
     std::function<void(bool, Cycle)> on_watch_crystal_ = [](bool, Cycle) {};
+    std::function<void(bool)> on_crystal_pins_ = [](bool) {};
+    bool has_crystal_pins_ = false;
 };
 
 // The variants.

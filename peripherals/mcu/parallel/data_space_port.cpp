@@ -69,11 +69,13 @@ private:
             return true;
         }
         const auto bits = static_cast<unsigned>(targets_[0].bits());
+        // At every width, as in DS39730A, 42.4.1.9: only the byte enables tell the parts of a word apart.
+        const std::uint32_t word_address = (address - target.start()) / 2;
         std::deque<Transfer> transfers;
         for (unsigned shift = 0; shift < 16; shift += bits) {
             if ((access.mask >> shift & ((1U << bits) - 1)) != 0) {
-                transfers.push_back({access.is_write, static_cast<std::uint16_t>(data >> shift),
-                                     ((address - target.start()) * 8 + shift) / bits, 1U << index, shift});
+                transfers.push_back(
+                    {access.is_write, static_cast<std::uint16_t>(data >> shift), word_address, 1U << index, shift});
             }
         }
         const auto quarters = [&](const char* field, unsigned least) {

@@ -138,4 +138,10 @@ void PinMux::reserve(std::string_view function, const std::string& owner, const 
     }
 }
 
+void PinMux::give_back(std::string_view function) {
+    if (const std::optional<PortPin> pin = find(function)) {
+        pin->port->reserve(pin->line, "");
+    }
+}
+
 }  // namespace boardless

@@ -114,8 +114,9 @@ public:
     std::map<int, PortPin> numbered_pins(std::string_view stem) const;
 
     std::vector<PinSignal*> signals_named(std::string_view name) const;
-    /// Takes the pin of that function, if there is one, for good; see Port::reserve().
+    /// Takes the pin of that function, if there is one; see Port::reserve().
     void reserve(std::string_view function, const std::string& owner, const std::string& remedy);
+    void give_back(std::string_view function);
 
     /// Says which inputs (bit n for ANn) the converter numbered `adc` keeps analog. One vote makes a pin analog.
     void set_analog(int adc, std::uint32_t inputs, Time time);

@@ -31,7 +31,11 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter)
         on_analog_change_(access.time);
     };
     direction_.on_write = [this](RegisterAccess& access) {
-        direction_.store(access);
+        // A latch that was set while its pin was still an input has not been reported.
+        if (const LineMask taken = direction_.store(access) & ~direction_.value & latch_.value & reserved_;
+            taken != 0 && std::has_single_bit(access.mask)) [[unlikely]] {
+            check_write_to_taken(taken, access);
+        }
         drive(~claimed_, access.time);
     };
     latch_.on_write = [this](RegisterAccess& access) { write_latch(access); };
@@ -50,15 +54,18 @@ void Port::set_analog(LineMask lines) {
     digital_ = present_ & ~(lines | analog_selects_.value | reserved_);
 }
 
-void Port::reserve(int line, std::string reason) {
-    reserved_ |= 1U << line;
-    net_.facts(line).why_undriven = std::move(reason);
-}
-
 inline void Port::drive(LineMask lines, Time time) {
     const unsigned levels = (latch_.value & ~claimed_) | claimed_levels_;
     const unsigned outputs = ((direction_.writable & ~direction_.value & ~claimed_) | claimed_outputs_) & ~reserved_;
     net_.drive(driver_, lines, outputs & ~(open_drain() & levels), levels, time);
+}
+
+void Port::reserve(int line, std::string reason) {
+    const LineMask mask = 1U << line;
+    reserved_ = reason.empty() ? reserved_ & ~mask : reserved_ | mask;
+    net_.facts(line).why_undriven = std::move(reason);
+    set_analog(converter_analog_);
+    drive(mask, chip().events.reached());
 }
 
 void Port::pull_up(LineMask lines, Time time) {

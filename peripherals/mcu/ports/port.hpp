@@ -27,7 +27,8 @@ public:
     void set_analog(LineMask lines);
     /// `handler` is called when ANSEL has changed.
     void on_analog_change(std::function<void(Time)> handler) { on_analog_change_ = std::move(handler); }
-    /// Takes a line from the firmware and its peripherals for good. `reason` names the owner, and gives the remedy.
+    /// Takes a line from the firmware and its peripherals. `reason` names the owner, and gives the remedy.
+    /// An empty one gives the line back.
     void reserve(int line, std::string reason);
     void pull_down(LineMask lines, Time time) { net_.pull_down(driver_, lines, time); }
     void pull_up(LineMask lines, Time time);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <utility>
 
 namespace boardless {
@@ -48,7 +49,7 @@ std::string I2c::pin_function(const char* stem) const {
 }
 
 void I2c::reset(Cycle /*cycle*/) {
-    step_ = Step::None;
+    step_ = last_step_ = Step::None;
     data_.mark_shifting(false);
     is_stretched_ = false;
     clock_.enable(false, chip().events.reached());
@@ -64,7 +65,7 @@ void I2c::write_control(RegisterAccess& access) {
         for (Field& command : commands_) {
             command.set(0);
         }
-        step_ = Step::None;
+        step_ = last_step_ = Step::None;
         phase_ends_.cancel();
         status_.value = 0;
     }
@@ -100,6 +101,11 @@ void I2c::write_data(RegisterAccess& access) {
         transmit_full_.set(1);
         transmitting_.set(1);
         check_acknowledge(access.time);
+        // Said now where it is certain, so that the note names this line and not whichever runs nine clocks later.
+        call_is_reported_ = !address_byte_ && is_call_to_nobody();
+        if (call_is_reported_) {
+            report(Severity::Note, DiagnosticCode::NoAcknowledge, access.time, [&] { return describe_bus(); });
+        }
         begin(Step::Transmit, access.cycle);
     }
 }
@@ -109,6 +115,10 @@ void I2c::begin(Step step, Cycle cycle) {
     period_ = std::max<Cycle>(Cycle{baud_divisor_.value + divisor_offset_} * cycles_per_count_ +
                                   Clock(chip().clock.frequency()).cycle_at(kFilterDelay),
                               2);
+    check_read_order(step, chip().time_in(cycle));
+    if (step == Step::Acknowledge) {
+        last_was_refused_ = static_cast<bool>(refuses_byte_);
+    }
     if (step <= Step::Restart) {
         address_byte_.reset();
         is_unanswered_ = false;
@@ -119,7 +129,63 @@ void I2c::begin(Step step, Cycle cycle) {
     step_ = step;
     data_.mark_shifting(true);
     phase_ = 0;
-    advance(cycle);
+    if (step == Step::Start && !is_high(clock_.signal())) {
+        collide("SCL", clock_.signal(), cycle);
+    } else {
+        advance(cycle);
+    }
+}
+
+void I2c::collide(const char* line_name, const PinSignal& line, Cycle cycle) {
+    bus_collided_.set(1);
+    report(Severity::Warning, DiagnosticCode::LostData, chip().time_in(cycle), [&] {
+        const bool is_open = step_ == Step::Start && last_step_ != Step::Stop && started_;
+        return fmt::format(
+            "{} cannot make a start, because {} ({}) is low; {}", title(), line_name, line.name(),
+            is_open ? "end the last transfer with a stop, or make a repeated start with " +
+                          commands_[static_cast<std::size_t>(Step::Restart)].label()
+                    : "a part holds it, as one does when a read has not ended with a NACK, or its pull-up is missing");
+    });
+    put(data_, true, cycle);
+    put(clock_.signal(), true, cycle);
+    finish(cycle);
+}
+
+void I2c::check_read_order(Step step, Time time) const {
+    if (!address_byte_ || (*address_byte_ & 1U) == 0 || is_unanswered_) {
+        return;
+    }
+    const bool ends = step == Step::Stop || step == Step::Restart;
+    const auto say = [&](Severity severity, std::string_view problem) {
+        report(severity, DiagnosticCode::NoAcknowledge, time, [&] {
+            return fmt::format("{}; set {} after each byte, with {} set (a NACK) for the last byte only", problem,
+                               commands_[static_cast<std::size_t>(Step::Acknowledge)].label(), refuses_byte_.label());
+        });
+    };
+    if (last_step_ == Step::Acknowledge && ends && !last_was_refused_) {
+        say(Severity::Warning,
+            "the last byte of this read was acknowledged, so the part sends another and may hold SDA low");
+    } else if (last_step_ == Step::Acknowledge && step == Step::Receive && last_was_refused_) {
+        say(Severity::Warning, "this read goes on after a NACK, so the part sends nothing more");
+    } else if (last_step_ == Step::Receive && step == Step::Receive) {
+        say(Severity::Warning, "the byte before was not acknowledged, so the part is out of step");
+    } else if (last_step_ == Step::Receive && ends) {
+        say(Severity::Note, "this read ends without the clock for its last acknowledge");
+    }
+}
+
+// A listener that is no station, such as a Verilog part, may answer any address.
+bool I2c::is_call_to_nobody() const {
+    std::set<std::string_view> parts;
+    for (const Wiring::I2cStation& station : chip().bench.wiring.i2c_stations) {
+        if (is_on_bus(station.data)) {
+            if (station.address == to_send_.value / 2U) {
+                return false;
+            }
+            parts.insert(station.part);
+        }
+    }
+    return !data_.pin() || (data_.pin()->port->net().count_listeners(data_.pin()->mask()) <= parts.size());
 }
 
 void I2c::advance(Cycle cycle) {
@@ -157,14 +223,7 @@ void I2c::make_condition(Cycle cycle) {
             break;
         case 2:
             if (!is_stop && !is_high(data_)) {
-                bus_collided_.set(1);
-                report(Severity::Warning, DiagnosticCode::LostData, chip().time_in(cycle), [&] {
-                    return fmt::format(
-                        "{} cannot make a start, because SDA ({}) is low; end the last transfer with a stop, and check "
-                        "the pull-up resistors",
-                        title(), data_.name());
-                });
-                finish(cycle);
+                collide("SDA", data_, cycle);
                 break;
             }
             put(data_, is_stop, cycle);
@@ -202,6 +261,7 @@ void I2c::move_bit(Cycle cycle) {
 
 void I2c::finish(Cycle cycle) {
     const Step step = std::exchange(step_, Step::None);
+    last_step_ = step;
     data_.mark_shifting(false);
     if (step == Step::Transmit) {
         transmitting_.set(0);
@@ -213,7 +273,8 @@ void I2c::finish(Cycle cycle) {
                 return station.address == to_send_.value / 2U && is_on_bus(station.data);
             };
             // A part that is there but busy, as an EEPROM is, gets polled.
-            if (is_unanswered_ && std::ranges::none_of(chip().bench.wiring.i2c_stations, is_named)) {
+            if (is_unanswered_ && !call_is_reported_ &&
+                std::ranges::none_of(chip().bench.wiring.i2c_stations, is_named)) {
                 report(Severity::Note, DiagnosticCode::NoAcknowledge, chip().time_in(cycle),
                        [&] { return describe_bus(); });
             }
@@ -240,7 +301,7 @@ void I2c::check_acknowledge(Time time) {
 }
 
 std::string I2c::describe_bus() const {
-    const unsigned address = address_byte_.value_or(0) / 2U;
+    const unsigned address = address_byte_.value_or(to_send_.value) / 2U;
     std::string others;
     for (const auto& [line, part, its_address] : chip().bench.wiring.i2c_stations) {
         if (!is_on_bus(line)) {

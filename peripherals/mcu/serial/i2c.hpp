@@ -32,6 +32,12 @@ private:
     /// Lets go of SCL, and goes on half a period after it has risen.
     void release_clock(Cycle cycle);
     void finish(Cycle cycle);
+    /// Ends a start that finds a line low, and lets go of the bus.
+    void collide(const char* line_name, const PinSignal& line, Cycle cycle);
+    /// Whether `step` may follow the last one in a read.
+    void check_read_order(Step step, Time time) const;
+    /// Whether the address byte that is about to be sent is for no part on the bus.
+    bool is_call_to_nobody() const;
     void check_acknowledge(Time time);
     std::string describe_bus() const;
     /// "SDA1", or "ASDA1" if the configuration words choose the other pins.
@@ -70,6 +76,9 @@ private:
     std::optional<std::uint8_t> address_byte_;  // The first since the start.
     bool is_unanswered_ = false;
     Step step_ = Step::None;
+    Step last_step_ = Step::None;
+    bool last_was_refused_ = false;  // The last acknowledge was a NACK.
+    bool call_is_reported_ = false;
     int phase_ = 0;
     Cycle period_ = 0;
     unsigned shifted_in_ = 0;

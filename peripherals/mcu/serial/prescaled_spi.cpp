@@ -46,14 +46,19 @@ private:
     }
 
     void check_format(Time time) override {
-        if (format_.cycles_per_bit == 1 && chip().device.clocks_per_cycle == 2) {
-            const Time period = Clock(chip().clock.frequency()).time_of(1);
+        if (format_.cycles_per_bit != 1 || chip().device.clocks_per_cycle != 2) {
+            return;
+        }
+        // The PIC24F takes 1:1 twice as long as SCK stays within its 10 MHz: DS39881E, table 15-1.
+        const Time period = Clock(chip().clock.frequency()).time_of(1);
+        const bool is_pic24f = chip().device.family.starts_with("PIC24F");
+        if (const Time least = is_pic24f ? 100 * kNanosecond : 2 * period; period < least) {
             const auto describe = [&] {
-                return "the data sheet forbids 1:1 for both prescalers of " + title() + "; lower " +
-                       secondary_.label() + " or " + primary_.label();
+                return "the data sheet forbids 1:1 for both prescalers of " + title() +
+                       (is_pic24f ? " above 10 MHz" : "") + "; lower " + secondary_.label() + " or " + primary_.label();
             };
             chip().bench.findings.report(
-                {DiagnosticCode::BusTiming, title(), time, describe, Severity::Warning, period, 2 * period});
+                {DiagnosticCode::BusTiming, title(), time, describe, Severity::Warning, period, least});
         }
     }
 

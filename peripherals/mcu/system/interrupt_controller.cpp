@@ -174,6 +174,9 @@ void InterruptController::poll_enabled_flag(const InterruptLine& line, RegisterA
 }
 
 void InterruptController::read_flags(std::size_t bank, RegisterAccess& access) {
+    if (!access.is_debug && !std::has_single_bit(access.mask)) {
+        banks_[bank].last_read = access.cycle;
+    }
     if ((access.mask & banks_[bank].enables->value & ~access.value) != 0 && std::has_single_bit(access.mask) &&
         !access.is_debug) {
         for_lines(bank, access.mask, [&](const InterruptLine& line) { poll_enabled_flag(line, access); });
@@ -185,8 +188,34 @@ void InterruptController::read_flags(std::size_t bank, RegisterAccess& access) {
     }
 }
 
+// Firmware that has just read a flag as set, as `IFS0 &= ~mask` does, clears it on purpose. Outside a handler it may
+// mean to drop what has piled up, so that is a note.
+void InterruptController::check_wiped_requests(std::size_t bank, std::uint16_t wiped,
+                                               const RegisterAccess& access) const {
+    constexpr Cycle kLongestUpdate = 16;
+    const Cycle last_read = banks_[bank].last_read;
+    bool ends_a_request_served = false;
+    for_lines(bank, wiped, [&](const InterruptLine& line) { ends_a_request_served |= line.times_taken_ != 0; });
+    for_lines(bank, wiped, [&](const InterruptLine& line) {
+        const bool was_seen = line.requesting_since_ <= last_read && access.cycle - last_read <= kLongestUpdate;
+        if (line.times_taken_ == 0 && line.priority_ && !was_seen) {
+            report(ends_a_request_served ? Severity::Warning : Severity::Note, DiagnosticCode::LostData, access.time,
+                   [&] {
+                       return fmt::format(
+                           "this write to {} clears {}, whose interrupt is waiting and is now lost; clear one flag at "
+                           "a time, by its bit",
+                           banks_[bank].flags->name(), line.flag_.label());
+                   });
+        }
+    });
+}
+
 void InterruptController::write_flags(std::size_t bank, RegisterAccess& access) {
     const std::uint16_t changed = banks_[bank].flags->store(access);
+    if (const std::uint16_t wiped = changed & ~access.value & banks_[bank].enables->value;
+        wiped != 0 && !std::has_single_bit(access.mask)) {
+        check_wiped_requests(bank, wiped, access);
+    }
     for_lines(bank, changed, [&](InterruptLine& line) {
         line.requesting_since_ = access.cycle;
         line.times_taken_ = 0;
@@ -335,6 +364,23 @@ bool InterruptController::may_interrupt(int irq) const {
 
 bool InterruptController::may_preempt(int irq, Cycle cycle) const {
     return may_interrupt(irq) && (cycle >= hold_end_ || lines_[irq]->priority_.get() == kTopPriority);
+}
+
+Reason InterruptController::why_none_comes() const {
+    std::string reasons;
+    bool may_come = would_wake_;
+    for (std::size_t bank = 0; bank < banks_.size(); ++bank) {
+        for_lines(bank, banks_[bank].enables->value, [&](const InterruptLine& line) {
+            if (may_come || !line.priority_) {
+                return;
+            }
+            // The real chip has the units that have no model, and the real board may have more parts.
+            const Reason reason = line.source_ != nullptr ? line.why_never_raised() : Reason();
+            may_come = !reason || reason->find(kNothingWired) != std::string::npos;
+            reasons += (reasons.empty() ? "" : "; ") + reason.value_or("");
+        });
+    }
+    return may_come || reasons.empty() ? Reason() : reasons;
 }
 
 Reason InterruptController::why_flag_frozen(const InterruptLine& line) const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "peripherals/core/rare.hpp"
 #include "peripherals/mcu/base/peripheral.hpp"
 #include "peripherals/mcu/core_link.hpp"
 
@@ -78,6 +79,8 @@ public:
     void hold(unsigned count, Cycle cycle);
     bool may_interrupt(int irq) const;
     bool may_preempt(int irq, Cycle cycle) const;
+    /// Why none of the enabled interrupts will come. Nothing if one may, or if none is enabled.
+    Reason why_none_comes() const;
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
 
 private:
@@ -89,6 +92,7 @@ private:
         Register* flags;
         Register* enables;
         std::vector<std::pair<std::uint16_t, const Event*>> causes;
+        Cycle last_read = 0;
     };
     struct TrapLine {
         int irq;
@@ -108,6 +112,7 @@ private:
     void read_flags(std::size_t bank, RegisterAccess& access);
     void poll_enabled_flag(const InterruptLine& line, RegisterAccess& access);
     void write_flags(std::size_t bank, RegisterAccess& access);
+    BOARDLESS_RARE void check_wiped_requests(std::size_t bank, std::uint16_t wiped, const RegisterAccess& access) const;
     void write_enables(std::size_t bank, RegisterAccess& access);
     void write_priorities(Register& word, RegisterAccess& access);
     void write_traps(RegisterAccess& access);

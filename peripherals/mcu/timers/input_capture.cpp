@@ -13,12 +13,12 @@ InputCapture::InputCapture(const sc_core::sc_module_name& name, int unit, PinMux
     declare_power("IC#MD", control_.field_if_present("ICSIDL"));
     control_.on_write = [this](RegisterAccess& access) {
         const bool was_off = mode() == Mode::Off;
-        if (mode_.is_in(control_.store(access)) && (was_off || mode() == Mode::Off)) {
+        if (mode_.is_in(store(control_, access)) && (was_off || mode() == Mode::Off)) {
             restart(access.cycle, access.time);
         }
     };
     options_.on_write = [this](RegisterAccess& access) {
-        started_ = triggered_.is_in(options_.store(access)) ? access.cycle : started_;
+        started_ = triggered_.is_in(store(options_, access)) ? access.cycle : started_;
     };
     buffer_.writable = count_.writable = 0;
     buffer_.on_read = [this](RegisterAccess& access) { read_buffer(access); };
@@ -28,14 +28,37 @@ InputCapture::InputCapture(const sc_core::sc_module_name& name, int unit, PinMux
     };
     const auto has_source = [this] { return source_ && source_.get() != 0x1F; };
     unmodelled().declare(
-        mode_, {{"a trigger of input capture by another unit",
+        mode_, {{"a trigger of input capture by a unit that is no timer",
                  {waits_for_trigger_, source_},
                  title() + " captures 0 until the firmware sets TRIGSTAT",
-                 [this, has_source] { return waits_for_trigger_ && has_source() && !triggered_; }},
+                 [this, has_source] {
+                     return waits_for_trigger_ && has_source() && !triggered_ && awaited_timer() == nullptr;
+                 }},
                 {"input capture in step with a unit that is no timer",
                  {source_},
                  title() + " counts to 0xFFFF",
                  [this, has_source] { return !waits_for_trigger_ && has_source() && !names_timer(source_.get()); }}});
+}
+
+Timer* InputCapture::awaited_timer() const {
+    return mode() != Mode::Off && waits_for_trigger_ && !triggered_ ? synchronising_timer(timers_, source_.get())
+                                                                    : nullptr;
+}
+
+std::uint16_t InputCapture::store(Register& word, const RegisterAccess& access) {
+    const std::uint16_t before = word.value;
+    const std::uint16_t changed = word.store(access);
+    if (Timer* timer = awaited_timer(); timer != nullptr && changed != 0) {
+        if (const auto [entry, is_new] = triggers_.try_emplace(timer, *this, *timer); is_new) {
+            timer->add_client(entry->second);
+        }
+        // A match that lies before this write is no trigger.
+        const std::uint16_t after = std::exchange(word.value, before);
+        timer->review_clients(access.cycle);
+        word.value = after;
+        timer->review_clients(access.cycle);
+    }
+    return changed;
 }
 
 void InputCapture::reset(Cycle cycle) {
@@ -127,6 +150,9 @@ Reason InputCapture::why_no_interrupt(int /*irq*/) const {
 }
 
 Reason InputCapture::why_frozen(const Register& word, std::uint16_t mask) const {
+    if (const Timer* timer = awaited_timer(); timer != nullptr && &word == &options_ && triggered_.is_in(mask)) {
+        return timer->why_unmatched();
+    }
     const bool moves = &word == &buffer_ || (&word == &control_ && (has_data_.is_in(mask) || overflowed_.is_in(mask)));
     return moves ? why_no_interrupt(0) : &word == &count_ ? why_off(mode_) : Peripheral::why_frozen(word, mask);
 }

@@ -19,6 +19,23 @@ public:
 private:
     enum class Mode { Off, EveryEdge, Falling, Rising, EveryFourth, EverySixteenth, Unused, WakeOnly };
 
+    /// A timer whose match sets TRIGSTAT, and so starts the capture's own timer: DS39722A, 34.9.2.
+    struct TimerTrigger : TimerClient {
+        TimerTrigger(InputCapture& its_capture, const Timer& its_timer) : capture(its_capture), timer(its_timer) {}
+        bool wants_matches() const override { return capture.awaited_timer() == &timer; }
+        void timer_matched(Cycle cycle) override {
+            capture.triggered_.set(1);
+            capture.started_ = cycle;
+        }
+
+        InputCapture& capture;
+        const Timer& timer;
+    };
+
+    /// Null unless it is waiting for a timer's trigger.
+    Timer* awaited_timer() const;
+    /// Stores a write that may change awaited_timer(), and returns the bits that it changed.
+    std::uint16_t store(Register& word, const RegisterAccess& access);
     void reset(Cycle cycle) override;
     Mode mode() const { return static_cast<Mode>(mode_.get()); }
     void restart(Cycle cycle, Time time);
@@ -43,6 +60,7 @@ private:
 
     InterruptLine& interrupt_;
     const Timers& timers_;
+    std::map<const Timer*, TimerTrigger> triggers_;  // Only those ever chosen, so that other timers pay nothing.
     PinInput input_;
     std::deque<std::uint16_t> captured_;
     unsigned rises_ = 0;

@@ -119,6 +119,7 @@ void OutputCompare::follow_timer(Cycle cycle) {
         }
     }
     plan();
+    course_changed(cycle);
 }
 
 std::uint64_t OutputCompare::steps_to_action() const {
@@ -127,7 +128,7 @@ std::uint64_t OutputCompare::steps_to_action() const {
         return sequence_.steps_to(ends_pulse ? second_.value : compare_.value);
     }
     const std::uint64_t to_fall = level_ ? sequence_.steps_to(compare_.value) : kNever;
-    const bool rollover_acts = compare_.value != second_.value || level_ != (second_.value != 0);
+    const bool rollover_acts = compare_.value != second_.value || level_ != (second_.value != 0) || flags_periods();
     return std::min(to_fall, rollover_acts ? sequence_.steps_to(0) : kNever);
 }
 
@@ -142,7 +143,7 @@ bool OutputCompare::act() {
             compare_.value = second_.value;
         }
         level_ = sequence_.count != compare_.value;
-        return false;
+        return sequence_.count == 0 && flags_periods();
     }
     level_ = !level_;
     const bool completes = mode() < Mode::OnePulse || !level_;
@@ -182,7 +183,7 @@ void OutputCompare::catch_up(Cycle cycle, Time time, bool raises) {
 
 void OutputCompare::plan() {
     const bool watched = armed_ && pin_.has_listener();
-    const bool flag_awaited = !is_pwm() && !interrupt_.is_saturated();
+    const bool flag_awaited = (!is_pwm() || flags_periods()) && !interrupt_.is_saturated();
     acts_.set(watched || flag_awaited ? next_action() : kNever, watched || interrupt_.is_awaited());
 }
 
@@ -195,7 +196,7 @@ Reason OutputCompare::why_no_interrupt(int /*irq*/) const {
     if (mode() == Mode::Off) {
         return why_off(mode_);
     }
-    if (is_pwm()) {
+    if (is_pwm() && !flags_periods()) {
         return mode() == Mode::Pwm ? title() + " sets no flag in PWM mode; use the flag of its timer"
                                    : fault_input_.signal().why_no_edge();
     }

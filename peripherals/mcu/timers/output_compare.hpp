@@ -29,6 +29,10 @@ protected:
         return timer() != nullptr ? timer()->progress(cycle) : TimerProgress();
     }
     virtual void put(bool level, Time time) { pin_.drive(level, time); }
+    /// Whether PWM raises the flag at the start of each period.
+    virtual bool flags_periods() const { return false; }
+    /// The count has taken another course.
+    virtual void course_changed(Cycle /*cycle*/) {}
 
     void reset(Cycle cycle) override;
     void halt_changed(Cycle cycle) override { follow_timer(cycle); }

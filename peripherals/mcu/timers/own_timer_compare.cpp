@@ -1,4 +1,8 @@
-// Not confirmed by a data sheet.
+// The flag in PWM and a period from another compare follow DS39723B, 35.3.3. No data sheet confirms the rest.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "peripherals/mcu/timers/output_compare.hpp"
 
 namespace boardless {
@@ -12,28 +16,32 @@ public:
         for (Register* word : {&control_, &options_, &first_value_, &second_value_}) {
             word->on_write = [this, word](RegisterAccess& access) { write(*word, access); };
         }
+        for (Peripheral* earlier : chip().peripherals) {
+            if (auto* other = dynamic_cast<OwnTimerCompare*>(earlier); other != nullptr && other != this) {
+                others_.push_back(other);
+                other->others_.push_back(this);
+            }
+        }
         declare("OC#TMR").on_read = [this](RegisterAccess& access) {
             catch_up(access.cycle, access.time);
             access.value = static_cast<std::uint16_t>(sequence_.count);
             access.steady_until = armed_ ? next_tick_ : kNever;
         };
         unmodelled().declare(
-            mode_, {{"output compare's trigger", {options_.field_if_present("OCTRIG")}},
-                    {"a cascade of two output compares", {options_.field_if_present("OC32")}},
-                    {"output compare's fault input", {control_.field_if_present("ENFLT|ENFLT0|ENFLTA")}},
-                    {"a period that comes from another unit",
-                     {synchronised_to_},
-                     title() + " counts to 0xFFFF",
-                     [this] { return synchronised_to_ && !follows_itself() && !names_timer(synchronised_to_.get()); }},
-                    {"output compare's interrupt in edge-aligned PWM",
-                     {interrupt_.enable()},
-                     title() + " never sets its flag",
-                     [this] { return is_pwm() && interrupt_.enable(); }}});
+            mode_,
+            {{"output compare's trigger", {options_.field_if_present("OCTRIG")}},
+             {"a cascade of two output compares", {options_.field_if_present("OC32")}},
+             {"output compare's fault input", {control_.field_if_present("ENFLT|ENFLT0|ENFLTA")}},
+             {"a period that comes from another unit", {synchronised_to_}, title() + " counts to 0xFFFF", [this] {
+                  return synchronised_to_ && !follows_itself() && !names_timer(synchronised_to_.get()) &&
+                         leading_compare() == nullptr;
+              }}});
     }
 
 private:
     static constexpr unsigned kFcy = 7;
     static constexpr unsigned kItself = 0x1F;
+    static constexpr int kLastLeadingCompare = 9;
 
     void reset(Cycle cycle) override {
         OutputCompare::reset(cycle);
@@ -53,7 +61,48 @@ private:
         return synchronised_to_.get() == kItself || synchronised_to_.get() == static_cast<unsigned>(unit());
     }
 
-    /// Its own count starts again when it meets OCxRS, or when a timer does.
+    bool is_led_by(const OwnTimerCompare& other) const {
+        return other.unit() <= kLastLeadingCompare && synchronised_to_.get() == static_cast<unsigned>(other.unit());
+    }
+
+    const OwnTimerCompare* leading_compare() const {
+        const auto found =
+            std::ranges::find_if(others_, [&](const OwnTimerCompare* other) { return is_led_by(*other); });
+        return found != others_.end() ? *found : nullptr;
+    }
+
+    /// Where its count is at that cycle, though it may not have caught up.
+    TimerProgress progress(Cycle cycle) const {
+        if (!armed_ || next_tick_ == kNever) {
+            return {};
+        }
+        const std::uint64_t ticks = next_tick_ <= cycle ? (cycle - next_tick_) / cycles_per_tick_ + 1 : 0;
+        CountSequence ahead = sequence_;
+        ahead.step(ticks);
+        TimerProgress now;
+        now.count = static_cast<std::uint16_t>(ahead.count);
+        now.period = static_cast<std::uint16_t>(ahead.period);
+        now.next_tick = next_tick_ + ticks * cycles_per_tick_;
+        now.cycles_per_tick = cycles_per_tick_;
+        return now;
+    }
+
+    bool flags_periods() const override { return true; }
+
+    void course_changed(Cycle cycle) override {
+        if (std::exchange(is_leading_, true)) {
+            return;  // Firmware may have two units follow each other.
+        }
+        for (OwnTimerCompare* other : others_) {
+            if (other->is_led_by(*this)) {
+                other->catch_up(cycle, chip().time_in(cycle));
+                other->follow_timer(cycle);
+            }
+        }
+        is_leading_ = false;
+    }
+
+    /// Its own count starts again when it meets OCxRS, or when that of a timer or another compare does.
     TimerProgress time_base(Cycle cycle) const override {
         TimerProgress own = timer() != nullptr
                                 ? timer()->progress(cycle)
@@ -64,7 +113,10 @@ private:
         }
         own.count = static_cast<std::uint16_t>(sequence_.count);
         own.period = follows_itself() ? second_value_.value : 0xFFFF;
-        if (const TimerProgress lead = leader != nullptr ? leader->progress(cycle) : TimerProgress();
+        const OwnTimerCompare* compare = leading_compare();
+        if (const TimerProgress lead = leader != nullptr    ? leader->progress(cycle)
+                                       : compare != nullptr ? compare->progress(cycle)
+                                                            : TimerProgress();
             lead.next_tick != kNever) {
             const auto in_own_ticks = [&](Cycle cycles) {
                 return static_cast<std::uint16_t>(std::min<Cycle>(cycles / own.cycles_per_tick, 0xFFFF));
@@ -104,6 +156,8 @@ private:
     Register& second_value_ = declare("OC#RS");
     Field synchronised_to_ = options_.field("SYNCSEL");
     Field inverted_ = options_.field_if_present("OCINV");
+    std::vector<OwnTimerCompare*> others_;
+    bool is_leading_ = false;  // While it tells those that follow it.
 };
 
 }  // namespace

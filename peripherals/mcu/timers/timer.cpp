@@ -151,9 +151,13 @@ Reason Timer::why_stopped() const {
     if (Reason reason = timer.why_unpowered() ? timer.why_unpowered() : timer.why_off(timer.on_)) {
         return reason;
     }
+    if (timer.stops_now() && chip().power == PowerState::Sleep) {
+        return "Sleep stops " + timer.title();
+    }
     const bool needs_pin = timer.uses_pin() && (timer.pin_clock_ || !timer.input_.level());
     if (const Reason steady = needs_pin ? timer.input_.signal().why_no_edge() : Reason()) {
-        return timer.title() + " waits for its pin, but " + *steady;
+        return timer.title() + " waits for its pin, because " +
+               (timer.pin_clock_ ? timer.pin_clock_ : timer.gated_).label() + " is set, but " + *steady;
     }
     return std::nullopt;
 }

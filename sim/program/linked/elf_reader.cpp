@@ -15,6 +15,8 @@ using Symbol = ElfFile::Symbol;
 
 /// No chip has flash above this; configuration words do lie there.
 constexpr std::uint32_t kHighestCode = 0x100000;
+/// No chip has RAM from here up. Variables there are outside it, behind the enhanced parallel port.
+constexpr std::uint32_t kExternalDataStart = 0x20000;
 
 void load_sections(const ElfFile& elf, LinkedFile& file) {
     std::uint32_t code_end = 0;
@@ -30,7 +32,8 @@ void load_sections(const ElfFile& elf, LinkedFile& file) {
             code_end = std::max(code_end, section.address + size);
         } else if (section.kind == Section::Kind::Constants) {
             file.program.constant_bytes = std::min<int>(file.program.constant_bytes + size, kHighestCode);
-        } else if (section.kind == Section::Kind::Variables && size > 0 && section.name != ".stack") {
+        } else if (section.kind == Section::Kind::Variables && size > 0 && section.name != ".stack" &&
+                   section.address < kExternalDataStart) {
             file.program.static_ram_bytes = std::min<int>(file.program.static_ram_bytes + size, kHighestCode);
             file.ram_end = std::max(file.ram_end, section.address + size);
         }

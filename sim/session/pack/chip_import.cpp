@@ -120,9 +120,9 @@ const RegisterField* field_at(const Device& device, const std::string& register_
 /// Skips a vector whose bits the header lacks: the linker script also lists those of larger chips in the family.
 void add_vector(Device& device, int irq, const std::string& handler) {
     static const std::map<std::string, std::string> kTrapFlags{
-        {"_OscillatorFail", "OSCFAIL"}, {"_AddressError", "ADDRERR"}, {"_StackError", "STKERR"},
-        {"_MathError", "MATHERR"},      {"_DMACError", "DMACERR"},    {"_HardTrapError", "SGHT"},
-        {"_SoftTrapError", "DOOVR|DAE"}};
+        {"_OscillatorFail", "OSCFAIL"},  {"_AddressError", "ADDRERR"}, {"_StackError", "STKERR"},
+        {"_MathError", "MATHERR"},       {"_DMACError", "DMACERR"},    {"_HardTrapError", "SGHT"},
+        {"_SoftTrapError", "DOOVR|DAE"}, {"_NVMError", "ECCDBE|SGHT"}, {"_GeneralError", "SGHT"}};
     if (irq < 0) {
         for (const char* name : {"INTCON1", "INTCON3", "INTCON4"}) {
             const RegisterInfo* info = kTrapFlags.contains(handler) ? device.find_register(name) : nullptr;
@@ -188,7 +188,7 @@ Device import_chip(const ChipFiles& files) {
     device.memory = memory_of(script, device);
     check_core(device, files);
     add_reset_values(device);
-    add_units(device, family.at(4));
+    add_units(device, header, family.at(4));
 
     const std::string pinout = add_pins(device);
     device.assumed = "reset values and times are those of its relatives";

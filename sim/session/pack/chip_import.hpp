@@ -26,7 +26,7 @@ inline bool is_newer_family(const Device& device) {
 // The steps of import_chip(). Each adds what Microchip's files do not say.
 void add_reset_values(Device& device);
 void add_configuration(Device& device, const VendorHeader& header, const VendorScript& script);
-void add_units(Device& device, const std::string& remapped_outputs);
+void add_units(Device& device, const VendorHeader& header, const std::string& remapped_outputs);
 /// Returns the chip whose data sheet the pins' functions are from. Empty if they are from none.
 std::string add_pins(Device& device);
 

@@ -10,14 +10,25 @@ namespace {
 
 using Macros = std::vector<VendorHeader::Macro>;
 
-/// The bits in which a field's macros differ.
+/// The bits in which a field's macros differ, or those that its only macro clears.
 RegisterField field_of(const Macros& macros, const std::string& name) {
     unsigned varying = 0;
     for (const VendorHeader::Macro& macro : macros) {
         varying |= macro.mask ^ macros.front().mask;
     }
+    if (macros.size() == 1) {
+        varying = ~macros.front().mask & 0xFFFFU;
+    }
     const int lsb = varying != 0 ? std::countr_zero(varying) : 0;
     return {name, lsb, static_cast<int>(std::bit_width(varying)) - lsb};
+}
+
+/// A macro is FIELD_CHOICE. Either may have underscores, but no choice starts with a digit: PLL_96MHZ_ON.
+std::string field_name_of(const std::string& macro) {
+    static const std::regex kField("[^_]*(_[0-9][^_]*(?=_))*");
+    std::smatch found;
+    std::regex_search(macro, found, kField);
+    return found.str();
 }
 
 /// The dsPIC30F's macros do not start with their field's name. These are the names that `#pragma config` takes.
@@ -54,9 +65,8 @@ void add_other_spellings(std::vector<ConfigSetting>& config) {
 
 void add_field(Device& device, const ConfigSetting& word, const Macros& macros) {
     const std::string dspic30f_name = device.family == "dsPIC30F" ? dspic30f_field_name(macros) : "";
-    const std::string& first = macros.front().name;
     const RegisterField field =
-        field_of(macros, dspic30f_name.empty() ? first.substr(0, first.find('_')) : dspic30f_name);
+        field_of(macros, dspic30f_name.empty() ? field_name_of(macros.front().name) : dspic30f_name);
     for (const VendorHeader::Macro& macro : macros) {
         ConfigSetting& setting = device.config.emplace_back(word);
         setting.field = field;

@@ -30,6 +30,14 @@ std::vector<fs::path> usual_folders() {
         folders.push_back(fs::path(home) / ".mchp_packs");
     }
     folders.insert(folders.end(), {"/opt/microchip/mplabx", "/opt/microchip/xc16", "/opt/microchip/xc-dsc"});
+    // WSL shows Windows's own installations here.
+    for (const char* tool : {"MPLABX", "xc16", "xc-dsc"}) {
+        folders.push_back(fs::path("/mnt/c/Program Files/Microchip") / tool);
+    }
+    std::error_code error;
+    for (fs::directory_iterator user("/mnt/c/Users", error), end; !error && user != end; user.increment(error)) {
+        folders.push_back(user->path() / ".mchp_packs");
+    }
     return folders;
 }
 

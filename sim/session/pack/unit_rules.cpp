@@ -101,8 +101,13 @@ void add_converters(UnitFinder& units, const Device& device) {
     const std::string timers = units.has("AD1CON2.PVCFG")   ? "timer=3 timer_at_5=1"
                                : units.has("AD1CON1.AD12B") ? "timer=3 timer_at_4=5"
                                                             : "timer=3";
-    units.add("adc", 1, numbered, timers + " rc_tad_ns=250");
-    units.add("adc", 2, numbered, "timer=5 rc_tad_ns=250");
+    std::string timing =
+        device.family.starts_with("PIC24F") ? " rc_tad_ns=250" : " rc_tad_ns=250 least_sampling_tads=2";
+    if ((device.family == "dsPIC33F" || device.family == "PIC24H") && units.has("ADC1BUF1")) {
+        timing += " done_after_round=1";
+    }
+    units.add("adc", 1, numbered, timers + timing);
+    units.add("adc", 2, numbered, "timer=5" + timing);
     if (device.family == "dsPIC30F") {
         units.add("adc", 1, "ADCON1.SAMP ADCON1.SSRC ADCON2.SMPI ADCON3.SAMC ADCHS.CH0SA ADCBUF0 .ADIF",
                   fmt::format("timer=3 rc_tad_ns=1500 steps_per_cycle=2 bits={}", units.has("ADCON2.CHPS") ? 10 : 12));
@@ -131,7 +136,7 @@ std::string_view output_numbers(const std::string& generation) {
     }
     if (generation == "recent") {
         return "U1TX=3 U1RTS=4 U2TX=5 U2RTS=6 SDO1=7 SCK1=8 SS1=9 SDO2=10 SCK2=11 SS2=12 OC1=13 OC2=14 OC3=15 U3TX=19 "
-               "U4TX=21 "
+               "U4TX=21 OC4=16 OC5=17 OC6=18 "
                "SDO3=23 SCK3=24 SS3=25";
     }
     return "U1TX=3 U1RTS=4 U2TX=5 U2RTS=6 SDO1=7 SCK1=8 SS1=9 SDO2=10 SCK2=11 SS2=12 OC1=18 OC2=19 OC3=20 OC4=21 "
@@ -164,7 +169,7 @@ void add_memory_units(UnitFinder& units, const Device& device) {
 
 }  // namespace
 
-void add_units(Device& device, const std::string& remapped_outputs) {
+void add_units(Device& device, const VendorHeader& header, const std::string& remapped_outputs) {
     UnitFinder units(device);
     add_clocks(units, device);
     if (!units.add("cn", 0, "PADCON.IOCON .IOCIF", "variant=edges") &&
@@ -181,7 +186,9 @@ void add_units(Device& device, const std::string& remapped_outputs) {
     units.add("rtcc", 0, "RCFGCAL.RTCPTR RTCVAL ALRMVAL ALCFGRPT.AMASK", "variant=window");
     units.add("rtcc", 0, "RTCCON1L.WRLOCK RTCCON1H.AMASK RTCSTATL TIMEL DATEL ALMTIMEL", "variant=registers");
     add_memory_units(units, device);
-    if (remapped_outputs != "-") {
+    if (!header.remapped_outputs.empty()) {
+        units.add("pps", 0, "RPINR0|RPINR18", header.remapped_outputs);
+    } else if (remapped_outputs != "-") {
         units.add("pps", 0, "RPINR0|RPINR18", output_numbers(remapped_outputs));
     }
 }

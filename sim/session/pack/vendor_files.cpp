@@ -92,6 +92,19 @@ std::vector<RegisterField> read_fields(LineReader& lines) {
     lines.fail("the file ends inside a register's fields");
 }
 
+constexpr std::string_view kOutputPrefix = "_RPOUT_";
+
+/// The models' SCK1 and SS1 are SCK1OUT and SS1OUT in some headers. A macro that names another is a second name.
+void add_remapped_output(const LineReader& lines, std::string& outputs) {
+    std::string_view signal = lines.word(1).substr(kOutputPrefix.size());
+    if ((signal.starts_with("SCK") || signal.starts_with("SS")) && signal.ends_with("OUT")) {
+        signal.remove_suffix(3);
+    }
+    if (!signal.empty() && parse_integer(lines.word(2))) {
+        outputs += fmt::format("{}{}={}", outputs.empty() ? "" : " ", signal, lines.number(2, 0xFF));
+    }
+}
+
 /// A comment lists a word's macros field by field, and their definitions follow in the same order.
 class ConfigReader {
 public:
@@ -148,6 +161,8 @@ VendorHeader read_vendor_header(const std::filesystem::path& file) {
         } else if (lines.word(0) == "extern" && lines.has("__sfr__") &&
                    (lines.word(2) == "unsigned" || lines.word(2).starts_with("uint"))) {
             register_named(*std::prev(std::ranges::find(lines.words, "__attribute__")));
+        } else if (lines.word(0) == "define" && lines.word(1).starts_with(kOutputPrefix)) {
+            add_remapped_output(lines, header.remapped_outputs);
         } else {
             config.take(lines);
         }

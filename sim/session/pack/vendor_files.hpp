@@ -23,6 +23,7 @@ struct VendorHeader {
 
     std::vector<RegisterInfo> registers;  ///< Without their addresses.
     std::vector<ConfigWord> config;
+    std::string remapped_outputs;  ///< Its `_RPOUT_` macros, as "U1TX=3 SDO1=7". Older headers have none.
 };
 
 /// What Microchip's pCHIP.gld says.

@@ -100,5 +100,52 @@ TEST(Adc, IsTriggeredByInt0) {
     EXPECT_EQ(rig.wait_for("AD1CON1.DONE"), 52);
 }
 
+TEST(Adc, WithoutDmaIsDoneAfterTheWholeScan) {
+    Rig rig(on_chip("dsPIC33FJ32MC204"));
+    rig.set_volts("AN1", 1.0);
+    rig.write({{"AD1CSSL", 3}, {"AD1CON2", 0x0404}, {"AD1CON3", 0x0200}, {"AD1CON1", 0x80E4}});
+    EXPECT_EQ(rig.wait_for("AD1CON1.DONE"), 2 * (2 + 12));
+    EXPECT_EQ(rig.read("ADC1BUF1"), 310);
+    EXPECT_THAT(rig.findings.codes(), IsEmpty());
+}
+
+TEST(Adc, ChecksItsClockAndItsSamplingTime) {
+    // A cycle is 100 ns. Ten bits need a Tad of 65 ns and 2 of them to sample, and twelve bits 117.6 ns and 3.
+    for (const auto& [control1, control3, advice] : {std::tuple{0x80E2U, 0x0200U, ""},
+                                                     {0x84E2U, 0x0301U, ""},
+                                                     {0x84E2U, 0x8300U, ""},
+                                                     {0x84E2U, 0x0300U, "set AD1CON3bits.ADCS to 1 or more"},
+                                                     {0x84E2U, 0x0201U, "raise AD1CON3bits.SAMC"},
+                                                     {0x80E2U, 0x0100U, "raise AD1CON3bits.SAMC"}}) {
+        Rig rig;
+        rig.write({{"AD1CON3", control3}, {"AD1CON1", control1}});
+        ASSERT_EQ(rig.findings.entries.size(), std::string_view(advice).empty() ? 0U : 1U)
+            << control1 << " " << control3;
+        for (const RecordedFindings::Entry& entry : rig.findings.entries) {
+            EXPECT_THAT(entry.message, HasSubstr(advice));
+        }
+    }
+}
+
+TEST(Adc, NotesSamplingThatTheFirmwareEndsTooSoon) {
+    for (const Cycle cycles : {19, 20}) {
+        Rig rig;
+        rig.write({{"AD1CON3", 9}, {"AD1CON1", 0x8002}});
+        rig.after(cycles).write("AD1CON1.SAMP", 0);
+        EXPECT_EQ(rig.findings.entries.size(), cycles < 20 ? 1U : 0U);
+    }
+}
+
+TEST(Adc, NotesAWaitOnADoneThatIsLeftOver) {
+    for (const bool clears : {false, true}) {
+        Rig rig;
+        rig.write({{"AD1CON3", 0x0200}, {"AD1CON1", 0x80E2}});
+        const Cycle first = rig.wait_for("AD1CON1.DONE");
+        rig.write({{"AD1CON1.DONE", clears ? 0 : 1}, {"AD1CON1.SAMP", 1}});
+        EXPECT_EQ(rig.wait_for("AD1CON1.DONE") - first, clears ? 14U : 0U);
+        EXPECT_EQ(rig.findings.entries.size(), clears ? 0U : 1U);
+    }
+}
+
 }  // namespace
 }  // namespace boardless::test

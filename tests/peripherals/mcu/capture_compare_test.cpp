@@ -76,5 +76,41 @@ TEST(OutputCompareWithItsOwnTimer, TakesItsPeriodFromOcxrsAndItsWidthFromOcxr) {
     EXPECT_THAT(rig.findings.codes(), ElementsAre("unmodelled-register"));
 }
 
+TEST(OutputCompareWithItsOwnTimer, RaisesItsFlagAtTheStartOfEachPeriod) {
+    for (const unsigned width : {0U, 25U, 200U}) {
+        Rig rig(on_chip("PIC24FJ1024GB610"));
+        rig.write({{"RPOR12.RP24R", 16}, {"OC4R", width}, {"OC4RS", 99}, {"OC4CON2", 0x001F}, {"OC4CON1", 0x1C06}});
+        for (const Cycle cycle : {100, 200, 300}) {
+            EXPECT_EQ(rig.wait_for("IFS1.OC4IF"), cycle);
+            EXPECT_EQ(rig.level("RD1"), width == 0 ? '0' : '1');
+            rig.write("IFS1.OC4IF", 0);
+        }
+        EXPECT_THAT(rig.findings.codes(), IsEmpty());
+    }
+}
+
+TEST(OutputCompareWithItsOwnTimer, TakesThePeriodOfAnother) {
+    Rig rig(on_chip("dsPIC33EP128GP502"));
+    rig.write({{"RPOR4", 0x1110}, {"OC2R", 20}, {"OC2CON2", 1}, {"OC2CON1", 0x1C06}});
+    rig.at(10).write({{"OC1R", 50}, {"OC1RS", 99}, {"OC1CON2", 0x001F}, {"OC1CON1", 0x1C06}});
+    EXPECT_EQ(rig.wait_for("IFS0.OC2IF"), 110U);
+    rig.at(120).write({{"IFS0.OC2IF", 0}, {"OC1RS", 59}});
+    EXPECT_EQ(rig.wait_for("IFS0.OC2IF"), 170U);
+    EXPECT_EQ(rig.at(189).level("RB11"), '1');
+    EXPECT_EQ(rig.at(190).level("RB11"), '0');
+    EXPECT_THAT(rig.findings.codes(), IsEmpty());
+}
+
+TEST(InputCapture, StartsItsOwnTimerAtTheNextMatchOfItsTrigger) {
+    Rig rig(on_chip("dsPIC33EP128GP502"));
+    rig.drive("RB10", false);
+    rig.write({{"PR2", 99}, {"T2CON", 0x8000}});
+    rig.at(250).write({{"RPINR7.IC1R", 42}, {"IC1CON2", 0x008C}, {"IC1CON1", 0x1C03}});
+    EXPECT_EQ(rig.wait_for("IC1CON2.TRIGSTAT"), 300U);
+    pulse(rig, "RB10", 750, 760);
+    EXPECT_EQ(rig.read("IC1BUF"), 450U);
+    EXPECT_THAT(rig.findings.codes(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace boardless::test

@@ -43,5 +43,23 @@ TEST(Pic24Clock, APllThatIsConfiguredOffIsReported) {
     EXPECT_THAT(rig.findings.entries[0].message, HasSubstr("PLLMODE"));
 }
 
+TEST(FrcDivider, ComesBeforeThePll) {
+    Rig rig(on_chip("dsPIC33FJ128MC802", {{"FCKSM", "CSECMD"}}));
+    rig.write({{"CLKDIV", 0x0140}, {"PLLFBD", 78}});
+    rig.unlock_and_write(true, 1);
+    rig.unlock_and_write(false, 1);
+    rig.wait_for("OSCCON.COSC", 1);
+    EXPECT_DOUBLE_EQ(rig.link().clock().frequency().hertz(), 7.37e6 / 2 / 2 * 80 / 4 / 2);
+    EXPECT_THAT(rig.findings.codes(), IsEmpty());
+}
+
+TEST(Pic24fSpi, MayRunAtFcyUpToTenMegahertz) {
+    for (const std::string source : {"FRC", "FRCPLL"}) {
+        Rig rig(on_chip("PIC24FJ128GA010", {{"FNOSC", source}}));
+        rig.write({{"CLKDIV", 0}, {"SPI1CON1", 0x013F}, {"SPI1STAT", 0x8000}, {"SPI1BUF", 0x55}});
+        EXPECT_EQ(rig.findings.entries.size(), source == "FRC" ? 0U : 1U);
+    }
+}
+
 }  // namespace
 }  // namespace boardless::test

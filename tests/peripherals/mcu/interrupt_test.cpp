@@ -226,5 +226,35 @@ TEST(Watchdog, WithAWindowMayBeClearedOnlyInTheLastQuarter) {
     }
 }
 
+TEST(InterruptFlags, AWriteThatWipesAWaitingRequestIsReported) {
+    enum class Clear { Bit, Update, Word };
+    for (const Clear how : {Clear::Bit, Clear::Update, Clear::Word}) {
+        Rig rig;
+        rig.write({{"IEC0.T1IE", 1}, {"IEC0.T2IE", 1}, {"IFS0.T1IF", 1}});
+        ASSERT_TRUE(rig.link().take_interrupt(rig.cycle()));
+        rig.at(50).write("IFS0.T2IF", 1);
+        rig.at(100).write(how == Clear::Bit ? "IFS0.T2IF" : "IFS0",
+                          how == Clear::Update ? rig.at(100).read("IFS0") & ~0x0088U : 0);
+        ASSERT_EQ(rig.findings.entries.size(), how == Clear::Word ? 1U : 0U);
+        for (const RecordedFindings::Entry& entry : rig.findings.entries) {
+            EXPECT_THAT(entry.message, HasSubstr("IFS0bits.T2IF"));
+            EXPECT_EQ(entry.severity, Severity::Warning);
+        }
+    }
+}
+
+TEST(Sleep, ThatStopsTheOnlyTimerIsNoted) {
+    for (const bool counts_crystal : {false, true}) {
+        Rig rig;
+        rig.unlock_and_write(false, 0x02);
+        rig.write({{"PR1", 3000}, {"IEC0.T1IE", 1}, {"T1CON", counts_crystal ? 0x8002 : 0x8000}});
+        rig.link().power_save(PowerMode::Sleep, rig.cycle());
+        ASSERT_EQ(rig.findings.entries.size(), counts_crystal ? 0U : 1U);
+        for (const RecordedFindings::Entry& entry : rig.findings.entries) {
+            EXPECT_THAT(entry.message, HasSubstr("Sleep stops Timer1"));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace boardless::test

@@ -54,5 +54,16 @@ TEST_F(ParallelPort, AWriteWhileItIsBusyIsLost) {
     EXPECT_EQ(enable.size(), 4U);
 }
 
+TEST(EnhancedPort, PutsOutWordAddressesOnAnEightBitPort) {
+    Rig rig(on_chip("PIC24FJ1024GB610"));
+    rig.write({{"PMCS1BS", 0x0200}, {"PMCS1CF", 0x7600}, {"PMCON4", 1}, {"PMCON3", 0xC000}, {"PMCON1", 0x8300}});
+    for (const auto& [address, mask, level] :
+         {std::tuple{0x20000U, 0xFF00, '0'}, {0x20002U, 0x00FF, '1'}, {0x20000U, 0xFFFF, '0'}}) {
+        rig.write_external(address, mask, 0);
+        rig.wait_for("PMCON2.BUSY", 0);
+        EXPECT_EQ(rig.level("PMA0"), level);
+    }
+}
+
 }  // namespace
 }  // namespace boardless::test

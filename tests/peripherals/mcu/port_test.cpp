@@ -131,5 +131,27 @@ TEST(ExternalInterrupt, FlagsTheChosenEdge) {
     }
 }
 
+TEST(WatchCrystalPins, AreTakenUnlessTheConfigurationMakesThemDigital) {
+    for (const std::string choice : {"ON", "OFF"}) {
+        Rig rig(on_chip("PIC24FJ256GA705", {{"SOSCSEL", choice}}));
+        rig.write({{"LATA.LATA4", 1}, {"TRISA.TRISA4", 0}});
+        EXPECT_EQ(rig.level("RA4"), choice == "ON" ? 'z' : '1');
+        ASSERT_EQ(rig.findings.entries.size(), choice == "ON" ? 1U : 0U);
+        for (const RecordedFindings::Entry& entry : rig.findings.entries) {
+            EXPECT_THAT(entry.message, HasSubstr("SOSCSEL = OFF"));
+        }
+    }
+}
+
+TEST(WatchCrystalPins, OfAnOlderChipAreTakenWhileTheCrystalRuns) {
+    Rig rig;
+    rig.write({{"LATC.LATC13", 1}, {"TRISC.TRISC13", 0}});
+    EXPECT_EQ(rig.level("RC13"), '1');
+    rig.unlock_and_write(false, 0x02);
+    EXPECT_EQ(rig.level("RC13"), 'z');
+    rig.unlock_and_write(false, 0);
+    EXPECT_EQ(rig.level("RC13"), '1');
+}
+
 }  // namespace
 }  // namespace boardless::test

@@ -20,9 +20,8 @@ const std::vector<UnmodelledMode> kUnmodelledModes{
     {"PIC24FJ256GA705", "RXWIEN", {{"SPI1IMSKH", 0x8400}}, {{"SPI1CON1L.SPIEN", 1}}},
     {"PIC24FJ256GA705", "ASEN", {{"AD1CON5.ASEN", 1}}, {{"AD1CON1.ADON", 1}}},
     {"PIC24FJ256GA705", "LPRC", {{"T1CON.TECS", 2}, {"T1CON.TCS", 1}}, {{"T1CON.TON", 1}}},
-    {"dsPIC33EP128GP502", "TRIGSTAT", {{"IC1CON2", 0x008C}}, {{"RPINR7", 42}, {"IC1CON1", 0x1C03}}},
-    {"dsPIC33EP128GP502", "another unit", {{"OC2CON2", 0x0001}}, {{"OC2CON1", 0x1C03}}},
-    {"dsPIC33EP128GP502", "edge-aligned", {{"IEC0.OC1IE", 1}}, {{"RPOR4", 16}, {"OC1CON1", 0x1C06}}},
+    {"dsPIC33EP128GP502", "TRIGSTAT", {{"IC1CON2", 0x0081}}, {{"RPINR7", 42}, {"IC1CON1", 0x1C03}}},
+    {"dsPIC33EP128GP502", "another unit", {{"OC2CON2", 0x0010}}, {{"OC2CON1", 0x1C03}}},
 };
 
 TEST(UnmodelledMode, IsReportedOnceWhenItsUnitIsOnWhicheverComesFirst) {

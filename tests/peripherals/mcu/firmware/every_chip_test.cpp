@@ -150,5 +150,13 @@ TEST(LegacyLibrary, RoutesPinsAndSetsUpCaptureAndChangeNotification) {
         .expect_to_pass();
 }
 
+TEST(DmaOffset, IsThePlainAddressOnAnECore) {
+    CheckedProgram(R"(#include "chip.h"
+        unsigned samples[8];
+        int main(void) { CHECK(__builtin_dmaoffset(samples) == (unsigned)samples); })",
+                   on_device("dsPIC33EP128GP502"))
+        .expect_to_pass();
+}
+
 }  // namespace
 }  // namespace boardless::test

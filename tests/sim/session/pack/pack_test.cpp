@@ -130,5 +130,45 @@ TEST_F(Pack, WithoutOneTheNearestBuiltInChipIsOffered) {
     EXPECT_THAT(result.errors, AllOf(HasSubstr("--pack"), HasSubstr("--device PIC24FJ64GA002")));
 }
 
+TEST_F(Pack, GivesSplitSettingsNamesWithUnderscoresAndOutputNumbers) {
+    write(kHeader, read(kHeader) + R"(#define _RPOUT_U1TX 9
+#define _RPOUT_SCK1OUT 0x0C
+#define _FWDT(x) __attribute__((section("__FWDT.sec"))) int _FWDT = (x);
+**   Watchdog:
+**     FWDTEN_OFF
+**     FWDTEN_SWON
+**     FWDTEN_ON
+**   Window:
+**     WINDIS_ON
+**     WINDIS_OFF
+**   PLL:
+**     PLL_96MHZ_ON
+#define FWDTEN_OFF 0xFF5F
+#define FWDTEN_SWON 0xFFDF
+#define FWDTEN_ON 0xFFFF
+#define WINDIS_ON 0xFFBF
+#define WINDIS_OFF 0xFFFF
+#define PLL_96MHZ_ON 0xF7FF
+)");
+    write(kScript, "  FWDT : ORIGIN = 0x83FC, LENGTH = 0x2\n" + read(kScript));
+    ASSERT_EQ(boardless({"devices", "PIC24FJ48GA002", "--pack", "pack", "--tables", "out"}).exit_code, 0);
+    EXPECT_THAT(read("out/units.tsv"), HasSubstr("pps\t0\tSCK1=12 U1TX=9\n"));
+    EXPECT_THAT(read("out/config.tsv"),
+                AllOf(HasSubstr("PLL_96MHZ:11\tPLL_96MHZ_ON\t0xF7FF\t0\tON"), HasSubstr("FWDTEN:5:3")));
+}
+
+TEST(SplitSetting, IsReadWithoutTheSettingThatLiesInsideIt) {
+    const RegisterField split{"FWDTEN", 5, 3};
+    Device device;
+    device.config = {{.word = "FWDT", .field = split, .value = 0b010, .choice = "OFF"},
+                     {.word = "FWDT", .field = split, .value = 0b111, .choice = "ON"},
+                     {.word = "FWDT", .field = {"WINDIS", 6, 1}, .choice = "ON"}};
+    for (const std::uint16_t word : {0xFF5F, 0xFF1F}) {
+        EXPECT_EQ(device.config_field({{"FWDT", word}}, "FWDTEN"), 0U);
+        EXPECT_EQ(device.config_choice({{"FWDT", word}}, "FWDTEN"), "OFF");
+    }
+    EXPECT_EQ(device.config_choice({{"FWDT", 0xFFBF}}, "FWDTEN"), "ON");
+}
+
 }  // namespace
 }  // namespace boardless::test

@@ -35,6 +35,17 @@ std::optional<unsigned> read_value(const Device& device, const RegisterField& fi
     return std::nullopt;
 }
 
+/// The bits of the word that no value of the field clears. In a split field they are another setting's.
+unsigned spare_bits(const Device& device, const RegisterField& field) {
+    std::optional<unsigned> bits;
+    for (const ConfigSetting& setting : device.config) {
+        if (setting.field.name == field.name) {
+            bits = bits.value_or(setting.value) & setting.value;
+        }
+    }
+    return bits.value_or(0) << field.lsb;
+}
+
 std::string unknown_setting_remedy(const std::string& key, const Device& device) {
     std::vector<std::string> keys;
     for (const ConfigSetting& setting : device.config) {
@@ -66,7 +77,9 @@ void apply_config_choice(const ConfigChoice& choice, const Device& device, Confi
     std::vector<std::string> choices;
     if (const auto number = read_value(device, field, value, choices)) {
         std::uint16_t& word = words.try_emplace(setting->word, kErased).first->second;
-        word = static_cast<std::uint16_t>((word & ~field.mask()) | *number << field.lsb);
+        const unsigned bits = *number << field.lsb;
+        const unsigned mask = field.mask() & ~(bits & spare_bits(device, field));
+        word = static_cast<std::uint16_t>((word & ~mask) | (bits & mask));
         return;
     }
     const std::string problem =

@@ -55,7 +55,12 @@ int __builtin_divmodsd(long dividend, int divisor, int* remainder);
 unsigned __builtin_divmodud(unsigned long dividend, unsigned divisor, unsigned* remainder);
 int __builtin_divf(int dividend, int divisor);
 
+/* Only these families address DMA buffers from the start of their DMA RAM. */
+#if defined(__dsPIC33F__) || defined(__PIC24H__)
 #define __builtin_dmaoffset(object) ((unsigned)(object) - __BL_DMA_START)
+#else
+#define __builtin_dmaoffset(object) ((unsigned)(object))
+#endif
 #define __builtin_dmapage(object) 0U
 #define __builtin_edsoffset(object) ((unsigned)(object))
 #define __builtin_edspage(object) 0U
