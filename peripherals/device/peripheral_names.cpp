@@ -34,8 +34,9 @@ constexpr std::array<KnownPeripheral, 31> kKnownPeripherals{{
     {"the signal modulator", "MDCON|MDSRC|MDCAR"},
     {"motor PWM",
      "PT|P1|P2|PWM|PDC|SEVTCMP|DTCON|DTR|ALTDTR|FLTA|FLTB|OVDCON|PHASE|IOCON|FCLCON|MDC|TRIG|TRGCON|LEB|STCON|STPER|"
-     "SDC|SPHASE|CHOP|AUXCON|PG|PCLKCON"},
-    {"the QEI", "QEI|DFLT|POS|MAX|INDX|VEL"},
+     "SDC|SPHASE|CHOP|AUXCON|PG|PCLKCON",
+     "mcpwm"},
+    {"the QEI", "QEI|DFLT|POS|MAX|INDX|VEL", "qei"},
     {"the comparators", "CM|CVRCON"},
     {"the CRC", "CRC"},
     {"the CTMU", "CTMU"},

@@ -6,6 +6,7 @@
 #include "peripherals/mcu/analog/adc.hpp"
 #include "peripherals/mcu/memory/dma_channel.hpp"
 #include "peripherals/mcu/memory/nvm_controller.hpp"
+#include "peripherals/mcu/motor/quadrature_encoder.hpp"
 #include "peripherals/mcu/parallel/parallel_master.hpp"
 #include "peripherals/mcu/ports/change_notification.hpp"
 #include "peripherals/mcu/ports/pin_remapping.hpp"
@@ -98,7 +99,11 @@ void ChipUnits::add(const UnitInfo& unit) {
     } else if (kind == "int") {
         external_interrupts_[unit.number] = &make<ExternalInterrupt>(unit, unit.number, pins, interrupts);
     } else if (kind == "adc") {
-        make<Adc>(unit, unit, pins, interrupts, timers_, external_interrupts_[0]);
+        make<Adc>(unit, unit, pins, interrupts, timers_, external_interrupts_[0]).connect(motor_pwms_);
+    } else if (kind == "mcpwm") {
+        motor_pwms_[unit.number] = &make<MotorPwm>(unit, unit.number, pins, interrupts);
+    } else if (kind == "qei") {
+        make<QuadratureEncoder>(unit, unit.number, pins, interrupts);
     } else if (kind == "oc" && is("own-timer")) {
         models_.push_back(make_own_timer_compare(name.c_str(), unit, pins, interrupts, timers_));
     } else if (kind == "oc") {

@@ -6,6 +6,7 @@
 
 #include "peripherals/mcu/base/register_target.hpp"
 #include "peripherals/mcu/chip.hpp"
+#include "peripherals/mcu/motor/motor_pwm.hpp"
 #include "peripherals/mcu/ports/external_interrupt.hpp"
 #include "peripherals/mcu/serial/uart.hpp"
 #include "peripherals/mcu/system/supervisor.hpp"
@@ -41,6 +42,7 @@ private:
     std::shared_ptr<TimerCore> last_pair_;
     std::vector<std::unique_ptr<Peripheral>> models_;
     Timers timers_;
+    MotorPwms motor_pwms_;
     std::map<int, ExternalInterrupt*> external_interrupts_;
 };
 

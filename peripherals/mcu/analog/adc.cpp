@@ -88,6 +88,15 @@ Adc::Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins
     declare_unmodelled();
 }
 
+void Adc::connect(const MotorPwms& pwms) {
+    for (const auto& [number, pwm] : pwms) {
+        const unsigned choice = number == 1 ? 3 : 5;
+        motor_pwms_[choice] = pwm;
+        pwm->on_special_event([this, choice] { return on_ && trigger_.get() == choice; },
+                              [this](Cycle cycle) { take_trigger(cycle); });
+    }
+}
+
 void Adc::review_timers(Cycle cycle) {
     for (TimerTrigger& trigger : timers_) {
         trigger.timer.review_clients(cycle);
@@ -97,7 +106,8 @@ void Adc::review_timers(Cycle cycle) {
 void Adc::declare_unmodelled() {
     const auto has_other_trigger = [this] {
         return trigger() != Trigger::Manual && trigger() != Trigger::Int0 && trigger() != Trigger::Automatic &&
-               std::ranges::count(timers_, trigger_.get(), &TimerTrigger::choice) == 0;
+               std::ranges::count(timers_, trigger_.get(), &TimerTrigger::choice) == 0 &&
+               !motor_pwms_.contains(trigger_.get());
     };
     unmodelled().declare(on_, {{"the ADC's threshold scan", {control5_.field_if_present("ASEN")}},
                                {"the ADC's offset calibration", {control2_.field_if_present("OFFCAL")}},
@@ -385,7 +395,9 @@ std::uint16_t Adc::encode(double volts) const {
                         (uses_low_reference() ? volts_on(low_reference_) : 0.0);
     const int bits = static_cast<int>(resolution());
     const double steps = 1 << bits;
-    int code = span > 0 ? static_cast<int>(std::clamp(std::floor(steps * volts / span), 0.0, steps - 1)) : 0;
+    constexpr double kRoundingError = 1e-6;  // Three quarters of 3.3 V must not fall short of their step.
+    int code =
+        span > 0 ? static_cast<int>(std::clamp(std::floor(steps * volts / span + kRoundingError), 0.0, steps - 1)) : 0;
     if ((format_.get() & 1) != 0) {
         code -= 1 << (bits - 1);
     }
@@ -410,6 +422,10 @@ Reason Adc::why_no_interrupt(int /*irq*/) const {
         case Trigger::Automatic:
             break;
         default:
+            if (const auto pwm = motor_pwms_.find(trigger_.get()); pwm != motor_pwms_.end()) {
+                reason = pwm->second->why_stopped();
+                break;
+            }
             const auto timer = std::ranges::find(timers_, trigger_.get(), &TimerTrigger::choice);
             reason = timer != timers_.end() ? timer->timer.why_unmatched()
                                             : "the trigger " + std::to_string(trigger_.get()) +

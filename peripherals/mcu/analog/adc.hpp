@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "peripherals/mcu/motor/motor_pwm.hpp"
 #include "peripherals/mcu/ports/external_interrupt.hpp"
 #include "peripherals/mcu/timers/timer.hpp"
 
@@ -16,6 +17,9 @@ class Adc : public Peripheral {
 public:
     Adc(const sc_core::sc_module_name& name, const UnitInfo& unit, PinMux& pins, InterruptController& interrupts,
         const Timers& timers, ExternalInterrupt* int0);
+
+    /// Makes their special events triggers.
+    void connect(const MotorPwms& pwms);
 
     void clock_changed(Cycle cycle) override;
     Reason why_frozen(const Register& word, std::uint16_t mask) const override;
@@ -128,6 +132,7 @@ private:
     PinMux& pins_;
     InterruptLine& interrupt_;
     std::deque<TimerTrigger> timers_;
+    std::map<unsigned, const MotorPwm*> motor_pwms_;  // By their value of SSRC.
     ExternalInterrupt* int0_;
     std::map<int, PortPin> inputs_;
     std::optional<PortPin> high_reference_;

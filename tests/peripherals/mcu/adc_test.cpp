@@ -147,5 +147,13 @@ TEST(Adc, NotesAWaitOnADoneThatIsLeftOver) {
     }
 }
 
+TEST(Adc, GivesAVoltageOnAStepThatStepsCode) {
+    Rig rig;
+    rig.set_volts("AN0", 0.75 * 3.3);
+    rig.write({{"AD1CON3", 0x0200}, {"AD1CON1", 0x80E2}});
+    rig.wait_for("AD1CON1.DONE");
+    EXPECT_EQ(rig.read("ADC1BUF0"), 768);
+}
+
 }  // namespace
 }  // namespace boardless::test
