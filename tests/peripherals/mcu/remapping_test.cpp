@@ -85,5 +85,19 @@ TEST(InterruptOnChange, FlagsOnlyTheChosenEdgeOfItsPin) {
     EXPECT_EQ(rig.read("IFS1.IOCIF"), 1U);
 }
 
+TEST(NewerPic24Tables, HaveWhatTheLinkerScriptsList) {
+    for (const char* chip : {"PIC24FJ256GA705", "PIC24FJ1024GB610"}) {
+        const Device& device = *find_device(chip);
+        for (const auto& [name, address] : {std::pair{"REFOTRIML", 0x016C}, {"RPINR5", 0x079A}, {"AD1CHITH", 0x0756}}) {
+            ASSERT_NE(device.find_register(name), nullptr) << chip << " " << name;
+            EXPECT_EQ(device.find_register(name)->address, address);
+        }
+        for (const auto& [slot, handler] : {std::pair{2, "_NVMError"}, {6, "_GeneralError"}}) {
+            ASSERT_NE(device.find_vector(slot - 8), nullptr) << chip << " " << handler;
+            EXPECT_EQ(device.find_vector(slot - 8)->handler, handler);
+        }
+    }
+}
+
 }  // namespace
 }  // namespace boardless::test
