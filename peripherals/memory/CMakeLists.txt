@@ -1,1 +1,1 @@
-boardless_library(memory PUBLIC boardless_bus)
+boardless_library(memory PUBLIC boardless_bus PRIVATE boardless_registers)

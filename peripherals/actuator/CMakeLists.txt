@@ -1,0 +1,1 @@
+boardless_library(actuator PUBLIC boardless_core)

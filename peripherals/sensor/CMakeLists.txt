@@ -1,0 +1,1 @@
+boardless_library(sensor PUBLIC boardless_bus boardless_registers)

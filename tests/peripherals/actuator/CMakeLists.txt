@@ -1,0 +1,1 @@
+boardless_tests(actuator boardless_actuator)

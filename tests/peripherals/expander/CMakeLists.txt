@@ -1,0 +1,1 @@
+boardless_tests(expander boardless_expander)

@@ -1,0 +1,1 @@
+boardless_tests(sensor boardless_sensor)
