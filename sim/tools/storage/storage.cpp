@@ -19,6 +19,10 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kStoreFormat = 1;
+constexpr std::size_t kLargestWholeStore = 65536;
+constexpr std::size_t kStoreBlock = 512;
+/// A block's number, and its bytes.
+using StoredBlocks = std::vector<std::pair<std::size_t, std::vector<std::uint8_t>>>;
 /// No part's name has a dot.
 constexpr const char* kChipFile = "chip.flash.json";
 
@@ -42,13 +46,13 @@ std::optional<Contents> read_store(const std::filesystem::path& file, const std:
         return std::nullopt;
     }
     const auto is_shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        if (depth > 3) {
+        if (depth > 4) {
             refuse(file, "this store is damaged");
         }
         return true;
     };
     try {
-        const Json store = Json::parse(read_file(file, 32U << 20U), is_shallow);
+        const Json store = Json::parse(read_file(file, 2047U << 20U), is_shallow);
         if (store.at("format").get<int>() != kStoreFormat) {
             refuse(file, "this store is in a format of a later release");
         }
@@ -126,6 +130,18 @@ Storage::Storage(std::filesystem::path folder, Board& board) : folder_(std::move
 
 void Storage::load_part(Part& part) {
     const std::filesystem::path file = part_file(folder_, part.id());
+    if (const std::span<std::uint8_t> bytes = part.storage(); bytes.size() > kLargestWholeStore) {
+        const std::string digest = digest_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+        const Original& original = originals_[&part] = {
+            {bytes.begin(), bytes.end()}, owner_of(part) + " whose first contents have the digest " + digest};
+        for (const auto& [number, block] : read_store<StoredBlocks>(file, original.owner).value_or(StoredBlocks())) {
+            if (number >= bytes.size() / kStoreBlock || block.size() != kStoreBlock) {
+                refuse(file, "this store is damaged");
+            }
+            std::ranges::copy(block, &bytes[number * kStoreBlock]);
+        }
+        return;
+    }
     const auto bytes =
         part.storage().empty() ? std::nullopt : read_store<std::vector<std::uint8_t>>(file, owner_of(part));
     if (bytes && bytes->size() != part.storage().size()) {
@@ -134,6 +150,21 @@ void Storage::load_part(Part& part) {
     if (bytes) {
         std::ranges::copy(*bytes, part.storage().begin());
     }
+}
+
+std::string Storage::part_store(Part& part) const {
+    const std::span<std::uint8_t> bytes = part.storage();
+    const auto original = originals_.find(&part);
+    if (original == originals_.end()) {
+        return store_text(owner_of(part), std::vector(bytes.begin(), bytes.end()));
+    }
+    StoredBlocks blocks;
+    for (std::size_t at = 0; at < bytes.size(); at += kStoreBlock) {
+        if (std::memcmp(&bytes[at], &original->second.bytes[at], kStoreBlock) != 0) {
+            blocks.emplace_back(at / kStoreBlock, std::vector(&bytes[at], &bytes[at] + kStoreBlock));
+        }
+    }
+    return store_text(original->second.owner, blocks);
 }
 
 void Storage::load_chip() {
@@ -158,10 +189,10 @@ void Storage::save() {
     }
     for (const auto& part : board_.parts()) {
         std::vector<std::uint8_t>& saved = saved_bytes_[part.get()];
-        if (!std::ranges::equal(part->storage(), saved)) {
-            std::vector bytes(part->storage().begin(), part->storage().end());
-            write_file(part_file(folder_, part->id()), store_text(owner_of(*part), bytes));
-            saved = std::move(bytes);
+        const std::span<std::uint8_t> bytes = part->storage();
+        if (!std::equal(bytes.begin(), bytes.end(), saved.begin(), saved.end())) {
+            write_file(part_file(folder_, part->id()), part_store(*part));
+            saved.assign(bytes.begin(), bytes.end());
         }
     }
     save_chip();

@@ -46,11 +46,18 @@ private:
         std::array<std::uint32_t, 3>;  // Its address, what the programmer wrote, and what the firmware did.
 
     void load_part(Part& part);
+    std::string part_store(Part& part) const;
     void load_chip();
     void save_chip();
 
     std::filesystem::path folder_;
     Board& board_;
+    /// What each large part held before the store was loaded. Its store has only the blocks that differ from that.
+    struct Original {
+        std::vector<std::uint8_t> bytes;
+        std::string owner;
+    };
+    std::map<const Part*, Original> originals_;
     std::vector<FlashWord> loaded_words_;
     bool has_dropped_flash_ = false;
 
