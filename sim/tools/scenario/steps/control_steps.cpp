@@ -97,6 +97,41 @@ std::unique_ptr<Action> touch_step(const Fields& fields, Stage& stage) {
     return simple_action(stage, touch, fields.flag("wait") ? std::optional(duration) : std::nullopt);
 }
 
+/// Turns an encoder a detent at a time, each once the last has come to rest.
+class Turn : public Action {
+public:
+    Turn(const Fields& fields, Stage& stage)
+        : stage_(stage),
+          knob_(stage.part(fields, "a knob with detents", [](const Part& part) { return part.type() == "encoder"; })),
+          detents_(fields.integer("by", -kMostDetents, kMostDetents)),
+          control_(detents_ > 0 ? "clockwise" : "counterclockwise") {}
+
+    Next begin() override { return resume(); }
+
+    Next resume() override {
+        const double position = knob_.readouts(stage_.board().now()).front().value;
+        if (stage_.has_halted() || (position != left_from_ && made_ == std::abs(detents_))) {
+            return std::nullopt;
+        }
+        if (std::exchange(left_from_, position) != position) {
+            stage_.set_control(knob_, control_, 1);
+            stage_.set_control(knob_, control_, 0);
+            ++made_;
+        }
+        return stage_.after(kMillisecond / 10);
+    }
+
+private:
+    static constexpr std::int64_t kMostDetents = 100'000;
+
+    Stage& stage_;
+    Part& knob_;
+    std::int64_t detents_;
+    std::string control_;
+    std::int64_t made_ = 0;
+    std::optional<double> left_from_;
+};
+
 template <typename Input>
 std::unique_ptr<Action> restart_step(const Fields& /*fields*/, Stage& stage) {
     return simple_action(stage, [&] {
@@ -124,6 +159,7 @@ std::vector<StepKind> control_steps() {
         {"touch-press", {"part-id", "x", "y"}, touch_step<Gesture::Press>},
         {"touch-move", {"part-id", "x", "y"}, touch_step<Gesture::Move>},
         {"touch-release", {"part-id"}, touch_step<Gesture::Release>},
+        {"turn", {"by", "part-id"}, make_action<Turn>},
         {.name = "reset", .make = restart_step<ResetInput>},
         {.name = "power-cycle", .make = restart_step<PowerCycleInput>},
     };

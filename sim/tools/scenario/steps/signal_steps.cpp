@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <regex>
 
 #include "peripherals/core/wiring.hpp"
 #include "sim/support/names.hpp"
+#include "sim/support/quantities.hpp"
 #include "sim/tools/scenario/steps/action.hpp"
 #include "sim/tools/scenario/steps/stage.hpp"
 
@@ -111,6 +114,243 @@ private:
     std::string wanted_;
 };
 
+/// The one line that a step means.
+Pin single_pin(const Fields& fields, Stage& stage) {
+    const std::vector<std::string> names = line_names(fields, stage.board());
+    if (names.size() != 1) {
+        fields.reject("pin", "this step takes one line, not a bus; name a pin of the chip");
+    }
+    return stage.board().wiring().wire(names.front());
+}
+
+/// The number of a text such as "1.2 V", if it ends in that unit.
+std::optional<double> amount_in(const std::string& text, char unit) {
+    return to_lower(text).ends_with(unit) ? parse_number(trimmed(std::string_view(text).substr(0, text.size() - 1)))
+                                          : std::nullopt;
+}
+
+/// The wires by which a scenario drives pins.
+class TestLeads {
+public:
+    explicit TestLeads(Stage& stage) : board_(stage.board()) {}
+
+    /// Nothing lets the pin go.
+    void drive(Pin pin, std::optional<double> volts) {
+        Lead& lead = leads_.try_emplace(pin.name(), pin).first->second;
+        const double supply = board_.wiring().supply_volts();
+        // Only an analog line has a voltage apart from its level.
+        if (!lead.former_volts && volts &&
+            (pin.net->volts(pin.line) != (pin.level() ? supply : 0) || (*volts != 0 && *volts != supply))) {
+            lead.former_volts = pin.net->volts(pin.line);
+        }
+        if (lead.former_volts) {
+            pin.net->set_volts(pin.line, volts.value_or(*lead.former_volts));
+        }
+        // The CPU may be a few cycles ahead of the board, and a pin's time must not go backwards.
+        const Cycle cycle = board_.cpu().cycle();
+        const Time cpu_time = cycle > board_.cycle() ? board_.clock().time_of(cycle) : kNever;
+        lead.line.drive(volts ? 1 : 0, volts > supply / 2 ? 1 : 0,
+                        cpu_time == kNever ? board_.now() : std::max(cpu_time, board_.now()));
+    }
+
+private:
+    struct Lead {
+        explicit Lead(Pin pin) : line({pin}, "the scenario") {}
+
+        PinBus line;
+        std::optional<double> former_volts;
+    };
+
+    Board& board_;
+    std::map<std::string, Lead> leads_;
+};
+
+std::unique_ptr<Action> set_pin_step(const Fields& fields, Stage& stage) {
+    const Pin pin = single_pin(fields, stage);
+    const double supply = stage.board().wiring().supply_volts();
+    const std::string word = to_lower(fields.text("value"));
+    const std::optional<double> volts = word == "1" || word == "high" || word == "true"   ? supply
+                                        : word == "0" || word == "low" || word == "false" ? 0
+                                                                                          : amount_in(word, 'v');
+    if (word != "floating" && !(volts >= 0 && volts <= supply)) {
+        fields.reject("value", fmt::format("a pin is set to 0, 1, floating, or a voltage from 0 V to {:g} V, not '{}'",
+                                           supply, fields.text("value")));
+    }
+    return simple_action(stage, [&stage, pin, volts] { stage.shared<TestLeads>().drive(pin, volts); });
+}
+
+/// Notes the edges of one pin at a time, from its next rise on.
+class EdgeLog : private PinListener {
+public:
+    static constexpr std::size_t kPeriods = 4;
+
+    explicit EdgeLog(Stage& stage) : stage_(stage) {}
+    ~EdgeLog() override {
+        for (const auto& net : stage_.board().wiring().nets()) {
+            net->unlisten(*this);
+        }
+    }
+
+    /// Before the run, since the chip makes no edges that nobody listens to.
+    void prepare(Pin pin) { pin.net->listen(*this, pin.mask()); }
+    void start(Pin pin) {
+        pin_ = pin;
+        level_ = pin.level();
+        edges.clear();
+    }
+    bool is_full() const { return edges.size() > 2 * kPeriods; }
+
+    std::vector<Time> edges;
+
+private:
+    void pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) override {
+        if (pin_ && !is_full() && std::exchange(level_, pin_->level()) != pin_->level() && (level_ || !edges.empty())) {
+            edges.push_back(time);
+            if (is_full()) {
+                stage_.wake();
+            }
+        }
+    }
+
+    Stage& stage_;
+    std::optional<Pin> pin_;
+    bool level_ = false;
+};
+
+/// Judges the mean of the next few periods.
+class PulseCheck : public Action {
+public:
+    PulseCheck(const Fields& fields, Stage& stage)
+        : stage_(stage),
+          log_(stage.shared<EdgeLog>()),
+          pin_(single_pin(fields, stage)),
+          duty_(share(fields, "duty")),
+          within_(share(fields, "within").value_or(0.01)) {
+        if (fields.has("hertz") || !duty_) {
+            hertz_ = fields.number("hertz");
+            if (*hertz_ < 0.001) {
+                fields.reject("hertz", "pulses have at least 0.001 hertz; check a steady level with expect-pin");
+            }
+        }
+        const double seconds = hertz_ ? 2 * (EdgeLog::kPeriods + 1) / *hertz_ : 10;
+        timeout_ = fields.duration("timeout", std::max(static_cast<Time>(seconds * kSecond), 100 * kMillisecond));
+        log_.prepare(pin_);
+    }
+
+    Next begin() override {
+        log_.start(pin_);
+        deadline_ = stage_.after(timeout_);
+        return deadline_;
+    }
+    bool can_wake() const override { return true; }
+
+    Next resume() override {
+        const std::vector<Time>& edges = log_.edges;
+        if (!log_.is_full() && stage_.board().now() < deadline_ && !stage_.has_halted()) {
+            return deadline_;
+        }
+        if (!log_.is_full()) {
+            throw StepFailure(fmt::format("{} rose {} times in {}, too few to measure, and is {}; expected {}",
+                                          pin_.name(), (edges.size() + 1) / 2, format_duration(timeout_),
+                                          pin_.floats()  ? "floating"
+                                          : pin_.level() ? "1"
+                                                         : "0",
+                                          describe(hertz_, duty_)));
+        }
+        Time high = 0;
+        for (std::size_t fall = 1; fall < edges.size(); fall += 2) {
+            high += edges[fall] - edges[fall - 1];
+        }
+        const double span = to_seconds(edges.back() - edges.front());
+        const double hertz = EdgeLog::kPeriods / span;
+        const double duty = to_seconds(high) / span;
+        if (!is_near(hertz, hertz_) || !is_near(duty, duty_)) {
+            throw StepFailure(fmt::format("{} has {}, expected {} within {:g}%", pin_.name(), describe(hertz, duty),
+                                          describe(hertz_, duty_), 100 * within_));
+        }
+        return std::nullopt;
+    }
+
+private:
+    static std::optional<double> share(const Fields& fields, std::string_view key) {
+        if (!fields.has(key)) {
+            return std::nullopt;
+        }
+        const std::optional<double> percent = amount_in(fields.text(key), '%');
+        if (!(percent >= 0 && percent <= 100)) {
+            fields.reject(key, fmt::format("'{}' takes a share from 0% to 100%, such as 7.5%", key));
+        }
+        return *percent / 100;
+    }
+
+    static std::string describe(std::optional<double> hertz, std::optional<double> duty) {
+        return (hertz ? fmt::format("{:g} Hz", *hertz) : "pulses") +
+               (duty ? fmt::format(" with a duty of {:.4g}%", 100 * *duty) : "");
+    }
+
+    bool is_near(double measured, std::optional<double> wanted) const {
+        constexpr double kRounding = 1e-9;
+        return !wanted || std::abs(measured - *wanted) <= (within_ + kRounding) * *wanted;
+    }
+
+    Stage& stage_;
+    EdgeLog& log_;
+    Pin pin_;
+    std::optional<double> hertz_;
+    std::optional<double> duty_;
+    double within_;
+    Time timeout_ = 0;
+    Time deadline_ = 0;
+};
+
+std::string describe_recent(Stage& stage) {
+    const std::string recent = stage.serial().recent();
+    return recent.empty() ? "it has sent nothing new" : fmt::format("it last sent {:?}", recent);
+}
+
+class WaitPattern : public Wait {
+public:
+    WaitPattern(const Fields& fields, Stage& stage)
+        : Wait(fields, stage, kNever), uart_(chosen_uart(fields, stage)), pattern_(fields.text("pattern")) {
+        constexpr std::size_t kLongestPattern = 500;
+        if (fields.has("text") || pattern_.size() > kLongestPattern) {
+            fields.reject("pattern", fmt::format("wait-serial takes either a text, or a pattern of up to {} characters",
+                                                 kLongestPattern));
+        }
+        try {
+            // libstdc++'s flag for a search that does not backtrack, so that no pattern takes for ever.
+            regex_.assign(pattern_, std::regex::ECMAScript | std::regex_constants::__polynomial);
+        } catch (const std::regex_error& error) {
+            fields.reject("pattern", fmt::format("'{}' is not a regular expression: {}", pattern_, error.what()));
+        }
+    }
+
+private:
+    bool is_met() override {
+        return stage_.serial().find(uart_, std::bind_front(&WaitPattern::match, this), std::exchange(is_first_, false));
+    }
+    std::string shortfall() override {
+        return fmt::format("the firmware has sent nothing that matches '{}'; {}", pattern_, describe_recent(stage_));
+    }
+
+    /// `$` matches before a line's end, and not where the bytes have got to so far.
+    std::optional<std::size_t> match(std::string_view line) const {
+        const std::string_view body = line.substr(0, line.find_last_not_of("\r\n") + 1);
+        std::cmatch found;
+        if (std::regex_search(line.data(), line.data() + line.size(), found, regex_,
+                              std::regex_constants::match_not_eol) ||
+            (body != line && std::regex_search(body.data(), body.data() + body.size(), found, regex_))) {
+            return found[0].second - line.data();
+        }
+        return std::nullopt;
+    }
+
+    int uart_;
+    std::string pattern_;
+    std::regex regex_;
+    bool is_first_ = true;
+};
+
 class WaitSerial : public Wait {
 public:
     WaitSerial(const Fields& fields, Stage& stage)
@@ -120,14 +360,16 @@ private:
     void start() override { stage_.serial().look_for(uart_, text_); }
     bool is_met() override { return !stage_.serial().is_looking(); }
     std::string shortfall() override {
-        const std::string recent = stage_.serial().recent();
-        return fmt::format("the firmware has not sent {:?}; {}", text_,
-                           recent.empty() ? "it has sent nothing new" : fmt::format("it last sent {:?}", recent));
+        return fmt::format("the firmware has not sent {:?}; {}", text_, describe_recent(stage_));
     }
 
     int uart_;
     std::string text_;
 };
+
+std::unique_ptr<Action> wait_serial_step(const Fields& fields, Stage& stage) {
+    return fields.has("pattern") ? make_action<WaitPattern>(fields, stage) : make_action<WaitSerial>(fields, stage);
+}
 
 std::unique_ptr<Action> write_serial_step(const Fields& fields, Stage& stage) {
     const SerialInput input{chosen_uart(fields, stage), bytes_of(fields, "value")};
@@ -148,7 +390,9 @@ std::vector<StepKind> signal_steps() {
          make_action<PinCheck, UntilTimeout>,
          Probes::None,
          pin_names},
-        {"wait-serial", {"text", "uart", "timeout"}, make_action<WaitSerial>, Probes::None, {{"value", "text"}}},
+        {"set-pin", {"pin", "part-id", "value"}, set_pin_step, Probes::None, {{"name", "pin"}}, true},
+        {"expect-pulses", {"pin", "part-id", "hertz", "duty", "within", "timeout"}, make_action<PulseCheck>},
+        {"wait-serial", {"text", "pattern", "uart", "timeout"}, wait_serial_step, Probes::None, {{"value", "text"}}},
         {"write-serial", {"value", "uart"}, write_serial_step, Probes::None, {{"text", "value"}}},
     };
 }
