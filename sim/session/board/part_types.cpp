@@ -1,24 +1,39 @@
 // A new kind of part is one line here.
 
+#include "peripherals/actuator/servo.hpp"
 #include "peripherals/display/ks0108.hpp"
 #include "peripherals/display/led.hpp"
 #include "peripherals/display/max7219.hpp"
 #include "peripherals/display/modules/module_types.hpp"
+#include "peripherals/display/segments/seven_segment.hpp"
 #include "peripherals/expander/pcf8574.hpp"
+#include "peripherals/expander/shift_register.hpp"
 #include "peripherals/input/analog_joystick.hpp"
+#include "peripherals/input/encoder.hpp"
 #include "peripherals/input/joystick.hpp"
 #include "peripherals/input/keypad.hpp"
 #include "peripherals/input/potentiometer.hpp"
 #include "peripherals/input/touch_panel.hpp"
 #include "peripherals/input/xpt2046.hpp"
 #include "peripherals/memory/eeprom_24xx.hpp"
+#include "peripherals/memory/sd_card.hpp"
+#include "peripherals/memory/spi_memory.hpp"
 #include "peripherals/rtl/twins.hpp"
+#include "peripherals/sensor/sensor_types.hpp"
 #include "peripherals/sound/buzzer.hpp"
 #include "sim/session/board/board.hpp"
 #include "sim/session/verilog/verilog_part.hpp"
+#include "sim/support/cache/input_log.hpp"
+#include "sim/support/files.hpp"
 
 namespace boardless {
 namespace {
+
+std::string read_card_image(const PartSetup& setup) {
+    const std::string& file = std::get<std::vector<std::string>>(setup.settings.at("image")).front();
+    log_file(file);
+    return read_file(file, SdCard::kMostBytes);
+}
 
 std::vector<PartType> make_part_types(bool rtl) {
     const ContactMaker contact = rtl ? make_contact_twin : make_contact;
@@ -36,16 +51,29 @@ std::vector<PartType> make_part_types(bool rtl) {
         ili9341_type(),
         ssd1351_type(),
         max7219_type(),
+        seven_segment_type(),
         led_type(),
         joystick_type(contact),
         button_type(contact),
         analog_joystick_type(contact),
         keypad_type(),
+        encoder_type(contact),
         potentiometer_type(),
         xpt2046_type(),
         touch_panel_type(),
         pcf8574_type(),
+        shift_register_type(),
         eeprom_24xx_type(),
+        eeprom_25xx_type(),
+        w25q_type(),
+        sd_card_type(read_card_image),
+        adxl345_type(),
+        mpu6050_type(),
+        lm75_type(),
+        ds1307_type(),
+        ds3231_type(),
+        register_table_type(),
+        servo_type(),
         buzzer_type(),
         verilog_type(),
     };

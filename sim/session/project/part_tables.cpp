@@ -7,6 +7,7 @@
 
 #include "sim/session/project/file_patterns.hpp"
 #include "sim/session/project/pin_names.hpp"
+#include "sim/session/project/register_tables.hpp"
 #include "sim/support/names.hpp"
 #include "sim/support/quantities.hpp"
 
@@ -38,6 +39,9 @@ public:
         const PartType& type = type_of(table);
         std::vector<std::string> keys = names_of(type.settings, &SettingSpec::key);
         keys.insert(keys.begin(), {"type", "pins"});
+        if (type.name == kRegisterTableType) {
+            keys.insert(keys.end(), {"reset", "controls"});
+        }
         table.allow_only(keys);
 
         PartSetup setup = type.default_setup(table.name());
@@ -46,6 +50,9 @@ public:
             if (table.find(spec.key) != nullptr || !spec.fallback) {
                 setup.settings[spec.key] = read_setting(table.require(spec.key, "..."), spec);
             }
+        }
+        if (type.name == kRegisterTableType) {
+            read_register_tables(table, setup);
         }
         const std::string first_pin = type.pins.empty() ? "name" : type.pins.front().name;
         read_pins(table.require("pins", fmt::format("{{ {} = \"RD0\" }}", first_pin)), type, setup);

@@ -189,8 +189,8 @@ TEST_F(RunCommand, TheExamplesOfTheHelpWorkAsPrinted) {
 }
 
 TEST_F(RunCommand, EveryCommandHasAnExampleAndCompletes) {
-    for (const std::string command :
-         {"run", "profile", "test", "replay", "debug", "init", "completion", "build", "editor", "dap", "devices"}) {
+    for (const std::string command : {"run", "profile", "test", "replay", "debug", "init", "completion", "build",
+                                      "editor", "dap", "devices", "parts"}) {
         EXPECT_THAT(boardless({command, "--help"}).output,
                     ::testing::ContainsRegex("Example:\n.*boardless " + command));
     }

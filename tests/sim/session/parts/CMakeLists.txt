@@ -1,0 +1,2 @@
+boardless_tests(parts)
+add_dependencies(test_parts boardless)
