@@ -18,6 +18,14 @@ const Supervisor& Chip::supervisor() const {
     return units_->supervisor;
 }
 
+void Chip::serve(RegisterAccess& access) {
+    units_->bus.serve(access);
+}
+
+RegisterAccess Chip::peek(std::uint16_t address, Cycle cycle) {
+    return units_->bus.peek(address, cycle);
+}
+
 CoreLink& Chip::core_link() {
     return units_->supervisor;
 }
@@ -67,14 +75,7 @@ std::optional<std::string> Chip::alternate_pin(const std::string& function) cons
 }
 
 std::uint16_t Chip::peek(std::uint16_t address) {
-    std::uint16_t word = 0;
-    tlm::tlm_generic_payload payload;
-    payload.set_read();
-    payload.set_address(address);
-    payload.set_data_ptr(reinterpret_cast<unsigned char*>(&word));
-    payload.set_data_length(sizeof word);
-    bus().get_base_interface().transport_dbg(payload);
-    return word;
+    return peek(address, units_->bus.present_cycle()).value;
 }
 
 void Chip::poke(std::uint16_t address, std::uint16_t mask, std::uint16_t value, Time time) {

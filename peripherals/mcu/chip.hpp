@@ -38,7 +38,12 @@ public:
     Chip(const sc_core::sc_module_name& name, const ChipSetup& setup, const Bench& bench);
     ~Chip() override;
 
+    /// For any initiator but a CPU.
     RegisterTargetSocket& bus();
+    /// A CPU's access to a register. It counts its own cycles, and may be ahead of the kernel.
+    void serve(RegisterAccess& access);
+    /// Reads the whole word in that cycle, and changes nothing.
+    RegisterAccess peek(std::uint16_t address, Cycle cycle);
     CoreLink& core_link();
     const Supervisor& supervisor() const;
     ProgramMemory& program_memory();

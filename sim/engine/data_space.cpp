@@ -7,8 +7,6 @@
 #include <cstring>
 #include <random>
 
-#include "peripherals/mcu/chip.hpp"
-
 namespace boardless {
 namespace {
 
@@ -37,7 +35,6 @@ DataSpace::DataSpace(std::span<std::uint8_t> bytes, CpuThread& thread, const Cpu
       thread_(thread),
       chip_(setup.chip),
       map_(thread.device().memory),
-      bus_("cpu_registers", setup.chip.bus()),
       extended_ram_((std::max(map_.extended_ram_end, kPageBytes) - kWindowStart) / 2),
       watchers_(map_.ram_start / 2) {
     power_on(setup.seed);
@@ -169,12 +166,6 @@ std::uint16_t DataSpace::read_table(TablePart part) {
 void DataSpace::write_table(TablePart part, std::uint16_t value) {
     const std::uint32_t mask = (part.is_byte ? 0xFFU : 0xFFFFU) << shift_of(part) & kErasedWord;
     chip_.program_memory().latch(part.address, std::uint32_t{value} << shift_of(part), mask);
-}
-
-RegisterAccess DataSpace::peek_chip(std::uint16_t address) {
-    RegisterAccess access{.address = address, .cycle = thread_.cycle};
-    bus_.peek(access);
-    return access;
 }
 
 void DataSpace::tell_watchers(RegisterAccess& access) {

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "peripherals/mcu/chip.hpp"
 #include "sim/engine/cpu_thread.hpp"
 #include "sim/engine/data_window.hpp"
 #include "sim/engine/footprint.hpp"
-#include "sim/engine/register_initiator.hpp"
 
 namespace boardless {
 
@@ -83,6 +83,7 @@ public:
         RegisterAccess& access = recent_reads_[reads_++ % kRememberedReads];
         access.address = address;
         access.mask = mask;
+        access.ramp = {};
         transport(access);
         return access;
     }
@@ -91,7 +92,7 @@ public:
         transport(access);
     }
     /// Reads the whole word, and changes nothing.
-    RegisterAccess peek_chip(std::uint16_t address);
+    RegisterAccess peek_chip(std::uint16_t address) { return chip_.peek(address, thread_.cycle); }
 
     static constexpr std::size_t kRememberedReads = 16;
     /// Of the chip's registers. Age 0 is the last.
@@ -101,7 +102,7 @@ private:
     [[gnu::always_inline]] void transport(RegisterAccess& access) {
         access.cycle = thread_.cycle;
         access.time = thread_.time();
-        bus_.transport(access);
+        chip_.serve(access);
         if (is_watched(access.address)) [[unlikely]] {
             tell_watchers(access);
         }
@@ -120,7 +121,6 @@ private:
     CpuThread& thread_;
     Chip& chip_;
     const MemoryMap& map_;
-    RegisterInitiator bus_;
     std::vector<std::uint16_t> extended_ram_;  ///< From kWindowStart of extended data space.
     std::vector<ObserverList> watchers_;       ///< By address / 2.
     std::array<RegisterAccess, kRememberedReads> recent_reads_;

@@ -1,7 +1,6 @@
 #include "peripherals/mcu/base/register_target.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace boardless {
 namespace {
@@ -43,29 +42,18 @@ RegisterTarget::RegisterTarget(ChipContext& chip) : chip_(chip) {
     socket.bind(static_cast<tlm::tlm_fw_transport_if<>&>(*this));
 }
 
-[[gnu::always_inline]] inline void RegisterTarget::serve(RegisterAccess& access) {
+void RegisterTarget::serve(RegisterAccess& access) {
+    access.time = std::max<Time>(access.time, kernel_time_.value());
     last_cycle_ = access.cycle;
     chip_.events.run_until(access.cycle);
     chip_.registers.at(access.address).serve(access);
 }
 
-void RegisterTarget::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-    auto* const cpu = payload.get_extension<CpuAccess>();
-    if (cpu == nullptr) [[unlikely]] {
-        serve_other_initiator(payload, delay);
-        return;
-    }
-    RegisterAccess access{.is_write = payload.is_write(),
-                          .address = static_cast<std::uint16_t>(payload.get_address()),
-                          .mask = cpu->mask,
-                          .cycle = cpu->cycle,
-                          .time = kernel_time_.value() + delay.value()};
-    std::memcpy(&access.value, payload.get_data_ptr(), sizeof access.value);
-    serve(access);
-    std::memcpy(payload.get_data_ptr(), &access.value, sizeof access.value);
-    cpu->steady_until = access.steady_until;
-    cpu->ramp = access.ramp;
-    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+RegisterAccess RegisterTarget::peek(std::uint16_t address, Cycle cycle) {
+    RegisterAccess access{.address = address, .cycle = cycle, .time = chip_.time_in(cycle), .is_debug = true};
+    chip_.events.run_until(cycle);
+    chip_.registers.at(address).serve(access);
+    return access;
 }
 
 bool RegisterTarget::is_in_range(const tlm::tlm_generic_payload& payload) const {
@@ -73,7 +61,7 @@ bool RegisterTarget::is_in_range(const tlm::tlm_generic_payload& payload) const 
     return payload.get_address() < end && payload.get_data_length() <= end - payload.get_address();
 }
 
-void RegisterTarget::serve_other_initiator(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+void RegisterTarget::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     if (!is_in_range(payload)) {
         payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
         return;
@@ -106,17 +94,7 @@ unsigned RegisterTarget::transport_dbg(tlm::tlm_generic_payload& payload) {
     if (!payload.is_read() || !is_in_range(payload)) {
         return 0;
     }
-    auto* const cpu = payload.get_extension<CpuAccess>();
-    for_each_word(payload, [&](RegisterAccess& access) {
-        access.is_debug = true;
-        access.cycle = cpu != nullptr ? cpu->cycle : std::max(chip_.clock.cycle_at(kernel_time_.value()), last_cycle_);
-        access.time = chip_.time_in(access.cycle);
-        chip_.events.run_until(access.cycle);
-        chip_.registers.at(access.address).serve(access);
-        if (cpu != nullptr) {
-            cpu->steady_until = access.steady_until;
-        }
-    });
+    for_each_word(payload, [&](RegisterAccess& access) { access = peek(access.address, present_cycle()); });
     return payload.get_data_length();
 }
 

@@ -8,12 +8,18 @@ namespace boardless {
 /// The chip's end of the register bus: TLM-2.0's base protocol, loosely timed. Addresses are the data sheet's.
 ///
 /// An access happens at the kernel's time plus its delay. Each word takes one instruction cycle, which is added to the
-/// delay unless a CpuAccess says that the CPU has counted it. Debug transport reads with no side effect.
+/// delay. Debug transport reads with no side effect.
 class RegisterTarget final : private tlm::tlm_fw_transport_if<> {
 public:
     explicit RegisterTarget(ChipContext& chip);
 
     RegisterTargetSocket socket{"bus"};
+
+    // As in Chip.
+    void serve(RegisterAccess& access);
+    RegisterAccess peek(std::uint16_t address, Cycle cycle);
+    /// The kernel's cycle, or that of the last access if it was later.
+    Cycle present_cycle() const { return std::max(chip_.clock.cycle_at(kernel_time_.value()), last_cycle_); }
 
 private:
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
@@ -23,8 +29,6 @@ private:
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
 
     bool is_in_range(const tlm::tlm_generic_payload& payload) const;
-    void serve(RegisterAccess& access);
-    BOARDLESS_RARE void serve_other_initiator(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
     ChipContext& chip_;
     const sc_core::sc_time& kernel_time_ = sc_core::sc_time_stamp();

@@ -170,18 +170,7 @@ Rig& Rig::at_time(Time time) {
 RegisterAccess Rig::access(bool is_write, std::uint16_t address, std::uint16_t mask, std::uint16_t value) {
     at_time(time_);
     RegisterAccess access{is_write, address, mask, value, cycle_, time_};
-    auto* const cpu = new CpuAccess;  // The payload frees it.
-    cpu->mask = mask;
-    cpu->cycle = cycle_;
-    tlm::tlm_generic_payload payload;
-    payload.set_command(is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-    payload.set_address(address);
-    payload.set_data_ptr(reinterpret_cast<unsigned char*>(&access.value));
-    payload.set_data_length(sizeof access.value);
-    payload.set_extension(cpu);
-    sc_core::sc_time delay = sc_core::sc_time::from_value(time_);
-    models_->chip.bus().get_base_export()->b_transport(payload, delay);
-    access.steady_until = cpu->steady_until;
+    models_->chip.serve(access);
     return access;
 }
 
