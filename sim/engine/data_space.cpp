@@ -34,6 +34,7 @@ DataSpace::DataSpace(std::span<std::uint8_t> bytes, CpuThread& thread, const Cpu
       bytes_(bytes),
       thread_(thread),
       chip_(setup.chip),
+      program_(setup.chip.program_memory()),
       map_(thread.device().memory),
       extended_ram_((std::max(map_.extended_ram_end, kPageBytes) - kWindowStart) / 2),
       watchers_(map_.ram_start / 2) {
@@ -51,7 +52,7 @@ std::span<std::uint8_t> DataSpace::memory() {
     return bytes_;
 }
 
-unsigned DataSpace::read(Initiator& initiator, Location location, bool is_byte, unsigned bits) {
+unsigned DataSpace::decode_read(Initiator& initiator, Location location, bool is_byte, unsigned bits) {
     const std::uint16_t address = location.address;
     const std::uint16_t even = address & ~1U;
     note_access(location, false);
@@ -95,17 +96,12 @@ bool DataSpace::write(Initiator& initiator, Location location, bool is_byte, uns
     return true;
 }
 
-inline void DataSpace::note_access(Location location, bool is_write) {
-    if (footprint != nullptr) {
-        footprint->touches.push_back({location.address, is_write, word_at(location.address & ~1U)});
-    }
-    if (location.is_null && location.address < kWorkingRegistersEnd) [[unlikely]] {
-        thread_.warn(DiagnosticCode::NullPointer, "", [location] {
-            return fmt::format(
-                "a null pointer reaches address 0x{:04X}, which is the CPU's W{}; set the pointer before it is used",
-                location.address, location.address / 2);
-        });
-    }
+void DataSpace::warn_of_null(std::uint16_t address) {
+    thread_.warn(DiagnosticCode::NullPointer, "", [&] {
+        return fmt::format(
+            "a null pointer reaches address 0x{:04X}, which is the CPU's W{}; set the pointer before it is used",
+            address, address / 2);
+    });
 }
 
 bool DataSpace::access_window(Location location, RegisterAccess& access) {
@@ -146,14 +142,13 @@ void DataSpace::access_extended(std::uint32_t address, RegisterAccess& access) {
 }
 
 std::uint16_t DataSpace::read_table(TablePart part) {
-    const ProgramMemory& program = chip_.program_memory();
-    const std::optional<std::uint32_t> word = program.read(part.address);
+    const std::optional<std::uint32_t> word = program_.read(part.address);
     if (!word && part.address >= kConfigurationSpace) {
         thread_.warn(DiagnosticCode::UnmodelledRegister, "flash", [] {
             return "a table read from a part of configuration space that is not modelled, such as the device's ID; it "
                    "gives 0";
         });
-    } else if (!thread_.program().has_instructions() && !program.is_known(part.address)) {
+    } else if (!thread_.program().has_instructions() && !program_.is_known(part.address)) {
         thread_.warn(DiagnosticCode::UnmodelledRegister, "flash", [] {
             return "a table read outside the firmware's own data; code and the rest of flash are not modelled, and "
                    "read as erased";
@@ -165,7 +160,7 @@ std::uint16_t DataSpace::read_table(TablePart part) {
 
 void DataSpace::write_table(TablePart part, std::uint16_t value) {
     const std::uint32_t mask = (part.is_byte ? 0xFFU : 0xFFFFU) << shift_of(part) & kErasedWord;
-    chip_.program_memory().latch(part.address, std::uint32_t{value} << shift_of(part), mask);
+    program_.latch(part.address, std::uint32_t{value} << shift_of(part), mask);
 }
 
 void DataSpace::tell_watchers(RegisterAccess& access) {

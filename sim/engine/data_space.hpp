@@ -62,12 +62,19 @@ public:
     }
     /// `bits` says which bits of the byte or word the program uses or changes. A word at an odd address is read from
     /// the even one before the trap, and is not written.
-    unsigned read(Initiator& initiator, Location location, bool is_byte, unsigned bits = 0xFFFF);
+    unsigned read(Initiator& initiator, Location location, bool is_byte, unsigned bits = 0xFFFF) {
+        const bool is_plain = location.address >= map_.ram_start && location.address < map_.ram_end &&
+                              (is_byte || location.address % 2 == 0);
+        if (is_plain && footprint == nullptr) {
+            return is_byte ? bytes_[location.address] : word_at(location.address);
+        }
+        return decode_read(initiator, location, is_byte, bits);
+    }
     /// False if it has trapped.
     bool write(Initiator& initiator, Location location, bool is_byte, unsigned value, unsigned bits = 0xFFFF);
     /// A word of extended data space by its full, even address.
     void access_extended(std::uint32_t address, RegisterAccess& access);
-    void trap_odd(std::uint16_t address, bool is_write);
+    BOARDLESS_RARE void trap_odd(std::uint16_t address, bool is_write);
     /// Something has happened that the footprint's touches do not show.
     void note_side_effect() const {
         if (footprint != nullptr) {
@@ -107,19 +114,29 @@ private:
             tell_watchers(access);
         }
     }
+    unsigned decode_read(Initiator& initiator, Location location, bool is_byte, unsigned bits);
     void tell_watchers(RegisterAccess& access);
     std::uint16_t word_at(std::uint16_t address) const { return bytes_[address] | bytes_[address + 1] << 8U; }
     /// These two return false where there is no memory.
     bool access_window(Location location, RegisterAccess& access);
     bool try_extended(std::uint32_t address, RegisterAccess& access, bool may_leave_chip);
-    void note_access(Location location, bool is_write);
-    void trap_missing(Initiator& initiator, Location location, bool is_write);
+    [[gnu::always_inline]] void note_access(Location location, bool is_write) {
+        if (footprint != nullptr) {
+            footprint->touches.push_back({location.address, is_write, word_at(location.address & ~1U)});
+        }
+        if (location.is_null && location.address < kWorkingRegistersEnd) {
+            warn_of_null(location.address);
+        }
+    }
+    BOARDLESS_RARE void warn_of_null(std::uint16_t address);
+    BOARDLESS_RARE void trap_missing(Initiator& initiator, Location location, bool is_write);
     std::string describe_missing_extended(std::uint32_t address) const;
     void trap(const std::function<std::string()>& describe);
 
     std::span<std::uint8_t> bytes_;
     CpuThread& thread_;
     Chip& chip_;
+    ProgramMemory& program_;
     const MemoryMap& map_;
     std::vector<std::uint16_t> extended_ram_;  ///< From kWindowStart of extended data space.
     std::vector<ObserverList> watchers_;       ///< By address / 2.

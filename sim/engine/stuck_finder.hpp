@@ -10,8 +10,8 @@ namespace boardless {
 
 /// All that a pass of a loop has read.
 struct Wait {
-    std::vector<RegisterAccess> reads;
-    PolledLoop loop;
+    std::span<const RegisterAccess> reads;
+    const PolledLoop& loop;
 };
 
 /// Such as "IFS0bits.T1IF and 'done'".

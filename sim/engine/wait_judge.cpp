@@ -53,7 +53,11 @@ std::uint64_t WaitJudge::passed_idly(const IdlePass& pass) {
     return skipped;
 }
 
-std::uint64_t WaitJudge::skip(Cycle start, const Reads& reads, const SkipLimit& limit) {
+std::uint64_t WaitJudge::skip(Cycle start, const SkipLimit& limit) {
+    return skip(start, reads_since(start), limit);
+}
+
+[[gnu::always_inline]] inline std::uint64_t WaitJudge::skip(Cycle start, const Reads& reads, const SkipLimit& limit) {
     const Cycle length = thread_.cycle - start;
     const Cycle until = std::min(thread_.deadline(), limit.before);
     if (!may_skip_ || !thread_.is_undisturbed_since(start) || length == 0 || until <= thread_.cycle ||
@@ -71,15 +75,20 @@ std::uint64_t WaitJudge::skip(Cycle start, const Reads& reads, const SkipLimit& 
 }
 
 Wait WaitJudge::last_wait() const {
-    Wait wait{.loop = describe_loop(last_loop_)};
+    last_reads_.clear();
     for (std::size_t age = reads_since(last_start_).count; age-- > 0;) {
-        wait.reads.push_back(space_.recent_read(age));
+        last_reads_.push_back(space_.recent_read(age));
     }
-    return wait;
+    return {last_reads_, describe_loop(last_loop_)};
 }
 
 void WaitJudge::judge() {
     judged_at_ = thread_.cycle;
+    // Most waits are for a peripheral at work, which their last read alone shows.
+    const RegisterAccess& last = space_.recent_read(0);
+    if (last.cycle > last_start_ && !thread_.link().why_frozen(last.address, last.mask)) {
+        return;
+    }
     if (!stuck_loops_.contains(last_loop_) && report_if_stuck(last_wait(), handlers(), thread_)) {
         stuck_loops_.insert(last_loop_);
         thread_.keep_this_pass();  // Or the warning would be counted for every pass that is skipped.

@@ -37,7 +37,7 @@ protected:
     WaitJudge(CpuThread& thread, DataSpace& space, const CpuSetup& setup);
 
     /// What the last idle pass of that loop has read of RAM.
-    virtual PolledLoop describe_loop(std::uint32_t loop) const = 0;
+    virtual const PolledLoop& describe_loop(std::uint32_t loop) const = 0;
     virtual std::span<const InterruptHandler> handlers() const = 0;
 
     /// Whether the pass that began at `start` comes straight after an idle pass of that loop.
@@ -46,7 +46,7 @@ protected:
     /// Returns how many passes it has skipped.
     std::uint64_t passed_idly(const IdlePass& pass);
     /// Skips the passes that are sure to find the registers as the one from `start` did, and returns their number.
-    std::uint64_t skip(Cycle start, const SkipLimit& limit) { return skip(start, reads_since(start), limit); }
+    std::uint64_t skip(Cycle start, const SkipLimit& limit);
 
     /// The quick way through the commonest wait, as for an SPI word: each pass takes `length` and reads one register,
     /// which is about to move, and nobody needs to be told. False if passed_idly() must see to it.
@@ -75,6 +75,7 @@ private:
 
     Reads reads_since(Cycle start) const;
     std::uint64_t skip(Cycle start, const Reads& reads, const SkipLimit& limit);
+    /// Valid until the next call.
     Wait last_wait() const;
     BOARDLESS_RARE void judge();
     BOARDLESS_RARE void tell_observers(std::size_t reads);
@@ -93,6 +94,7 @@ private:
     Cycle waiting_since_ = 0;
     Cycle judged_at_ = 0;
     std::set<std::uint32_t> stuck_loops_;
+    mutable std::vector<RegisterAccess> last_reads_;  ///< A member, since a wait is judged after every alarm.
 };
 
 }  // namespace boardless

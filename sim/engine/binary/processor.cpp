@@ -98,10 +98,11 @@ void Processor::step() {
         }
     }
     pause_if_requested();
-    if (code.at(address).is_checked) [[unlikely]] {
-        races_.arrive(address);
-    }
     const Decoded& decoded = code.at(address);
+    if (decoded.is_checked) [[unlikely]] {
+        races_.arrive(address);
+        code.at(address);  // The check may have ended, and then `decoded` is prepared anew.
+    }
     const isa::Operation operation = decoded.instruction.operation;
     if (operation == isa::Operation::Break || operation == isa::Operation::Illegal) [[unlikely]] {
         check_for_end(decoded.instruction);

@@ -126,23 +126,29 @@ std::span<const InterruptHandler> LoopSkipper::handlers() const {
 }
 
 // Linked code does not tell a wait from a main loop that looks at a setting on its way round, so `has_exit` is unset.
-PolledLoop LoopSkipper::describe_loop(std::uint32_t /*loop*/) const {
+const PolledLoop& LoopSkipper::describe_loop(std::uint32_t /*loop*/) const {
     const MemoryMap& map = parts_.thread.device().memory;
-    PolledLoop loop;
+    std::vector<std::uint16_t> addresses;
     for (const Footprint::Touch& touch : last_.footprint.touches) {
         const bool is_local =
             touch.address >= parts_.thread.program().stack_start && touch.address <= parts_.core.stack_limit;
-        if (touch.is_write || is_local || touch.address < map.ram_start || touch.address >= map.ram_end) {
-            continue;
+        if (!touch.is_write && !is_local && touch.address >= map.ram_start && touch.address < map.ram_end) {
+            addresses.push_back(touch.address);
         }
-        PolledVariable& variable = loop.variables.emplace_back(PolledVariable{parts_.places.name_data(touch.address)});
-        for (std::uint32_t handler = 0; handler < handlers().size(); ++handler) {
-            if ((*effects_)[handler].words_written.contains(touch.address & ~1U)) {
-                variable.writers.push_back(handler);
+    }
+    if (addresses != polled_addresses_) {
+        polled_addresses_ = addresses;
+        polled_.variables.clear();
+        for (const std::uint16_t address : addresses) {
+            PolledVariable& variable = polled_.variables.emplace_back(PolledVariable{parts_.places.name_data(address)});
+            for (std::uint32_t handler = 0; handler < handlers().size(); ++handler) {
+                if ((*effects_)[handler].words_written.contains(address & ~1U)) {
+                    variable.writers.push_back(handler);
+                }
             }
         }
     }
-    return loop;
+    return polled_;
 }
 
 }  // namespace boardless::binary

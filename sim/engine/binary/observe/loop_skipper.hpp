@@ -43,7 +43,7 @@ public:
     void stop();
 
 private:
-    PolledLoop describe_loop(std::uint32_t loop) const override;
+    const PolledLoop& describe_loop(std::uint32_t loop) const override;
     std::span<const InterruptHandler> handlers() const override;
 
     void record(const Decoded& decoded, const Outcome& outcome, Cycle cycles);
@@ -65,6 +65,9 @@ private:
     // Worked out when a wait is first judged. The two have the same indexes.
     mutable std::optional<std::vector<HandlerEffects>> effects_;
     mutable std::vector<InterruptHandler> handlers_;
+    // The last loop that was described, which is likely to be the next.
+    mutable std::vector<std::uint16_t> polled_addresses_;
+    mutable PolledLoop polled_;
 };
 
 }  // namespace boardless::binary

@@ -40,11 +40,15 @@ void Pass::finish(const Core& core, Cycle cycle) {
     end = cycle;
     changes_.clear();
     for (std::uint16_t w = 0; w < std::uint16_t{16}; ++w) {
-        changes_.push_back({static_cast<std::uint16_t>(2 * w), static_cast<std::uint16_t>(core.w(w) - registers_[w])});
+        if (core.w(w) != registers_[w]) {
+            changes_.push_back(
+                {static_cast<std::uint16_t>(2 * w), static_cast<std::uint16_t>(core.w(w) - registers_[w])});
+        }
     }
     for (const Footprint::Touch& touch : footprint.touches) {
         const auto address = static_cast<std::uint16_t>(touch.address & ~1U);
-        if (touch.is_write && std::ranges::find(changes_, address, &Change::address) == changes_.end()) {
+        if (touch.is_write && address >= kWorkingRegistersEnd &&
+            std::ranges::find(changes_, address, &Change::address) == changes_.end()) {
             changes_.push_back({address, static_cast<std::uint16_t>(core.word(address) - touch.old_word)});
         }
     }

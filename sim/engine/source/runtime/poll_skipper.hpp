@@ -26,7 +26,9 @@ public:
     }
 
 private:
-    PolledLoop describe_loop(std::uint32_t loop) const override { return image_.manifest.polling_loops[loop].polled; }
+    const PolledLoop& describe_loop(std::uint32_t loop) const override {
+        return image_.manifest.polling_loops[loop].polled;
+    }
     std::span<const InterruptHandler> handlers() const override { return sequencer_.handlers(); }
 
     void examine_pass(std::uint32_t index, Cycle start, std::uint64_t slack);
