@@ -63,7 +63,7 @@ I2cTarget::I2cTarget(const Part& part, const PinPort& sda, const PinPort& scl, c
 void I2cTarget::restart(Time time) {
     state_ = State::Unaddressed;
     bits_ = 0;
-    holds_data_low_ = is_call_unanswered_ = false;
+    holds_data_low_ = is_call_unanswered_ = is_cut_off_ = has_ended_read_ = false;
     rose_ = fell_ = data_since_ = started_ = stopped_ = kLongAgo;
     pins_.drive(0, 0, time);
     data_high_ = (pins_.levels() & kSda) != 0;
@@ -97,9 +97,15 @@ void I2cTarget::pins_changed(PortNet& /*net*/, LineMask /*changed*/, Time time) 
     pins_.drive(holds_data_low_ && !is_silent_ ? kSda : 0, 0, time);
 }
 
+void I2cTarget::mcu_resets(Time /*time*/) {
+    is_cut_off_ = true;
+    is_call_unanswered_ = false;
+    controller_.cut_off();
+}
+
 // Traffic for another part may be as fast as that part allows.
 void I2cTarget::check(Interval interval, Time since, Time time) {
-    if (state_ != State::Unaddressed) {
+    if (state_ != State::Unaddressed && !is_cut_off_) {
         checks_.check(interval, time - since, time);
     }
 }
@@ -120,8 +126,9 @@ void I2cTarget::data_moved(Time time) {
         state_ = State::Address;
         check(kBusFree, stopped_, time);
         started_ = time;
+        is_cut_off_ = false;
     }
-    is_call_unanswered_ = false;
+    is_call_unanswered_ = has_ended_read_ = false;
     bits_ = 0;
     rose_ = kLongAgo;
 }
@@ -132,9 +139,16 @@ void I2cTarget::clock_rose(Time time) {
     check(kDataSetup, data_since_, time);
     rose_ = time;
     if (++bits_ <= 8) {
+        if (state_ == State::Reading && !holds_data_low_ && !data_high_) [[unlikely]] {
+            report_acknowledge(
+                "the master pulls SDA low while this part is still sending; answer each byte of a read, and the last "
+                "byte with a NACK (SDA high), before the stop",
+                time);
+        }
         byte_ = byte_ << 1U | (data_high_ ? 1 : 0);
     } else if (state_ == State::Reading && data_high_) {
         state_ = State::Unaddressed;  // The master wants no more.
+        has_ended_read_ = true;
     }
 }
 
@@ -158,6 +172,12 @@ bool I2cTarget::take_byte(Time time) {
         return controller_.write(byte_, time);
     }
     if (state_ != State::Address) {
+        if (std::exchange(has_ended_read_, false) && byte_ == 0xFF) {
+            report_acknowledge(
+                "a byte is read after a NACK, which has ended the read, so it is 0xFF; acknowledge every byte but the "
+                "last (SDA low)",
+                time);
+        }
         if (std::exchange(is_call_unanswered_, false)) {
             report_lost_byte(time);
         }
@@ -195,6 +215,16 @@ void I2cTarget::report_lost_byte(Time time) const {
     };
     part_.bench().findings.report(
         {.code = DiagnosticCode::NoAcknowledge, .subject = part_.id(), .time = time, .describe = describe});
+}
+
+// The chip's own master reports these itself, in the terms of its registers.
+void I2cTarget::report_acknowledge(std::string_view mistake, Time time) const {
+    const Pin data = pins_.pins().front();
+    if (is_silent_ || is_cut_off_ || data.net->facts(data.line).is_shifting) {
+        return;
+    }
+    const auto describe = [&] { return fmt::format("{}: {}", part_.id(), mistake); };
+    part_.bench().findings.report({DiagnosticCode::LostData, part_.id() + ".acknowledge", time, describe});
 }
 
 void I2cTarget::report_missing_pull_up(std::uint32_t line, Time time) const {

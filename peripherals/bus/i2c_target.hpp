@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include "peripherals/bus/timing_checks.hpp"
+#include "peripherals/core/reset_listener.hpp"
 
 namespace boardless {
 
@@ -18,12 +19,14 @@ public:
     virtual std::uint8_t read(Time time) = 0;
     /// A stop has ended a transfer to this part.
     virtual void stop(Time /*time*/) {}
+    /// A reset of the MCU has cut off whatever transfer was under way, so a missing end is nobody's mistake.
+    virtual void cut_off() {}
     /// The low bits of the address that the part takes for itself.
     virtual unsigned address_bits_taken() const { return 0; }
 };
 
 /// The target's end of an I2C bus with 7-bit addresses: edges in, bytes and timing checks out.
-class I2cTarget final : private PinListener {
+class I2cTarget final : public PinListener, public ResetListener {
 public:
     enum class Speed { Standard, Fast };  ///< 100 and 400 kHz.
 
@@ -50,6 +53,7 @@ private:
     /// As at power-on: lets go of SDA, and takes the lines as they are.
     void restart(Time time);
     void pins_changed(PortNet& net, LineMask changed, Time time) override;
+    void mcu_resets(Time time) override;
     void data_moved(Time time);
     void clock_rose(Time time);
     void clock_fell(Time time);
@@ -58,6 +62,7 @@ private:
     void check(Interval interval, Time since, Time time);
     void report_missing_pull_up(std::uint32_t line, Time time) const;
     void report_lost_byte(Time time) const;
+    void report_acknowledge(std::string_view mistake, Time time) const;
 
     const Part& part_;
     const Wiring& wiring_;
@@ -76,6 +81,8 @@ private:
     std::optional<unsigned> called_address_;
     bool was_addressed_ = false;
     bool is_call_unanswered_ = false;  // By every part on the bus.
+    bool is_cut_off_ = false;          // From a reset of the MCU to the next start.
+    bool has_ended_read_ = false;      // The master has refused a byte, and has made no stop or start since.
     Time rose_ = kLongAgo;
     Time fell_ = kLongAgo;
     Time data_since_ = kLongAgo;

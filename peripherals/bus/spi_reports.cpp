@@ -47,6 +47,22 @@ void SpiTarget::report_cut_byte(Time time) {
         {.code = DiagnosticCode::LostData, .subject = part_.id(), .time = time, .describe = describe});
 }
 
+// A part that asks for a hold time reports this through that rule. One with no select also hears the bytes of others.
+void SpiTarget::report_wrong_mode(Time time) const {
+    const bool is_for_another = ports_.select == nullptr && clock_pin_.net->facts(clock_pin_.line).selected_parts > 0;
+    if (checks_.required(kHold) != 0 || !is_clocked_by_peripheral() || is_for_another || (floating_ & kInput) != 0) {
+        return;
+    }
+    const auto describe = [this] {
+        return fmt::format(
+            "{}: {} changes just as {} rises, so each bit is taken one clock late; the part needs SPI mode 0 (CKE = 1 "
+            "with CKP = 0) or 3 (CKE = 0 with CKP = 1)",
+            part_.id(), ports_.input.basename(), ports_.clock.basename());
+    };
+    part_.bench().findings.report(
+        {.code = DiagnosticCode::BusTiming, .subject = part_.id() + ".mode", .time = time, .describe = describe});
+}
+
 void SpiTarget::check_between_bytes(int index, Time time) const {
     if (!selected_ || bit_count_ == 0 || !is_clocked_by_peripheral()) {
         return;

@@ -137,7 +137,8 @@ void SpiTarget::deselect(Time time) {
         note(kSelectHold, time - rose_);
         check_intervals(time);
     }
-    if ((bit_count_ != 0 || is_clocked_by_peripheral()) && !wants_bits_) [[unlikely]] {
+    // A select that is let go, as when the MCU is reset, has not been moved by the driver.
+    if ((bit_count_ != 0 || is_clocked_by_peripheral()) && !wants_bits_ && (floating_ & kSelect) == 0) [[unlikely]] {
         report_cut_byte(time);
     }
     controller_.deselected(time);
@@ -146,6 +147,9 @@ void SpiTarget::deselect(Time time) {
 }
 
 void SpiTarget::input_moved(Time time) {
+    if (time == rose_) [[unlikely]] {
+        report_wrong_mode(time);
+    }
     note(kHold, time - rose_);
     input_since_ = time;
 }

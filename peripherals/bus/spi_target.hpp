@@ -102,6 +102,7 @@ private:
 
     void report_floating(const PinPort& port, Time time) const;
     BOARDLESS_RARE void report_cut_byte(Time time);
+    BOARDLESS_RARE void report_wrong_mode(Time time) const;
     bool is_select_active() const { return (((ports_.select_level ? ~levels_ : levels_) | floating_) & kSelect) == 0; }
     bool is_clocked_by_peripheral() const { return clock_pin_.net->facts(clock_pin_.line).is_shifting; }
     BOARDLESS_RARE void report_shared_byte(Time time) const;

@@ -142,12 +142,21 @@ void Ks0108::write(const ParallelStrobe& strobe) {
         report_write_in_reset(strobe);
     }
     Time busy_until = 0;
+    // Fast modules are known to keep up with a byte every microsecond, an eighth of the usual busy time.
+    const Time busy = checks_.required(kKs0108BusyRule);
+    const Time lost_beyond = strobe.time + busy - busy / 8;
     for_each_chip(strobe.chips, [&](Ks0108Controller& chip) {
-        busy_until = std::max(busy_until, chip.busy_until());
-        chip.write(strobe.is_data, strobe.byte, strobe.time);
+        const Time until = chip.busy_until();
+        busy_until = std::max(busy_until, until);
+        if (until <= lost_beyond) {
+            chip.write(strobe.is_data, strobe.byte, strobe.time);
+        }
     });
-    if (busy_until != 0) {
-        checks_.check(kKs0108BusyRule, strobe.time + checks_.required(kKs0108BusyRule) - busy_until, strobe.time);
+    if (busy_until > lost_beyond) [[unlikely]] {
+        checks_.check(kKs0108BusyRule, strobe.time + busy - busy_until, strobe.time,
+                      "a write is lost, because the controller was busy: it had been at work for");
+    } else if (busy_until != 0) {
+        checks_.check(kKs0108BusyRule, strobe.time + busy - busy_until, strobe.time);
     }
     last_write_ = strobe.time;
     has_had_write_ = true;

@@ -36,10 +36,10 @@ unsigned Eeprom24xx::address_bits_taken() const {
 }
 
 bool Eeprom24xx::begin(bool is_read, Time time) {
-    if (!latched_.empty()) {
+    if (!std::exchange(is_cut_off_, false) && !latched_.empty()) {
         report_loss(time, Severity::Warning, "a write was dropped, because a start followed it; only a stop stores it");
-        latched_.clear();
     }
+    latched_.clear();
     address_bytes_due_ = is_read ? 0 : bytes_.size() <= kMostWithOneAddressByte ? 1 : 2;
     return time >= busy_until_;
 }

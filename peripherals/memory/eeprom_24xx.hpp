@@ -36,6 +36,7 @@ private:
     bool write(std::uint8_t byte, Time time) override;
     std::uint8_t read(Time time) override;
     void stop(Time time) override;
+    void cut_off() override { is_cut_off_ = true; }
     void report_loss(Time time, Severity severity, const std::string& what) const;
 
     PartSetup setup_;
@@ -49,6 +50,7 @@ private:
     std::map<std::size_t, std::uint8_t> latched_;
     std::vector<std::size_t> being_stored_;
     Time busy_until_ = 0;
+    bool is_cut_off_ = false;
 };
 
 }  // namespace boardless

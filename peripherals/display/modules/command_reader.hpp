@@ -23,6 +23,8 @@ struct ByteEffect {
         Wake,
         Unknown,     ///< The controller has no such command.
         Unmodelled,  ///< See CommandSpec::unmodelled.
+        Mistake,     ///< See ModuleController::last_mistake().
+        Animate,     ///< The picture begins to move by itself.
     };
 
     Cell cell = kNoCell;  ///< That it has written.

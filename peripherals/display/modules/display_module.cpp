@@ -31,6 +31,7 @@ void DisplayModule::end_of_elaboration() {
     bus_ = make_module_bus(*this);
     if (reset.is_wired()) {
         reset_level_ = ResetLevel::Floating;
+        awaits_pulse_ = spec_.needs_reset_pulse && !bench().listen_only;
         reset.pin().net->listen(*this, reset.pin().mask());
         bench().wiring.watch_supply([this](Time time) { follow_reset_pin(time); });
         follow_reset_pin(0);
@@ -40,6 +41,7 @@ void DisplayModule::end_of_elaboration() {
 void DisplayModule::lose_power(Time time) {
     controller_ = spec_.make_controller(setup_, Noise(bench().seed, id()));
     last_effect_ = {};
+    next_step_.cancel();
     has_had_byte_ = has_had_command_ = false;
     last_write_ = commands_wait_until_ = time;
     pulse_ended_ = last_reset_ = woke_ = kLongAgo;
@@ -53,6 +55,7 @@ void DisplayModule::follow_reset_pin(Time time) {
     using enum ResetLevel;
     if (!bench().wiring.is_powered()) {
         reset_level_ = Floating;
+        awaits_pulse_ = spec_.needs_reset_pulse;
         return;
     }
     const Pin pin = reset.pin();
@@ -69,6 +72,7 @@ void DisplayModule::follow_reset_pin(Time time) {
         }
         return;
     }
+    awaits_pulse_ = awaits_pulse_ && !is_pulse_meant_ && time - reset_fell_ < checks_.required(kResetPulse);
     if (is_pulse_meant_ && reset_level_ == High) {
         checks_.check(kResetPulse, time - reset_fell_, time);
     }
@@ -125,8 +129,27 @@ void DisplayModule::follow_unusual_byte(Time time) {
             return report_unknown_command(time);
         case ByteEffect::Kind::Unmodelled:
             return report_unmodelled_command(time);
+        case ByteEffect::Kind::Mistake:
+            return report_mistake(controller_->last_mistake(), time);
+        case ByteEffect::Kind::Animate:
+            return next_step_.set(time + controller_->animation_step());
         case ByteEffect::Kind::Usual:
             return;
+    }
+}
+
+void DisplayModule::take_animation_step(Time time) {
+    bench().wiring.deferred_edges().flush(time);  // A command that stops it may be among them.
+    if (const Time step = controller_->animation_step(); step != 0) {
+        controller_->animate();
+        last_write_ = std::max(last_write_, time);
+        next_step_.set(time + step);
+    }
+}
+
+void DisplayModule::conclude(Time time) {
+    if (const std::string hint = controller_->final_hint(); !hint.empty()) {
+        report_mistake({"state", hint, Severity::Note}, time);
     }
 }
 
@@ -162,20 +185,27 @@ bool DisplayModule::judge_untimely_write(Time time) const {
     if (time >= busy_until_) {
         return true;
     }
-    report_busy(time);
-    return !setup_.flag("drop_when_busy");
+    // A fast module is taken to need half the time. Any may be through its start, if it had power before the MCU ran.
+    const Time required = busy_until_ - busy_since_;
+    const bool is_usual_work = required == usual_work_ && spec_.busy_in_practice != 0;
+    const Time of_fastest =
+        !has_had_byte_ ? 0 : std::min(required, is_usual_work ? spec_.busy_in_practice : kNever) / 2;
+    const bool is_lost = time - busy_since_ < of_fastest || setup_.flag("drop_when_busy");
+    report_busy(is_lost, time);
+    return !is_lost;
 }
 
-void DisplayModule::report_busy(Time time) const {
+void DisplayModule::report_busy(bool is_lost, Time time) const {
     const Time measured = time - busy_since_;
     const Time required = busy_until_ - busy_since_;
-    const bool may_pass = spec_.busy_in_practice != 0 &&
+    const bool may_pass = !is_lost && spec_.busy_in_practice != 0 &&
                           (!has_had_byte_ || (required == usual_work_ && measured >= spec_.busy_in_practice));
     const auto describe = [&] {
         const auto microseconds = [](Time duration) { return static_cast<double>(duration) / kMicrosecond; };
         return fmt::format(
-            "{}: a write came while the controller was busy: it had been {} for {:.5g} us, and {} {:.5g} us; {}", id(),
-            work_, microseconds(measured), may_pass ? "its data sheet asks for" : "needs", microseconds(required),
+            "{}: a write came while the controller was busy: it had been {} for {:.5g} us, and {} {:.5g} us{}; {}",
+            id(), work_, microseconds(measured), may_pass ? "its data sheet asks for" : "needs", microseconds(required),
+            is_lost ? ", so the write is lost" : "",
             may_pass       ? "most modules keep up, but wait longer if the picture breaks"
             : e.is_wired() ? "wait longer, or poll the busy flag (status bit 7)"
                            : "wait longer, or slow the bus down");
@@ -187,6 +217,26 @@ void DisplayModule::report_busy(Time time) const {
                              .severity = may_pass ? Severity::Note : Severity::Warning,
                              .measured = measured,
                              .required = required});
+}
+
+void DisplayModule::report_missing_reset(Time time) {
+    awaits_pulse_ = false;
+    if (reset_level_ == ResetLevel::Floating) {
+        return;  // That has its own warning.
+    }
+    const auto describe = [this] {
+        return fmt::format(
+            "{}: reset ({}) has not been pulsed since power-on, which leaves the registers of a {} undefined; hold it "
+            "low for {} or more before the first command",
+            id(), reset.pin().name(), type(), format_nanoseconds(checks_.required(kResetPulse)));
+    };
+    bench().findings.report({DiagnosticCode::BusTiming, id() + ".reset", time, describe});
+}
+
+void DisplayModule::report_mistake(const DisplayMistake& mistake, Time time) const {
+    const auto describe = [&] { return fmt::format("{}: {}", id(), mistake.text); };
+    bench().findings.report(
+        {DiagnosticCode::LostData, fmt::format("{}.{}", id(), mistake.subject), time, describe, mistake.severity});
 }
 
 // Only a note, because drivers that serve several controllers send commands which some of them lack.

@@ -33,8 +33,9 @@ struct ModuleSpec {
     bool has_rs = false;
     std::string_view remark_on_limits;  ///< Ends every warning about its timing.
 
-    Time reset_pulse = 0;   ///< 0 for a module with no reset pin.
-    Time reset_filter = 0;  ///< A shorter pulse is ignored. With a filter, a reset acts as the pulse ends.
+    Time reset_pulse = 0;            ///< 0 for a module with no reset pin.
+    bool needs_reset_pulse = false;  ///< It has no power-on reset.
+    Time reset_filter = 0;           ///< A shorter pulse is ignored. With a filter, a reset acts as the pulse ends.
     /// How long commands must wait after any reset and after waking, and how long waking must wait after a pulse.
     Time reset_wait = 0;
     Time wake_wait = 0;
@@ -56,9 +57,10 @@ std::unique_ptr<ModuleController> controller_of(const PartSetup& setup, Noise no
 
 /// The rules of the shell itself, for resets and waking.
 std::vector<TimingRule> reset_rules(const ModuleSpec& spec);
-/// The rules of a four-wire serial bus: SpiTarget's, then the clock's cycle, high and low time in a read, and the setup
-/// and hold time of dc. Limits that are left out are not checked.
-std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits, const std::array<TimingLimit, 5>& more = {});
+/// The rules of a four-wire serial bus: SpiTarget's, then the clock's cycle, high and low time in a read, if it can be
+/// read, and the setup and hold time of dc.
+std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits, TimingLimit dc_setup, TimingLimit dc_hold,
+                                        const std::array<TimingLimit, 3>& read_clock = {});
 
 /// `spec` must outlive the type and its parts.
 PartType module_type(const ModuleSpec& spec);
@@ -90,6 +92,7 @@ public:
 
     Display* display() override { return this; }
     std::vector<TimingMargin> timing_margins() const override;
+    void conclude(Time time) override;
 
     Technology technology() const override { return spec_.technology; }
     Picture picture() const override { return blanked_in_reset(controller_->picture()); }
@@ -119,6 +122,7 @@ public:
     /// Whether more data bytes would only be stored, with nothing to report or to announce.
     bool only_stores_data() const;
     void finish_read(bool is_data, std::uint8_t byte, Time time);
+    void report_mistake(const DisplayMistake& mistake, Time time) const;
 
 private:
     enum Rule { kResetPulse, kResetWait, kWakeWait, kResetToWake };
@@ -131,11 +135,13 @@ private:
     void reset_controller();
     Picture blanked_in_reset(Picture picture) const;
 
+    void take_animation_step(Time time);
     void begin_work(const char* work, Time duration, Time time);
     void announce_write(bool is_data, std::uint8_t byte, Time time) const;
     BOARDLESS_RARE void follow_unusual_byte(Time time);
     BOARDLESS_RARE bool judge_untimely_write(Time time) const;
-    void report_busy(Time time) const;
+    void report_busy(bool is_lost, Time time) const;
+    BOARDLESS_RARE void report_missing_reset(Time time);
     void report_unknown_command(Time time) const;
     void report_unmodelled_command(Time time) const;
 
@@ -155,9 +161,11 @@ private:
     Time busy_since_ = 0;
     Time busy_until_ = 0;
     Time commands_wait_until_ = 0;
+    Alarm next_step_{bench().timeline, [this](Time time) { take_animation_step(time); }};
 
     ResetLevel reset_level_ = ResetLevel::High;
     bool is_pulse_meant_ = false;
+    bool awaits_pulse_ = false;
     Time reset_fell_ = 0;
     Time pulse_ended_ = kLongAgo;
     Time last_reset_ = kLongAgo;  // By the pin or by a command.
@@ -167,6 +175,9 @@ private:
 [[gnu::always_inline]] inline ByteEffect DisplayModule::write(bool is_data, std::uint8_t byte, Time time) {
     if (!is_data) {
         has_had_command_ = true;
+        if (awaits_pulse_) [[unlikely]] {
+            report_missing_reset(time);
+        }
         checks_.check(kResetWait, time - last_reset_, time);
         checks_.check(kWakeWait, time - woke_, time);
     }

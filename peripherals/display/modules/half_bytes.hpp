@@ -10,8 +10,16 @@ namespace boardless {
 /// The 4-bit mode of the HD44780 and its heirs: a byte is two strobes on the upper lines, the high half first.
 class HalfBytes {
 public:
+    /// Whether this strobe would end a byte that began with another RS or R/W. The half 3 of a command does not count:
+    /// it is how a driver gets back in step.
+    bool is_out_of_step(const ParallelStrobe& strobe, bool is_read) const {
+        const bool resynchronises = !is_read && !strobe.is_data && strobe.byte >> 4U == 3;
+        return first_half_ && first_kind_ != std::pair(strobe.is_data, is_read) && !resynchronises;
+    }
+
     /// Gives the whole byte, unless this strobe carried only its first half.
-    std::optional<std::uint8_t> assemble(std::uint8_t lines, bool is_wide) {
+    std::optional<std::uint8_t> assemble(const ParallelStrobe& strobe, bool is_read, bool is_wide) {
+        const std::uint8_t lines = strobe.byte;
         if (is_wide) {
             return lines;
         }
@@ -19,6 +27,7 @@ public:
             return *upper | lines >> 4U;
         }
         first_half_ = lines & kUpperLines;
+        first_kind_ = {strobe.is_data, is_read};
         return std::nullopt;
     }
 
@@ -37,6 +46,7 @@ private:
     static constexpr std::uint8_t kUpperLines = 0xF0;
 
     std::optional<std::uint8_t> first_half_;  // Reads and writes share it.
+    std::pair<bool, bool> first_kind_;        // Its RS and R/W.
 };
 
 }  // namespace boardless

@@ -60,7 +60,26 @@ void Hd44780Controller::reset() {
 }
 
 ByteEffect Hd44780Controller::write(bool is_data, std::uint8_t byte) {
-    return is_data ? ByteEffect{store(byte)} : execute(byte);
+    constexpr DisplayMistake kStrayText{
+        "glyphs",
+        "text is going into the custom characters (CGRAM), and not to the screen; after defining one, set the address "
+        "with command 0x80",
+        Severity::Note};
+    if (!is_data) {
+        return execute(byte);
+    }
+    const ByteEffect effect{store(byte)};
+    return addresses_custom_ && reveals_stray_text(byte) ? as_mistake(effect, kStrayText) : effect;
+}
+
+// The top three bits of a row do not show, and some drivers set them. So one printable byte counts only after a glyph.
+bool Hd44780Controller::reveals_stray_text(std::uint8_t byte) {
+    constexpr int kLeastLetters = 3;
+    const bool is_letter = byte >= ' ' && byte <= '~';
+    const bool follows_glyph = std::exchange(glyph_rows_, byte < ' ' ? glyph_rows_ + 1 : 0) >= Glyph::kHeight - 1;
+    stray_letters_ = !is_letter ? 0 : follows_glyph ? kLeastLetters : stray_letters_ + 1;
+    has_had_stray_text_ |= stray_letters_ == kLeastLetters;
+    return stray_letters_ == kLeastLetters;
 }
 
 ByteEffect Hd44780Controller::execute(std::uint8_t byte) {
@@ -95,9 +114,11 @@ ByteEffect Hd44780Controller::execute(std::uint8_t byte) {
             break;
         case kCustomAddress:
             set_address(byte & 0x3FU, true);
+            glyph_rows_ = stray_letters_ = 0;
             break;
         case kAddress:
             set_address(byte & 0x7FU, false);
+            has_addressed_second_line_ |= address_ >= kSecondLine;
     }
     return effect;
 }
@@ -236,12 +257,24 @@ std::string Hd44780Controller::why_blank() const {
     if (!on_) {
         return has_had_text_ ? "it is switched off; send command 0x0C" : "";
     }
+    if (has_had_stray_text_ && !has_had_text_) {
+        return "its text has gone into the custom characters (CGRAM); send command 0x80 after defining one";
+    }
     if (!std::ranges::all_of(text(), is_blank) || std::ranges::count(cells_, ' ') == kCells) {
         return "";
     }
     return !two_lines_ && (glass_.rows > 1 || glass_.is_split)
                ? "it is in one-line mode, and the text is not in that line; set bit 3 of the function set command"
                : "the text is beyond the glass; the rows start at the addresses 0x00 and 0x40";
+}
+
+std::string Hd44780Controller::final_hint() const {
+    const bool lacks_line = !two_lines_ && has_addressed_second_line_ && (glass_.rows > 1 || glass_.is_split);
+    return on_ && has_had_text_ && lacks_line && why_blank().empty()
+               ? "its rows are set for other glass: it is in one-line mode, so its second line does not show; set bit "
+                 "3 "
+                 "of the function set command"
+               : "";
 }
 
 }  // namespace boardless

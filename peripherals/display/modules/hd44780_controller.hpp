@@ -39,6 +39,7 @@ public:
     std::string describe_state() const override;
     std::string explain(const BusTransfer& transfer) const override;
     std::string why_blank() const override;
+    std::string final_hint() const override;
 
 private:
     /// Whether the glass has the voltage that it needs to show anything.
@@ -53,6 +54,8 @@ private:
     std::optional<int> cell_shown(int column, int row) const;
     ByteEffect execute(std::uint8_t byte);
     Cell store(std::uint8_t byte);
+    /// Whether this byte for a custom character is the one that shows text to be going there.
+    bool reveals_stray_text(std::uint8_t byte);
     /// Characters are one dot apart. A blinking cursor is drawn only with `blink_shows`.
     Picture draw(bool blink_shows) const;
     Glyph glyph_in(int cell) const;
@@ -77,6 +80,11 @@ private:
     bool eight_bits_ = true;
     bool two_lines_ = false;
     bool has_had_text_ = false;
+    bool has_had_stray_text_ = false;
+    bool has_addressed_second_line_ = false;
+    // Bytes in a row for the custom characters: those that fit five dots, and those that are printable.
+    int glyph_rows_ = 0;
+    int stray_letters_ = 0;
 };
 
 }  // namespace boardless

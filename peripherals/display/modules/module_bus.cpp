@@ -100,7 +100,10 @@ private:
     void store_bytes(std::span<const std::uint8_t> bytes) override { module_.controller().fill_ram(bytes); }
 
     void other_changed(int /*index*/, bool is_edge, Time time) override {
-        checks.check(kDcHold, time - byte_ended_, time);
+        // A line that is let go, as when the MCU is reset, has not been moved by the driver.
+        if (!target_.other_floats(kDc)) {
+            checks.check(kDcHold, time - byte_ended_, time);
+        }
         if (is_edge && !reply_) {
             target_.check_between_bytes(kDc, time);
         }
@@ -210,12 +213,24 @@ public:
 private:
     bool is_wide() const { return module_.controller().has_eight_bit_bus(); }
 
+    std::optional<std::uint8_t> assemble(const ParallelStrobe& strobe, bool is_read) {
+        if (halves_.is_out_of_step(strobe, is_read)) [[unlikely]] {
+            module_.report_mistake(
+                {"halves",
+                 "the 4-bit bus is out of step: the two halves (nibbles) of a byte came with different RS or R/W; give "
+                 "every write and read two strobes, and start with the single halves 3, 3, 3 and 2",
+                 Severity::Note},
+                strobe.time);
+        }
+        return halves_.assemble(strobe, is_read, is_wide());
+    }
+
     void write(const ParallelStrobe& strobe) override {
         // Drivers give their lines their first levels while they hold the module in reset.
         if (module_.is_in_reset() || !module_.accepts_write(strobe.time)) {
             return;
         }
-        if (const std::optional<std::uint8_t> byte = halves_.assemble(strobe.byte, is_wide())) {
+        if (const std::optional<std::uint8_t> byte = assemble(strobe, false)) {
             module_.write(strobe.is_data, *byte, strobe.time);
         }
     }
@@ -227,7 +242,7 @@ private:
     }
 
     void finish_read(const ParallelStrobe& strobe) override {
-        if (const std::optional<std::uint8_t> byte = halves_.assemble(strobe.byte, is_wide())) {
+        if (const std::optional<std::uint8_t> byte = assemble(strobe, true)) {
             module_.finish_read(strobe.is_data, *byte, strobe.time);
         }
     }
@@ -256,7 +271,9 @@ std::unique_ptr<ModuleBus> make_module_bus(DisplayModule& module) {
     return std::make_unique<SpiModuleBus>(module);
 }
 
-std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits, const std::array<TimingLimit, 5>& more) {
+std::vector<TimingRule> four_wire_rules(const SpiTarget::Limits& limits, TimingLimit dc_setup, TimingLimit dc_hold,
+                                        const std::array<TimingLimit, 3>& read_clock) {
+    const std::array more{read_clock[0], read_clock[1], read_clock[2], dc_setup, dc_hold};
     constexpr std::string_view kSlower = "slow the clock down for reads";
     return add_rules(SpiTarget::rules(limits), more,
                      {

@@ -9,6 +9,13 @@
 
 namespace boardless {
 
+/// A byte that the controller's state makes harmful or useless. Raised as `lost-data`.
+struct DisplayMistake {
+    std::string_view subject;
+    std::string_view text;  ///< What happened, and what to change.
+    Severity severity = Severity::Warning;
+};
+
 /// The commands and the RAM of a display controller, whichever bus it is on.
 class ModuleController {
 public:
@@ -35,6 +42,10 @@ public:
     virtual void drop_reply() {}
     virtual bool has_eight_bit_bus() const { return true; }
 
+    /// The time from one step of a picture that moves by itself to the next; 0 while it stands still.
+    virtual Time animation_step() const { return 0; }
+    virtual void animate() {}
+
     // As in Display.
     virtual Picture picture() const = 0;
     virtual Picture picture_at(Time /*now*/) const { return picture(); }
@@ -51,10 +62,24 @@ public:
     /// Asked only once it has taken a byte.
     virtual std::string why_blank() const = 0;
 
+    /// What is wrong with the state that it was left in, although it may show something; otherwise empty. Asked when
+    /// the run ends, because a driver passes through wrong states while it starts.
+    virtual std::string final_hint() const { return ""; }
+
     const CommandReader& last_command() const { return reader_; }
+    const DisplayMistake& last_mistake() const { return mistake_; }
 
 protected:
+    ByteEffect as_mistake(ByteEffect effect, const DisplayMistake& mistake) {
+        mistake_ = mistake;
+        effect.kind = ByteEffect::Kind::Mistake;
+        return effect;
+    }
+
     CommandReader reader_;
+
+private:
+    DisplayMistake mistake_;
 };
 
 }  // namespace boardless

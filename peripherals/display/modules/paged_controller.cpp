@@ -59,6 +59,11 @@ bool PagedController::finish_data_read() {
     return false;
 }
 
+void PagedController::rotate_page(int page, bool towards_end) {
+    const auto columns = std::span(ram_).subspan(cell(0, page), ram_size_.width);
+    std::ranges::rotate(columns, towards_end ? columns.end() - 1 : columns.begin() + 1);
+}
+
 void PagedController::execute() {
     const int operand = reader_.operand();
     switch (reader_.command()) {

@@ -54,6 +54,10 @@ protected:
     /// Why the glass is not driven, with the remedy; empty if it is.
     virtual std::string why_dark() const { return scan_.on ? "" : "it is switched off; send command 0xAF"; }
 
+    /// Moves a page by one column towards the end of the RAM, or towards its start. What falls off comes round.
+    void rotate_page(int page, bool towards_end);
+    bool was_written() const { return was_written_; }
+
     const Size glass_;
     const Size ram_size_;
     Scan scan_;

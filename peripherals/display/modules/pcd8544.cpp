@@ -1,4 +1,4 @@
-// Philips's PCD8544. Not modelled: contrast, and what it does if it is never reset.
+// Philips's PCD8544. Not modelled: contrast. One that is never reset is warned of, and works as if it had been.
 
 #include <fmt/core.h>
 #include "peripherals/display/modules/display_module.hpp"
@@ -99,8 +99,10 @@ PartType pcd8544_type() {
                                                            {"tsu4", 100 * kNanosecond},
                                                            {"th4", 100 * kNanosecond},
                                                            {"tsu2", 60 * kNanosecond},
-                                                           {"th2", 100 * kNanosecond}}}),
-                                  .reset_pulse = 100 * kNanosecond};
+                                                           {"th2", 100 * kNanosecond}}},
+                                                         {"tsu3", 100 * kNanosecond}, {"th3", 100 * kNanosecond}),
+                                  .reset_pulse = 100 * kNanosecond,
+                                  .needs_reset_pulse = true};
     return module_type(kSpec);
 }
 

@@ -5,7 +5,7 @@
 
 namespace boardless {
 
-// Both repeat a channel's top bits below it, so that full scale is 0xFF.
+// These repeat a channel's top bits below it, so that full scale is 0xFF.
 inline Picture::Color from_565(std::uint32_t pixel) {
     const Picture::Color color = (pixel & 0xF800) << 8 | (pixel & 0x07E0) << 5 | (pixel & 0x001F) << 3;
     return color | (color & 0xE000E0) >> 5 | (color & 0x00C000) >> 6;
@@ -13,6 +13,10 @@ inline Picture::Color from_565(std::uint32_t pixel) {
 
 inline Picture::Color from_666(std::uint32_t bytes) {
     return (bytes & 0xFCFCFC) | (bytes & 0xC0C0C0) >> 6;
+}
+
+inline Picture::Color from_444(std::uint32_t pixel) {
+    return ((pixel & 0xF00) << 8 | (pixel & 0x0F0) << 4 | (pixel & 0x00F)) * 0x11;
 }
 
 inline unsigned to_565(Picture::Color color) {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include "peripherals/display/modules/display_module.hpp"
 #include "peripherals/display/modules/module_types.hpp"
+#include "peripherals/display/modules/oled_scroll.hpp"
 #include "peripherals/display/modules/paged_controller.hpp"
 
 namespace boardless {
@@ -19,7 +20,7 @@ constexpr CommandSpec kSsd1306Commands[]{
     {0x26, 0x27, 6, "scroll setup"},
     {0x29, 0x2A, 5, "scroll setup"},
     {0x2E, 0x2E, 0, "stop scrolling"},
-    {0x2F, 0x2F, 0, "start scrolling", {"scrolling"}},
+    {0x2F, 0x2F, 0, "start scrolling"},
     {0x8D, 0x8D, 1, "charge pump"},
     {0xA3, 0xA3, 2, "scroll area"},
     {0x23, 0x23, 1, "fade", {"fading", has_any_of<0x20>}},
@@ -38,6 +39,16 @@ constexpr CommandSpec kSharedOledCommands[]{
     {0xD9, 0xD9, 1, "precharge"},       {0xDA, 0xDA, 1, "COM pins"},       {0xDB, 0xDB, 1, "VCOMH level"},
 };
 
+// SSD1306 rev. 1.5, 10.2.4 forbids both.
+constexpr DisplayMistake kWriteInScroll{
+    "scroll", "its RAM is written while it scrolls, which corrupts the picture; stop it with command 0x2E first"};
+constexpr DisplayMistake kSetupInScroll{
+    "scroll", "its scroll is set up while it runs, which may corrupt the RAM; stop it with command 0x2E first",
+    Severity::Note};
+constexpr DisplayMistake kScrollWithoutSetup{
+    "scroll", "command 0x2F starts a scroll that has not been set up; send 0x26, 0x27, 0x29 or 0x2A first",
+    Severity::Note};
+
 class OledController final : public PagedController {
 public:
     OledController(const PartSetup& setup, Noise noise)
@@ -53,6 +64,65 @@ public:
     void reset() override {
         PagedController::reset();
         modes_ = {.is_pumping = is_sh1106_};
+        scroll_ = {};
+    }
+
+    ByteEffect write(bool is_data, std::uint8_t byte) override {
+        ByteEffect effect = PagedController::write(is_data, byte);
+        if (is_data) {
+            return scroll_.is_running ? as_mistake(effect, kWriteInScroll) : effect;
+        }
+        const unsigned command = reader_.is_complete() ? reader_.command() : 0;
+        if ((command == 0x26 || command == 0x29) && scroll_.is_running) {
+            return as_mistake(effect, kSetupInScroll);
+        }
+        if (command == 0x2F && scroll_.frames_per_step == 0) {
+            return as_mistake(effect, kScrollWithoutSetup);
+        }
+        if (command == 0x2F && !std::exchange(scroll_.is_running, true)) {
+            effect.kind = ByteEffect::Kind::Animate;
+        }
+        return effect;
+    }
+    bool is_filling_ram() const override { return !scroll_.is_running && PagedController::is_filling_ram(); }
+    void fill_ram(std::span<const std::uint8_t> bytes) override {
+        for (const std::uint8_t byte : bytes) {
+            PagedController::write(true, byte);
+        }
+    }
+
+    // A frame is given in 8.3. The data sheet has the oscillator's frequency only for its reset setting.
+    Time animation_step() const override {
+        constexpr Time kOscillatorHertz = 370'000;
+        constexpr int kDriveClocks = 50;
+        const Time clocks =
+            static_cast<Time>(modes_.clock_divisor) * (modes_.precharge_clocks + kDriveClocks) * modes_.rows;
+        return scroll_.is_running ? clocks * kSecond / kOscillatorHertz * scroll_.frames_per_step : 0;
+    }
+
+    // Sideways the RAM itself moves, which is why it must be rewritten afterwards. Right is towards higher columns.
+    void animate() override {
+        if (!scan_.on) {
+            return;
+        }
+        for (int page = scroll_.first_page; page <= scroll_.last_page; ++page) {
+            rotate_page(page, scroll_.goes_right != scan_.reverses_segments);
+        }
+        scroll_.step_rows();
+    }
+
+    std::string final_hint() const override {
+        const bool is_tall = glass_.height > kCommons / 2;
+        const bool has_wrong_pins = ((modes_.com_pins & 0x10) != 0) != is_tall;
+        if (!was_written() || !why_dark().empty() || (!has_wrong_pins && modes_.rows == glass_.height)) {
+            return "";
+        }
+        return fmt::format(
+            "its rows are set for other glass: it drives {} rows with {} COM pins, but has {} rows; send 0xA8, "
+            "0x{:02X} "
+            "and 0xDA, 0x{:02X}, or correct the part's key 'height'",
+            modes_.rows, (modes_.com_pins & 0x10) != 0 ? "alternative" : "sequential", glass_.height, glass_.height - 1,
+            is_tall ? 0x12 : 0x02);
     }
 
     // Only the SH1106 gives its RAM on these buses.
@@ -63,9 +133,10 @@ public:
         constexpr std::array kModes{"horizontal", "vertical", "page", "page"};
         return fmt::format(
             "display: {}\ncharge pump: {}\naddressing: {}\npage: {}\ncolumn: {}\nstart line: {}\nrows: {}\ninversion: "
-            "{}\ncontrast: {}\n",
+            "{}\ncontrast: {}\n{}",
             scan_.on ? "on" : "off", modes_.is_pumping ? "on" : "off", kModes.at(modes_.addressing), scan_.page.at,
-            scan_.column.at, scan_.start_line, modes_.rows, scan_.inverted ? "on" : "off", modes_.contrast);
+            scan_.column.at, scan_.start_line, modes_.rows, scan_.inverted ? "on" : "off", modes_.contrast,
+            scroll_.is_running ? "scroll: running\n" : "");
     }
 
 private:
@@ -78,6 +149,8 @@ private:
         int rows = kCommons;
         int com_pins = 0x12;
         int contrast = 0x7F;
+        int clock_divisor = 1;
+        int precharge_clocks = 4;
     };
 
     std::string why_dark() const override {
@@ -92,7 +165,7 @@ private:
     std::optional<int> ram_row(int y) const override {
         for (int row = 0; row < modes_.rows; ++row) {
             if (glass_row(row) == y) {
-                return (row + scan_.start_line) % kCommons;
+                return scroll_.row_at((row + scan_.start_line) % kCommons) % kCommons;
             }
         }
         return std::nullopt;
@@ -135,11 +208,23 @@ private:
             case 0x22:
                 scan_.page = {parameter & 7, reader_.parameter(1) & 7, parameter & 7};
                 break;
+            case 0x26:
+            case 0x29:
+                scroll_.set_up(reader_);
+                break;
+            case 0x2E:
+                scroll_.is_running = false;
+                scroll_.rows_moved = 0;
+                break;
             case 0x81:
                 modes_.contrast = parameter;
                 break;
             case 0x8D:
                 modes_.is_pumping = (parameter & 4) != 0;
+                break;
+            case 0xA3:
+                scroll_.fixed_rows = parameter & 0x3F;
+                scroll_.area_rows = reader_.parameter(1) & 0x7F;
                 break;
             case 0xA8:
                 modes_.rows = (parameter & 0x3F) >= 15 ? (parameter & 0x3F) + 1 : modes_.rows;
@@ -149,6 +234,12 @@ private:
                 break;
             case 0xD3:
                 modes_.offset = parameter % kCommons;
+                break;
+            case 0xD5:
+                modes_.clock_divisor = (parameter & 0xF) + 1;
+                break;
+            case 0xD9:
+                modes_.precharge_clocks = (parameter & 0xF) + (parameter >> 4);
                 break;
             case 0xDA:
                 modes_.com_pins = parameter;
@@ -162,16 +253,17 @@ private:
     bool is_sh1106_;
     bool has_own_supply_;
     Modes modes_;
+    OledScroll scroll_;
 };
 
-ModuleSpec oled_spec(std::string name, const SpiTarget::Limits& limits, Time reset_pulse) {
+ModuleSpec oled_spec(std::string name, std::vector<TimingRule> spi, Time reset_pulse) {
     return {.name = std::move(name),
             .technology = Display::Technology::MonochromeOled,
             .make_controller = controller_of<OledController>,
             .settings = {SettingSpec::integer("height", kCommons, 16, kCommons),
                          SettingSpec::flag("external_supply", false)},
             .i2c_address = 0x3C,
-            .spi = four_wire_rules(limits),
+            .spi = std::move(spi),
             .reset_pulse = reset_pulse};
 }
 
@@ -179,26 +271,28 @@ ModuleSpec oled_spec(std::string name, const SpiTarget::Limits& limits, Time res
 
 PartType ssd1306_type() {
     static const ModuleSpec kSpec = oled_spec("ssd1306",
-                                              {{{"tcycle", 100 * kNanosecond},
-                                                {"tCLKH", 20 * kNanosecond},
-                                                {"tCLKL", 20 * kNanosecond},
-                                                {"tDSW", 15 * kNanosecond},
-                                                {"tDHW", 15 * kNanosecond},
-                                                {"tCSS", 20 * kNanosecond},
-                                                {"tCSH", 10 * kNanosecond}}},
+                                              four_wire_rules({{{"tcycle", 100 * kNanosecond},
+                                                                {"tCLKH", 20 * kNanosecond},
+                                                                {"tCLKL", 20 * kNanosecond},
+                                                                {"tDSW", 15 * kNanosecond},
+                                                                {"tDHW", 15 * kNanosecond},
+                                                                {"tCSS", 20 * kNanosecond},
+                                                                {"tCSH", 10 * kNanosecond}}},
+                                                              {"tAS", 15 * kNanosecond}, {"tAH", 15 * kNanosecond}),
                                               3 * kMicrosecond);
     return module_type(kSpec);
 }
 
 PartType sh1106_type() {
     static const ModuleSpec kSpec = oled_spec("sh1106",
-                                              {{{"tSCYC", 250 * kNanosecond},
-                                                {"tSHW", 100 * kNanosecond},
-                                                {"tSLW", 100 * kNanosecond},
-                                                {"tSDS", 100 * kNanosecond},
-                                                {"tSDH", 100 * kNanosecond},
-                                                {"tCSS", 120 * kNanosecond},
-                                                {"tCSH", 60 * kNanosecond}}},
+                                              four_wire_rules({{{"tSCYC", 250 * kNanosecond},
+                                                                {"tSHW", 100 * kNanosecond},
+                                                                {"tSLW", 100 * kNanosecond},
+                                                                {"tSDS", 100 * kNanosecond},
+                                                                {"tSDH", 100 * kNanosecond},
+                                                                {"tCSS", 120 * kNanosecond},
+                                                                {"tCSH", 60 * kNanosecond}}},
+                                                              {"tSAS", 150 * kNanosecond}, {"tSAH", 150 * kNanosecond}),
                                               5 * kMicrosecond);
     return module_type(kSpec);
 }

@@ -1,4 +1,5 @@
-// Solomon's SSD1351. Not modelled: brightness, grey scale tables, and what the table declares.
+// Solomon's SSD1351, data sheet rev. 1.5. The clock and mosi have looser limits than that gives (220 ns a cycle).
+// Not modelled: brightness, grey scale tables, and what the table declares.
 
 #include <fmt/core.h>
 #include <optional>
@@ -43,8 +44,14 @@ constexpr CommandSpec kSsd1351Commands[]{
     {0xCA, 0xCA, 1, "multiplex ratio"},
     {0xD1, 0xD1, 0, "no operation"},
     {0xE3, 0xE3, 0, "no operation"},
-    {0xFD, 0xFD, 1, "command lock", {"locking out all commands", has_field<0xFF, 0x16>}},
+    {0xFD, 0xFD, 1, "command lock"},
 };
+
+constexpr DisplayMistake kAllLocked{"lock",
+                                    "it ignores this command, because 0xFD, 0x16 has locked it; send 0xFD, 0x12 first"};
+constexpr DisplayMistake kOffsetLocked{
+    "lock", "it ignores the display offset (0xA2), which is locked after a reset; send 0xFD, 0xB1 first",
+    Severity::Note};
 
 class Ssd1351Controller final : public ModuleController {
 public:
@@ -68,11 +75,32 @@ public:
             return {.cell = reader_.command() == 0x5C ? take_pixel_byte(byte) : kNoCell};
         }
         pixel_bytes_ = 0;
-        const ByteEffect effect = is_data ? reader_.add_parameter(byte) : reader_.begin(kSsd1351Commands, byte);
-        if (reader_.is_complete()) {
-            execute(reader_.parameter());
+        if (modes_.is_locked && !is_data && byte != 0xFD) {
+            reader_ = {};
+            return as_mistake({}, kAllLocked);
         }
-        return effect;
+        const ByteEffect effect = is_data ? reader_.add_parameter(byte) : reader_.begin(kSsd1351Commands, byte);
+        if (!reader_.is_complete()) {
+            return effect;
+        }
+        execute(reader_.parameter());
+        const bool is_offset_ignored = reader_.command() == 0xA2 && modes_.offset != byte % kSsd1351Side;
+        return is_offset_ignored ? as_mistake(effect, kOffsetLocked) : effect;
+    }
+
+    std::string explain(const BusTransfer& transfer) const override {
+        return modes_.is_locked && reader_.spec() == nullptr ? "locked out" : ModuleController::explain(transfer);
+    }
+
+    std::string final_hint() const override {
+        if (!modes_.awake || !was_written_ || modes_.rows >= glass_.height) {
+            return "";
+        }
+        return fmt::format(
+            "its rows are set for other glass: it drives {} rows, but has {}; send 0xCA, 0x{:02X}, or correct the "
+            "part's "
+            "key 'height'",
+            modes_.rows, glass_.height, glass_.height - 1);
     }
 
     Picture picture() const override {
@@ -104,7 +132,8 @@ public:
 
     std::string why_blank() const override {
         if (!modes_.awake) {
-            return "it is asleep; send command 0xAF";
+            return modes_.is_locked ? "it is asleep and locked; send 0xFD, 0x12, then 0xAF"
+                                    : "it is asleep; send command 0xAF";
         }
         if (modes_.look == kAllOff) {
             return "its display mode is all off; send command 0xA6";
@@ -135,9 +164,10 @@ private:
 
     struct Modes {
         bool awake = false;
-        bool is_unlocked = false;
+        bool is_locked = false;
+        bool takes_offset = false;
         int look = kNormal;
-        int remap = 0x40;
+        int remap = 0x60;
         int start_line = 0;
         int offset = 0x60;
         int rows = kSsd1351Side;
@@ -188,7 +218,7 @@ private:
                 modes_.start_line = address;
                 break;
             case 0xA2:
-                modes_.offset = modes_.is_unlocked ? address : modes_.offset;
+                modes_.offset = modes_.takes_offset ? address : modes_.offset;
                 break;
             case 0xA4:
                 modes_.look = reader_.operand();
@@ -201,7 +231,8 @@ private:
                 modes_.rows = address + 1;
                 break;
             case 0xFD:
-                modes_.is_unlocked = parameter == 0xB1 || (modes_.is_unlocked && parameter != 0xB0);
+                modes_.is_locked = parameter == 0x16 || (modes_.is_locked && parameter != 0x12);
+                modes_.takes_offset = parameter == 0xB1 || (modes_.takes_offset && parameter != 0xB0);
                 break;
             default:
                 break;
@@ -233,7 +264,8 @@ PartType ssd1351_type() {
                                                            {"tDSW", 15 * kNanosecond},
                                                            {"tDHW", 15 * kNanosecond},
                                                            {"tCSS", 20 * kNanosecond},
-                                                           {"tCSH", 10 * kNanosecond}}}),
+                                                           {"tCSH", 10 * kNanosecond}}},
+                                                         {"tAS", 15 * kNanosecond}, {"tAH", 42 * kNanosecond}),
                                   .reset_pulse = 2 * kMicrosecond};
     return module_type(kSpec);
 }

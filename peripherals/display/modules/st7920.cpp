@@ -18,7 +18,7 @@ constexpr CommandSpec kSt7920Commands[]{
     {0x01, 0x01, 0, "clear"},
     {0x02, 0x03, 0, "home"},
     {0x04, 0x07, 0, "entry mode", {"a shift of the display at each write", has_any_of<0x01>}},
-    {0x08, 0x0F, 0, "display control", {"the cursor", [](unsigned byte) { return byte > 0x0C; }}},
+    {0x08, 0x0F, 0, "display control", {"a blinking cursor", has_field<0x05, 0x05>}},
     {0x10, 0x1F, 0, "shift"},
     {0x20, 0x3F, 0, "function set"},
     {0x40, 0x7F, 0, "user glyph address"},
@@ -27,7 +27,7 @@ constexpr CommandSpec kSt7920Commands[]{
 
 constexpr CommandSpec kSt7920ExtendedCommands[]{
     {0x00, 0x00, 0, "no operation"},
-    {0x01, 0x01, 0, "standby", {.feature = "standby", .severity = Severity::Note}},
+    {0x01, 0x01, 0, "standby"},
     {0x02, 0x03, 0, "scroll select"},
     {0x04, 0x07, 0, "invert a line"},
     {0x08, 0x0F, 0, "sleep", {"sleep", has_field<0x04, 0>, Severity::Note}},
@@ -61,9 +61,13 @@ public:
     bool has_eight_bit_bus() const override { return modes_.eight_bits; }
 
     ByteEffect write(bool is_data, std::uint8_t byte) override {
+        modes_.is_in_standby = !is_data && modes_.is_extended && byte == 0x01;
         if (is_data) {
             cell() = byte;
-            (modes_.ram == Ram::Graphics ? has_graphics_ : has_text_) = true;
+            has_graphics_ |= modes_.ram == Ram::Graphics;
+            has_text_ |= modes_.ram == Ram::Text;
+            modes_.stray_letters =
+                modes_.ram == Ram::Glyphs && byte >= ' ' && byte <= '~' ? modes_.stray_letters + 1 : 0;
             const Cell written = modes_.ram == Ram::Graphics
                                      ? kFirstGraphicsCell + modes_.graphics_row * kRowBytes + modes_.address % kRowBytes
                                  : modes_.ram == Ram::Text ? modes_.address
@@ -96,7 +100,7 @@ public:
 
     Picture picture() const override {
         Picture picture(128, 64);
-        for (int y = 0; modes_.on && y < picture.height; ++y) {
+        for (int y = 0; is_driven() && y < picture.height; ++y) {
             // The lower half of the glass continues the rows of the upper.
             const int row = (y % 32 + modes_.scroll) % 64;
             for (int x = 0; x < picture.width; ++x) {
@@ -125,7 +129,7 @@ public:
         for (int row = 0; row < 4; ++row) {
             for (int word = 0; word < 8; ++word) {
                 const auto [first, second] = word_at((row % 2 + modes_.scroll / 16) % 4, row / 2 * 8 + word);
-                if (!modes_.on) {
+                if (!is_driven()) {
                     rows[row] += "  ";
                 } else if (first == 0 || first >= kFirstWide) {
                     rows[row] += first == 0 ? "\uFFFD" : from_gb2312(first, second);
@@ -147,10 +151,22 @@ public:
         if (!modes_.on) {
             return "it is switched off; send 0x30, then 0x0C";
         }
+        if (modes_.is_in_standby) {
+            return "it is in standby, since 0x01 came in the extended instruction set; send 0x30 before Clear";
+        }
         if (has_text_ || has_graphics_ == modes_.shows_graphics) {
             return "";
         }
         return has_graphics_ ? "its graphics are off; send 0x34, then 0x36" : Display::kOnlyNoise;
+    }
+
+    // Any byte may be part of a glyph, but a glyph is 32 bytes.
+    std::string final_hint() const override {
+        const int unfinished = modes_.ram == Ram::Glyphs ? modes_.address % kRowBytes : 0;
+        return unfinished >= 2 && modes_.stray_letters >= unfinished
+                   ? "text has gone into the custom characters (CGRAM), and not to the screen; after defining one, set "
+                     "the address with command 0x80"
+                   : "";
     }
 
 private:
@@ -162,6 +178,8 @@ private:
 
     struct Modes {
         bool on = false;
+        bool is_in_standby = false;
+        bool has_cursor = false;
         bool eight_bits = true;
         bool is_extended = false;
         bool shows_graphics = false;
@@ -174,7 +192,10 @@ private:
         int shift = 0;
         int scroll = 0;
         unsigned inverted_lines = 0;
+        int stray_letters = 0;  ///< Printable bytes in a row that have gone into the glyphs.
     };
+
+    bool is_driven() const { return modes_.on && !modes_.is_in_standby; }
 
     static const Glyph& narrow_glyph(std::uint8_t code) { return rom_glyph(code < 0x80 ? code : ' '); }
 
@@ -195,6 +216,9 @@ private:
         } else {
             is_set = (narrow_glyph(x < 8 ? first : second).rows.at(y / 2) << (x % 8 + 2) & 0x80) != 0;
         }
+        // The cursor is the last row of the addressed word.
+        is_set |= modes_.has_cursor && modes_.ram == Ram::Text && y == 15 &&
+                  modes_.address / 2 == row / 16 * 16 + (along / 16 + modes_.shift) % 16;
         return is_set != ((modes_.inverted_lines >> row / 16 & 1) != 0);
     }
 
@@ -233,6 +257,7 @@ private:
                 return;
             case 0x08:
                 modes_.on = (operand & 4) != 0;
+                modes_.has_cursor = (operand & 2) != 0;
                 return;
             case 0x10:
                 if ((operand & 8) != 0) {

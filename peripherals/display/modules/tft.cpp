@@ -64,30 +64,28 @@ ModuleSpec tft_spec(const std::string& name, std::vector<SettingSpec> settings) 
     const auto limit = [&](Time of_ili9341, Time of_st7789) {
         return (is_st7789 ? of_st7789 : of_ili9341) * kNanosecond;
     };
-    return {.name = name,
-            .technology = Display::Technology::ColorTft,
-            .make_controller = [](const PartSetup& setup,
-                                  Noise noise) { return std::make_unique<TftController>(panel_of(setup), noise); },
-            .settings = std::move(settings),
-            .find_fault = find_glass_fault,
-            .spi = four_wire_rules({{{"tWC", limit(100, 16)},
-                                     {"tWRH", limit(40, 7)},
-                                     {"tWRL", limit(40, 7)},
-                                     {"tDS", limit(30, 7)},
-                                     {"tDH", limit(30, 7)},
-                                     {"tCSS", limit(40, 15)},
-                                     {"tCSH", limit(40, 15)}}},
-                                   {{{"tRC", 150 * kNanosecond},
-                                     {"tRDH", 60 * kNanosecond},
-                                     {"tRDL", 60 * kNanosecond},
-                                     {"tAS", 10 * kNanosecond},
-                                     {"tAH", 10 * kNanosecond}}}),
-            .remark_on_limits = name == "st7735" ? " (the limit is borrowed from the ILI9341)" : "",
-            .reset_pulse = 10 * kMicrosecond,
-            .reset_filter = 5 * kMicrosecond,
-            .reset_wait = 5 * kMillisecond,
-            .wake_wait = 5 * kMillisecond,
-            .reset_to_wake = 120 * kMillisecond};
+    return {
+        .name = name,
+        .technology = Display::Technology::ColorTft,
+        .make_controller = [](const PartSetup& setup,
+                              Noise noise) { return std::make_unique<TftController>(panel_of(setup), noise); },
+        .settings = std::move(settings),
+        .find_fault = find_glass_fault,
+        .spi = four_wire_rules({{{"tWC", limit(100, 16)},
+                                 {"tWRH", limit(40, 7)},
+                                 {"tWRL", limit(40, 7)},
+                                 {"tDS", limit(30, 7)},
+                                 {"tDH", limit(30, 7)},
+                                 {"tCSS", limit(40, 15)},
+                                 {"tCSH", limit(40, 15)}}},
+                               {"tAS", 10 * kNanosecond}, {"tAH", 10 * kNanosecond},
+                               {{{"tRC", 150 * kNanosecond}, {"tRDH", 60 * kNanosecond}, {"tRDL", 60 * kNanosecond}}}),
+        .remark_on_limits = name == "st7735" ? " (the limit is borrowed from the ILI9341)" : "",
+        .reset_pulse = 10 * kMicrosecond,
+        .reset_filter = 5 * kMicrosecond,
+        .reset_wait = 5 * kMillisecond,
+        .wake_wait = 5 * kMillisecond,
+        .reset_to_wake = 120 * kMillisecond};
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ enum Command : std::uint8_t {
     kScrollAreas = 0x33,
     kMadctl = 0x36,
     kScrollStart = 0x37,
+    kIdleOff = 0x38,
+    kIdleOn = 0x39,
     kPixelFormat = 0x3A,
     kContinueWrite = 0x3C,
     kScanSetup = 0xB6,
@@ -64,16 +66,20 @@ constexpr CommandSpec kSharedTftCommands[]{
     {0x26, 0x26, 0, "gamma curve"},
     {0x28, 0x28, 0, "display off"},
     {0x29, 0x29, 0, "display on"},
-    {0x2D, 0x2D, 0, "colour table"},
+    {0x2D, 0x2D, 0, "colour table", {.feature = "a colour table", .severity = Severity::Note}},
     {0x2E, 0x2E, 0, "read pixels"},
     {0x30, 0x30, 0, "partial area"},
     {0x33, 0x33, 6, "scroll areas"},
     {0x34, 0x35, 0, "tearing output"},
     {0x36, 0x36, 1, "MADCTL"},
     {0x37, 0x37, 2, "scroll start"},
-    {0x38, 0x39, 0, "idle mode", {"idle mode", has_any_of<0x01>}},
-    {0x3A, 0x3A, 1, "pixel format", {"12-bit pixels", has_field<0x07, 3>}},
+    {0x38, 0x38, 0, "idle mode off"},
+    {0x39, 0x39, 0, "idle mode on"},
     {0xDA, 0xDC, 0, "read an ID byte", kOtherRead},
+};
+
+constexpr CommandSpec kSitronixCommands[]{
+    {0x3A, 0x3A, 1, "pixel format"},
 };
 
 constexpr CommandSpec kAllButSt7735Commands[]{
@@ -85,7 +91,12 @@ constexpr CommandSpec kAllButSt7735Commands[]{
 };
 
 constexpr CommandSpec kIli9341Commands[]{
-    {0xB6, 0xB6, 2, "scan setup"},
+    {0x3A, 0x3A, 1, "pixel format", {"12-bit pixels", has_field<0x07, 3>}},
+    {0xB6,
+     0xB6,
+     2,
+     "scan setup",
+     {"interlaced gates or normally black glass", [](unsigned byte) { return (byte & 0x90) != 0x80; }}},
     {0xD3, 0xD3, 0, "read ID"},
     {0xD9, 0xD9, 1, "pick reply byte"},
     {0xF6, 0xF6, 1, "interface control", {"inverted MADCTL bits", has_any_of<0xE8>}},
@@ -93,6 +104,13 @@ constexpr CommandSpec kIli9341Commands[]{
 
 constexpr CommandSpec kSt7789Commands[]{
     {0xB0, 0xB0, 2, "RAM control", {"pixels with their low byte first", has_any_of<0x08>}},
+    {0xC0,
+     0xC0,
+     1,
+     "LCM control",
+     {"inverted MADCTL bits or colours", [](unsigned byte) { return ((byte ^ 0x2C) & 0x7B) != 0; }}},
+    {0xE4, 0xE4, 3, "gate control", {"another order of the gates", has_any_of<0x05>}},
+    {0xE7, 0xE7, 1, "second data line", {"a second data line", has_any_of<0x10>}},
 };
 
 std::vector<CommandSpec> commands_of(TftPanel::Chip chip) {
@@ -102,6 +120,7 @@ std::vector<CommandSpec> commands_of(TftPanel::Chip chip) {
     };
     add_if(true, kSharedTftCommands);
     add_if(chip != TftPanel::Chip::St7735, kAllButSt7735Commands);
+    add_if(chip != TftPanel::Chip::Ili9341, kSitronixCommands);
     add_if(chip == TftPanel::Chip::Ili9341, kIli9341Commands);
     add_if(chip == TftPanel::Chip::St7789, kSt7789Commands);
     // Drivers send many of the maker's own commands that no data sheet lists.
@@ -113,6 +132,7 @@ std::vector<CommandSpec> commands_of(TftPanel::Chip chip) {
 constexpr std::uint8_t kMirrorY = 0x80;
 constexpr std::uint8_t kMirrorX = 0x40;
 constexpr std::uint8_t kExchange = 0x20;
+constexpr std::uint8_t kBottomToTop = 0x10;
 constexpr std::uint8_t kBgr = 0x08;
 // The second parameter of kScanSetup.
 constexpr std::uint8_t kReverseGates = 0x40;
@@ -197,6 +217,10 @@ ByteEffect TftController::take_command(std::uint8_t byte) {
         case kDisplayOn:
             modes_.on = command == kDisplayOn;
             return;
+        case kIdleOff:
+        case kIdleOn:
+            modes_.idle = command == kIdleOn;
+            return;
         case kReadRam:
             reading_ram_ = true;
             reply_ = {0};
@@ -206,8 +230,8 @@ ByteEffect TftController::take_command(std::uint8_t byte) {
             rows_.at = rows_.start;
             return;
         case kReadPowerMode:
-            return begin_reply({static_cast<std::uint8_t>((modes_.awake ? 0x90 : 0) | (modes_.partial ? 0x20 : 0x08) |
-                                                          (modes_.on ? 0x04 : 0))});
+            return begin_reply({static_cast<std::uint8_t>((modes_.awake ? 0x90 : 0) | (modes_.idle ? 0x40 : 0) |
+                                                          (modes_.partial ? 0x20 : 0x08) | (modes_.on ? 0x04 : 0))});
         case kReadMadctl:
             return begin_reply({madctl_});
         case kReadPixelFormat:
@@ -273,11 +297,27 @@ ByteEffect TftController::take_parameter(std::uint8_t byte) {
 inline Cell TftController::take_pixel_byte(std::uint8_t byte) {
     recent_bytes_ = recent_bytes_ << 8U | byte;
     const bool narrow = is_16_bit(modes_.pixel_format);
+    if (!narrow && pixel_bits() == 12) [[unlikely]] {
+        return take_12_bit_byte();
+    }
     if (++byte_count_ != (narrow ? 2 : 3)) {
         return kNoCell;
     }
     byte_count_ = 0;
     return store(narrow ? from_565(recent_bytes_) : from_666(recent_bytes_));
+}
+
+// Three bytes are two pixels.
+Cell TftController::take_12_bit_byte() {
+    byte_count_ = (byte_count_ + 1) % 3;
+    return byte_count_ == 1 ? kNoCell : store(from_444(byte_count_ == 2 ? recent_bytes_ >> 4U : recent_bytes_));
+}
+
+int TftController::pixel_bits() const {
+    if (is_16_bit(modes_.pixel_format)) {
+        return 16;
+    }
+    return (modes_.pixel_format & 7U) == 3 && panel_.chip != TftPanel::Chip::Ili9341 ? 12 : 18;
 }
 
 inline Cell TftController::store(Picture::Color color) {
@@ -341,7 +381,11 @@ int TftController::row_start(int y) const {
     const bool is_mirrored = (panel_.upright & kMirrorY) != 0;
     const bool flips = is_mirrored != ((modes_.scan_order & kReverseGates) != 0);
     const int top = is_mirrored ? panel_.span_y - panel_.height - panel_.offset_y : panel_.offset_y;
-    return scrolled_row(top + (flips ? panel_.height - 1 - y : y)) * panel_.ram_width;
+    // With ML set, the scroll's areas and its start count from the bottom of the RAM.
+    const auto as_counted = [this](int row) {
+        return (madctl_ & kBottomToTop) != 0 ? mirror(row, panel_.span_y, panel_.ram_height) : row;
+    };
+    return as_counted(scrolled_row(as_counted(top + (flips ? panel_.height - 1 - y : y)))) * panel_.ram_width;
 }
 
 int TftController::ram_column(int x) const {
@@ -361,7 +405,8 @@ Picture TftController::picture() const {
     for (int y = 0; y < panel_.height; ++y) {
         const int row = row_start(y);
         for (int x = 0; x < panel_.width; ++x) {
-            const Picture::Color color = ram_[row + ram_column(x)];
+            const Picture::Color stored = ram_[row + ram_column(x)];
+            const Picture::Color color = modes_.idle ? (stored >> 7U & 0x010101) * 0xFF : stored;
             picture.at(x, y) = (swapped ? swap_red_and_blue(color) : color) ^ inversion;
         }
     }
@@ -399,9 +444,9 @@ std::string TftController::describe_state() const {
     return fmt::format(
         "sleep: {}\ndisplay: {}\ninversion: {}\nMADCTL: {:02X}\npixel format: {} bits\nscroll start: {}\n"
         "columns: {}-{}\nrows: {}-{}\nwindow: {} x {}\nwindow colour: {}\npixels written: {}\n",
-        modes_.awake ? "out" : "in", modes_.on ? "on" : "off", modes_.inverted ? "on" : "off", madctl_,
-        is_16_bit(modes_.pixel_format) ? 16 : 18, modes_.scroll_start, columns_.start, columns_.end, rows_.start,
-        rows_.end, size(columns_), size(rows_), describe_window_color(), pixels_written_);
+        modes_.awake ? "out" : "in", modes_.on ? "on" : "off", modes_.inverted ? "on" : "off", madctl_, pixel_bits(),
+        modes_.scroll_start, columns_.start, columns_.end, rows_.start, rows_.end, size(columns_), size(rows_),
+        describe_window_color(), pixels_written_);
 }
 
 }  // namespace boardless

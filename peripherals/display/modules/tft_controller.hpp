@@ -53,6 +53,7 @@ private:
         bool inverted = false;
         bool partial = false;
         bool scrolling = false;
+        bool idle = false;
         std::uint8_t pixel_format = 0x66;
         std::uint8_t scan_order = 0;
         int fixed_top = 0;
@@ -65,13 +66,15 @@ private:
     [[gnu::noinline]] ByteEffect take_command(std::uint8_t byte);
     [[gnu::noinline]] ByteEffect take_parameter(std::uint8_t byte);
     void execute(unsigned command);
-    // Both give the pixel that they have written, if any.
+    // These give the pixel that they have written, if any.
     Cell take_pixel_byte(std::uint8_t byte);
+    Cell take_12_bit_byte();
     Cell store(Picture::Color color);
     void begin_reply(std::vector<std::uint8_t> bytes);
 
     /// Nothing for an address outside the RAM.
     std::optional<std::size_t> ram_index(int column, int row) const;
+    int pixel_bits() const;
     int scrolled_row(int line) const;
     // Where a row and a column of the glass lie in the RAM.
     int row_start(int y) const;

@@ -5,10 +5,22 @@
 #include <array>
 #include <utility>
 
+#include "peripherals/core/reset_listener.hpp"
+
 namespace boardless {
 namespace {
 
 constexpr Time kResetHold = 20 * kMicrosecond;
+
+void announce_reset(const Wiring& wiring, Time time) {
+    for (const auto& net : wiring.nets()) {
+        for (const PortNet::Subscription& subscription : net->subscriptions()) {
+            if (auto* listener = dynamic_cast<ResetListener*>(subscription.listener)) {
+                listener->mcu_resets(time);
+            }
+        }
+    }
+}
 
 }  // namespace
 
@@ -66,6 +78,7 @@ void Supervisor::reset(ResetCause cause, Time time) {
     reset_pending_ = true;
     held_in_reset_ = true;
     chip().is_power_on = cause == ResetCause::PowerOn;
+    announce_reset(chip().bench.wiring, time);
     reset_peripherals(cycle);
     if (cause != ResetCause::PowerOn) {
         causes_.value = earlier_causes;

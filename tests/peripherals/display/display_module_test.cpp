@@ -23,14 +23,16 @@ TEST(DisplayModule, WarnsOfAModeWithNoModelButNotOfItsOrdinaryNeighbour) {
         std::string feature;
     };
     for (const Case& c : std::vector<Case>{
-             {ssd1306_type(), {0x2E}, {0x2F}, "scrolling"},
              {ssd1306_type(), {0x23, 0x00}, {0x23, 0x20}, "fading"},
              {ssd1306_type(), {0xD6, 0x00}, {0xD6, 0x01}, "zoom"},
              {ssd1351_type(), {0xA0, 0x74}, {0xA0, 0x54}, "odd and even"},
-             {ssd1351_type(), {0xFD, 0x12}, {0xFD, 0x16}, "locking"},
+             {ssd1351_type(), {0x9E}, {0x9F}, "scrolling"},
              {ssd1351_type(), {0xE3}, {0x5D}, "a read"},
-             {st7789_type(), {0x38}, {0x39}, "idle mode"},
-             {st7789_type(), {0x3A, 0x55}, {0x3A, 0x53}, "12-bit"},
+             {ili9341_type(), {0x3A, 0x55}, {0x3A, 0x53}, "12-bit"},
+             {ili9341_type(), {0xB6, 0x08, 0xA2, 0x27}, {0xB6, 0x08, 0x92, 0x27}, "interlaced"},
+             {st7789_type(), {0xC0, 0x2C}, {0xC0, 0x0C}, "MADCTL"},
+             {st7789_type(), {0xE4, 0x27, 0x00, 0x10}, {0xE4, 0x27, 0x00, 0x11}, "gates"},
+             {st7789_type(), {0xE7, 0x00}, {0xE7, 0x10}, "second data line"},
              {st7789_type(), {0xB0, 0x00, 0xF0}, {0xB0, 0x00, 0xF8}, "low byte first"},
              {st7735_type(), {0x13}, {0x12}, "partial mode"},
              {ili9341_type(), {0xEF, 0x03, 0x80, 0x02}, {0x04}, "a read"},
@@ -72,6 +74,33 @@ TEST(DisplayModule, TakesBatchesOfDataAsItTakesSingleWords) {
             EXPECT_THAT(module.subjects(), IsEmpty());
         }
         EXPECT_TRUE(results[0] == results[1]);
+    }
+}
+
+TEST(DisplayModule, HoldsDcToItsSetupAndHoldTimes) {
+    for (const auto& [type, setup, hold] : {std::tuple{ssd1306_type(), "tAS", "tAH"},
+                                            {sh1106_type(), "tSAS", "tSAH"},
+                                            {st7565_type(), "tSAS", "tSAH"},
+                                            {pcd8544_type(), "tsu3", "th3"},
+                                            {ssd1351_type(), "tAS", "tAH"}}) {
+        SCOPED_TRACE(type.name);
+        ModuleBench module(type);
+        const auto send_data = [&](Time before, Time after) {
+            module.spi.exchange(0, 7);
+            module.wait(kMicrosecond);
+            module.set({{"dc", 1}});
+            module.wait(before);
+            module.set({{"sck", 1}});
+            module.wait(after);
+            module.set({{"dc", 0}});
+            module.wait(kMicrosecond);
+            module.set({{"sck", 0}});
+        };
+        send_data(150 * kNanosecond, 150 * kNanosecond);
+        EXPECT_THAT(module.subjects(), IsEmpty());
+        send_data(9 * kNanosecond, 9 * kNanosecond);
+        EXPECT_THAT(module.subjects(),
+                    ElementsAre(std::string("bus-timing part.") + setup, std::string("bus-timing part.") + hold));
     }
 }
 

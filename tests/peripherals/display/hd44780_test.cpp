@@ -2,6 +2,7 @@
 
 #include "peripherals/display/modules/module_types.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/peripherals/core/part_bench.hpp"
@@ -111,16 +112,73 @@ TEST_P(Hd44780Bus, IsBusyForEachCommandsTime) {
     EXPECT_THAT(lcd.subjects(), IsEmpty());
 }
 
-TEST(Hd44780, ReportsAWriteWhileItIsBusy) {
-    for (const bool drops : {false, true}) {
+TEST(Hd44780, LosesAWriteThatNoModuleCouldTakeAndTakesOneThatAFastModuleWould) {
+    for (const auto& [command, microseconds, drops, is_taken] : {std::tuple{0x01, 100, false, false},
+                                                                 {0x01, 1200, false, true},
+                                                                 {0x01, 1200, true, false},
+                                                                 {0x06, 5, false, false},
+                                                                 {0x06, 30, false, true}}) {
+        SCOPED_TRACE(microseconds);
         TextBench lcd(8, {{"drop_when_busy", drops}});
-        lcd.send(0, 0x01, 100 * kMicrosecond);
+        lcd.send(0, command, microseconds * kMicrosecond);
         lcd.print("A");
-        ASSERT_EQ(lcd.findings.entries.size(), 1);
-        EXPECT_EQ(lcd.findings.entries[0].code, "lcd-busy");
-        EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("clearing for 101.1 us, and needs 1520 us"));
-        EXPECT_EQ(lcd.text()[0][0], drops ? ' ' : 'A');
+        ASSERT_THAT(lcd.findings.codes(), ElementsAre("lcd-busy"));
+        const RecordedFindings::Entry& found = lcd.findings.entries[0];
+        EXPECT_EQ(found.severity, Severity::Warning);
+        EXPECT_THAT(found.message,
+                    HasSubstr(fmt::format("for {}.1 us, and needs {} us{};", microseconds + 1,
+                                          command == 0x01 ? 1520 : 37, is_taken ? "" : ", so the write is lost")));
+        EXPECT_EQ(lcd.text()[0][0], is_taken ? 'A' : ' ');
     }
+}
+
+TEST(Hd44780, IgnoresAQuickSecondHalfWhileItStillReadsEightLines) {
+    TextBench lcd(4);
+    lcd.power_cycle();
+    lcd.wait(15 * kMillisecond);
+    lcd.commands({0x28, 0x0C});
+    lcd.print("OK");
+    EXPECT_THAT(lcd.text()[0], testing::StartsWith("OK"));
+    EXPECT_THAT(lcd.findings.codes(), ElementsAre("lcd-busy"));
+}
+
+TEST(Hd44780, HintsAtHalvesThatAreOutOfStepButNotAtGettingBackInStep) {
+    TextBench lcd(4);
+    lcd.strobe(1, 4);
+    for (const int half : {3, 3, 3, 2}) {
+        lcd.strobe(0, half);
+        lcd.wait(5 * kMillisecond);
+    }
+    lcd.print("a");
+    EXPECT_THAT(lcd.subjects(), IsEmpty());
+    lcd.strobe(0, PartBench::kFloat);  // The busy flag alone.
+    lcd.strobe(1, 4);
+    ASSERT_THAT(lcd.subjects(), ElementsAre("lost-data part.halves"));
+    EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("out of step"));
+}
+
+TEST(Hd44780, HintsAtTextThatGoesToTheCustomCharacters) {
+    TextBench lcd;
+    lcd.commands({0x40});
+    lcd.print("\x55\xAA\x55\xAA\xFF\xFF\x55\xAA\x01\x02\x04\x08\x10\x1F\x0A\x15");
+    EXPECT_THAT(lcd.subjects(), IsEmpty());
+    lcd.print("Battery");
+    ASSERT_THAT(lcd.subjects(), ElementsAre("lost-data part.glyphs"));
+    EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("CGRAM"));
+    EXPECT_THAT(lcd.part->display()->why_blank(), HasSubstr("CGRAM"));
+}
+
+TEST(Hd44780, HintsAtASecondLineThatIsNotDriven) {
+    TextBench lcd;
+    lcd.print("one");
+    lcd.commands({0xC0});
+    lcd.print("two");
+    lcd.part->conclude(lcd.now);
+    EXPECT_THAT(lcd.subjects(), IsEmpty());
+    lcd.commands({0x30});
+    lcd.part->conclude(lcd.now);
+    ASSERT_THAT(lcd.findings.codes(), ElementsAre("lost-data"));
+    EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("one-line mode"));
 }
 
 TEST(Hd44780, ChecksTheWidthOfE) {

@@ -103,6 +103,21 @@ TEST(Ks0108Checks, AWriteWhileBusyIsTakenUnlessThePartDropsIt) {
     }
 }
 
+TEST(Ks0108Checks, AWriteWithinAMicrosecondOfTheLastIsLost) {
+    LcdBench lcd;
+    lcd.go_to(0, 0);
+    lcd.data(0);
+    for (int strobe = 0; strobe < 2; ++strobe) {
+        lcd.set({{"e", 1}});
+        lcd.wait(450 * kNanosecond);
+        lcd.set({{"e", 0}});
+        lcd.wait(450 * kNanosecond);
+    }
+    EXPECT_THAT(lcd.state(), HasSubstr("chip 1 column: 2\n"));
+    ASSERT_THAT(lcd.subjects(), ElementsAre("bus-timing part.tC", "lcd-busy part.busy"));
+    EXPECT_THAT(lcd.findings.entries[1].message, HasSubstr("a write is lost"));
+}
+
 TEST(Ks0108Checks, AWriteInResetIsIgnoredAndReported) {
     LcdBench lcd;
     lcd.set({{"reset", 0}});

@@ -32,6 +32,16 @@ TEST(Pcd8544, NeedsPowerAVoltageAndAMode) {
     EXPECT_THAT(lcd.subjects(), ElementsAre(HasSubstr("Tcy")));
 }
 
+TEST(Pcd8544, NeedsAResetPulseAfterEachPowerOn) {
+    ModuleBench lcd(pcd8544_type());
+    lcd.commands({0x21});
+    EXPECT_THAT(lcd.subjects(), IsEmpty());
+    lcd.power_cycle();
+    lcd.commands({0x21, 0x20});
+    ASSERT_THAT(lcd.subjects(), ElementsAre("bus-timing part.reset"));
+    EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("has not been pulsed"));
+}
+
 TEST(St7565, TurnsItsPictureByCommandAndByGlass) {
     for (const auto& [settings, turn, dot] : {std::tuple{Settings{}, std::vector{0xA0, 0xC0}, std::pair{5, 9}},
                                               {{}, {0xA1, 0xC8}, {131 - 5, 63 - 9}},
@@ -107,13 +117,49 @@ TEST(St7920, IsBusyFor72UsAndKeepsItsThirdRowBehindItsFirst) {
     EXPECT_THAT(lcd.findings.codes(), ElementsAre("lcd-busy"));
 }
 
-TEST(St7920, SaysThatItLeavesOutTheCursorAndTheShift) {
+struct St7920Bench : StrobedBench {
+    St7920Bench() : StrobedBench(st7920_type(), {{"rs", {"RD2"}}}, "rs") { send(0, {0x30, 0x0C}); }
+    void send(int is_data, const std::vector<int>& bytes) {
+        for (const int byte : bytes) {
+            strobe(is_data, byte);
+            wait(72 * kMicrosecond);
+        }
+    }
+};
+
+TEST(St7920, UnderlinesTheAddressedWordAndIsBlankInStandby) {
+    St7920Bench lcd;
+    lcd.send(0, {0x0E, 0x91});
+    const Dots cursor = lcd.dots();
+    ASSERT_EQ(cursor.size(), 16U);
+    EXPECT_EQ((Dots{cursor.front(), cursor.back()}), (Dots{{16, 31}, {31, 31}}));
+    lcd.send(0, {0x34, 0x01});
+    EXPECT_THAT(lcd.dots(), IsEmpty());
+    EXPECT_THAT(lcd.part->display()->why_blank(), HasSubstr("standby"));
+    lcd.send(0, {0x30});
+    EXPECT_EQ(lcd.dots(), cursor);
+    EXPECT_THAT(lcd.subjects(), IsEmpty());
+}
+
+TEST(St7920, HintsAtTextThatFollowsAGlyphIntoItsMemory) {
+    St7920Bench lcd;
+    lcd.send(0, {0x40});
+    lcd.send(1, std::vector(32, 0x55));
+    lcd.part->conclude(lcd.now);
+    EXPECT_THAT(lcd.subjects(), IsEmpty());
+    lcd.send(1, {'H', 'i'});
+    lcd.part->conclude(lcd.now);
+    ASSERT_THAT(lcd.findings.codes(), ElementsAre("lost-data"));
+    EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("CGRAM"));
+}
+
+TEST(St7920, SaysThatItLeavesOutTheBlinkAndTheShift) {
     StrobedBench lcd(st7920_type(), {{"rs", {"RD2"}}}, "rs");
-    for (const int command : {0x30, 0x0B, 0x0C, 0x06, 0x0E, 0x07}) {
+    for (const int command : {0x30, 0x0B, 0x0C, 0x06, 0x0F, 0x07}) {
         lcd.strobe(0, command);
         lcd.wait(72 * kMicrosecond);
     }
-    EXPECT_THAT(lcd.subjects(), ElementsAre("unmodelled-register part.the cursor", HasSubstr("part.a shift")));
+    EXPECT_THAT(lcd.subjects(), ElementsAre("unmodelled-register part.a blinking cursor", HasSubstr("part.a shift")));
 }
 
 TEST(St7920, TakesFramesOfThreeBytesAndFoldsItsGraphicsInTwo) {

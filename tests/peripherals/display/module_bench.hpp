@@ -16,7 +16,9 @@ struct ModuleBench : PartBench {
     explicit ModuleBench(const PartType& type, const Settings& settings = {})
         : PartBench(type, {{"sck", {"RB0"}}, {"mosi", {"RB1"}}, {"cs", {"RB3"}}, {"dc", {"RD1"}}, {"reset", {"RD2"}}},
                     settings) {
-        set({{"sck", 0}, {"mosi", 0}, {"cs", 0}, {"dc", 0}, {"reset", 1}});
+        set({{"sck", 0}, {"mosi", 0}, {"cs", 0}, {"dc", 0}, {"reset", type.name == "pcd8544" ? 0 : 1}});
+        wait(kMicrosecond);
+        set({{"reset", 1}});
         wait(kMicrosecond);
     }
 

@@ -66,6 +66,72 @@ TEST(Ssd1306, TheLowGlassNeedsItsComPinsInSequence) {
     EXPECT_NE(oled.dots(), (Dots{{0, 30}, {0, 31}}));
 }
 
+TEST(Ssd1306, HintsAtRowsThatAreSetForOtherGlass) {
+    for (const auto& [height, rows, pins, advice] : {std::tuple{32, 0x1F, 0x02, ""},
+                                                     {64, 0x3F, 0x12, ""},
+                                                     {32, 0x1F, 0x12, "0xDA, 0x02"},
+                                                     {32, 0x3F, 0x02, "0xA8, 0x1F"},
+                                                     {64, 0x1F, 0x02, "0xA8, 0x3F and 0xDA, 0x12"}}) {
+        OledBench oled(ssd1306_type(), {{"height", std::int64_t{height}}});
+        oled.commands({0xA8, rows, 0xDA, pins});
+        oled.part->conclude(oled.now);
+        ASSERT_EQ(oled.findings.entries.size(), *advice != 0 ? 1U : 0U) << advice;
+        for (const RecordedFindings::Entry& hint : oled.findings.entries) {
+            EXPECT_THAT(hint.message, HasSubstr(advice));
+            EXPECT_EQ(hint.severity, Severity::Note);
+        }
+    }
+}
+
+// Data sheet rev. 1.5, 8.3: 54 clocks a row at 370 kHz.
+constexpr Time kOledFrame = Time{54} * 64 * kSecond / 370'000;
+
+TEST(Ssd1306, ScrollsItsChosenPagesAColumnEveryFewFrames) {
+    for (const auto& [command, interval, frames, x] :
+         {std::tuple{0x26, 0, 5, 4}, {0x27, 7, 2, 126}, {0x26, 6, 25, 4}}) {
+        OledBench oled;
+        for (const int page : {0, 1}) {
+            oled.commands({0xB0 + page, 0x01});
+            oled.data({1});
+        }
+        oled.commands({command, 0, 1, interval, 1, 0, 0xFF, 0x2F});
+        oled.wait(4 * frames * kOledFrame - kMillisecond);
+        EXPECT_EQ(oled.dots(), (Dots{{1, 0}, {x, 8}}));
+        EXPECT_GT(oled.part->display()->last_write(), 3 * frames * kOledFrame);
+        oled.commands({0x2E});
+        oled.wait(kSecond);
+        EXPECT_EQ(oled.dots(), (Dots{{1, 0}, {x, 8}})) << "the RAM stays where it has got to";
+        EXPECT_THAT(oled.subjects(), IsEmpty());
+    }
+}
+
+TEST(Ssd1306, ScrollsTheRowsOfItsAreaUpwardsAtItsClocksRate) {
+    OledBench oled;
+    oled.data({0x01});
+    oled.commands({0xB1, 0x00});
+    oled.data({0x02});
+    oled.commands({0xD5, 0x81, 0xA3, 8, 16, 0x29, 0, 1, 7, 1, 3, 0x2F});
+    oled.wait(4 * kOledFrame + kMillisecond);
+    EXPECT_EQ(oled.dots(), (Dots{{0, 0}, {1, 22}}));
+    oled.set({{"reset", 0}});
+    oled.wait(kSecond);
+    EXPECT_THAT(oled.state(), testing::Not(HasSubstr("scroll")));
+    EXPECT_THAT(oled.subjects(), IsEmpty());
+}
+
+TEST(Ssd1306, ReportsWhatIsForbiddenWhileItScrolls) {
+    OledBench oled;
+    oled.commands({0x2F, 0x26, 0, 0, 0, 7, 0, 0xFF, 0x2F, 0x27, 0, 0, 0, 7, 0, 0xFF});
+    oled.data({0});
+    oled.commands({0x2E});
+    oled.data({0});
+    ASSERT_THAT(oled.findings.codes(), ElementsAre("lost-data", "lost-data", "lost-data"));
+    EXPECT_THAT(oled.findings.entries[0].message, HasSubstr("has not been set up"));
+    EXPECT_THAT(oled.findings.entries[1].message, HasSubstr("set up while it runs"));
+    EXPECT_THAT(oled.findings.entries[2].message, HasSubstr("written while it scrolls"));
+    EXPECT_EQ(oled.findings.entries[2].severity, Severity::Warning);
+}
+
 TEST(Ssd1306, SaysWhyItIsDark) {
     ModuleBench oled(ssd1306_type());
     oled.commands({0xE3});
@@ -84,7 +150,7 @@ TEST(Ssd1306, SaysWhyItIsDark) {
 TEST(Ssd1306, ChecksItsClockAndNamesWhatItLeavesOut) {
     OledBench oled;
     oled.spi.bit_time = 100 * kNanosecond;
-    oled.commands({0x2F});
+    oled.commands({0xD6, 0x01});
     oled.spi.bit_time = 98 * kNanosecond;
     oled.data({0});
     EXPECT_THAT(oled.findings.codes(), ElementsAre("unmodelled-register", "bus-timing"));
@@ -135,6 +201,27 @@ TEST(Sh1106, GivesItsRamAfterADummyByteAndReturnsToTheColumnThatItModifies) {
     EXPECT_THAT(oled.state(), HasSubstr("column: 7\n"));
 }
 
+TEST(Sh1106, ReportsAReadWithItsAcknowledgesWrong) {
+    for (const auto& [refusals, words] : {std::pair{std::vector{false, true}, ""},
+                                          {{false}, "the last byte with a NACK"},
+                                          {{true, true}, "after a NACK"}}) {
+        PartBench oled(sh1106_type(), kI2cPins);
+        I2cMaster bus{oled};
+        bus.write(0x3C, {0x40, 0xFF, 0xFF});
+        bus.write(0x3C, {0x80, 0x00, 0x40});
+        bus.start();
+        bus.send({0x79});
+        for (const bool is_last : refusals) {
+            bus.receive(is_last);
+        }
+        bus.stop();
+        ASSERT_EQ(oled.findings.entries.size(), *words != 0 ? 1U : 0U) << words;
+        for (const RecordedFindings::Entry& found : oled.findings.entries) {
+            EXPECT_THAT(found.message, HasSubstr(words));
+        }
+    }
+}
+
 struct ColourOledBench : ModuleBench {
     ColourOledBench() : ModuleBench(ssd1351_type()) {
         for (const auto& [code, parameter] : {std::pair{0xFD, 0xB1}, {0xA2, 0}, {0xA0, 0x74}}) {
@@ -161,6 +248,37 @@ TEST(Ssd1351, FillsItsWindowRowByRow) {
     oled.command(0xA0, {0x70});
     EXPECT_EQ(oled.picture().at(3, 5), 0x0000FFU);
     EXPECT_THAT(oled.subjects(), IsEmpty());
+}
+
+// Data sheet rev. 1.5, table 9-1.
+TEST(Ssd1351, IgnoresWhatIsLocked) {
+    ColourOledBench oled;
+    oled.command(0xA5);
+    oled.command(0xFD, {0x16});
+    EXPECT_THAT(oled.subjects(), IsEmpty());
+    oled.command(0xAF);
+    EXPECT_EQ(oled.picture().at(0, 0), 0U);
+    oled.command(0xFD, {0x12});
+    oled.command(0xAF);
+    EXPECT_EQ(oled.picture().at(0, 0), 0xFFFFFFU);
+    oled.command(0xFD, {0xB0});
+    oled.command(0xA2, {5});
+    EXPECT_THAT(oled.state(), HasSubstr("display offset: 0\n"));
+    ASSERT_THAT(oled.findings.codes(), ElementsAre("lost-data", "lost-data"));
+    EXPECT_THAT(oled.findings.entries[0].message, HasSubstr("send 0xFD, 0x12"));
+    EXPECT_THAT(oled.findings.entries[1].message, HasSubstr("send 0xFD, 0xB1"));
+}
+
+TEST(Ssd1351, HintsAtRowsThatAreSetForOtherGlass) {
+    ColourOledBench oled;
+    oled.command(0xAF);
+    oled.command(0x5C, {0, 0});
+    oled.part->conclude(oled.now);
+    EXPECT_THAT(oled.subjects(), IsEmpty());
+    oled.command(0xCA, {95});
+    oled.part->conclude(oled.now);
+    ASSERT_THAT(oled.findings.codes(), ElementsAre("lost-data"));
+    EXPECT_THAT(oled.findings.entries[0].message, HasSubstr("0xCA, 0x7F"));
 }
 
 }  // namespace

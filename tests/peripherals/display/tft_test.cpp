@@ -335,6 +335,31 @@ TEST(St7735, HoldsRamBeyondItsGlassAndSaysWhoseLimitsItUses) {
     EXPECT_THAT(tft.findings.entries.at(0).message, HasSubstr("borrowed from the ILI9341"));
 }
 
+// ST7789V 1.3, 9.1.31 and 9.1.32.
+TEST(St7789, TakesTwelveBitPixelsAndShowsOnlyTopBitsInIdleMode) {
+    TftBench tft(st7789_type());
+    tft.start(0);
+    tft.command(0x21);
+    tft.command(0x3A, {0x53});
+    tft.command(0x2C, {0xF0, 0x00, 0x0F, 0x87, 0x90});
+    EXPECT_THAT((std::vector{tft.dot(0, 0), tft.dot(1, 0), tft.dot(2, 0)}), ElementsAre(kRed, kBlue, 0x887799));
+    tft.command(0x39);
+    EXPECT_EQ(tft.dot(2, 0), 0xFF00FFU);
+    tft.command(0x38);
+    EXPECT_EQ(tft.dot(2, 0), 0x887799U);
+    EXPECT_THAT(tft.subjects(), IsEmpty());
+}
+
+TEST(St7789, ScrollsTheOtherWayWithMlSet) {
+    for (const auto& [madctl, y] : {std::pair{0x00, 90}, {0x10, 110}}) {
+        TftBench tft(st7789_type(), {{"inverted", false}});
+        tft.start(madctl);
+        tft.draw(0, 100, 0, 100, {0xF800});
+        tft.command(0x37, {0, 10});
+        EXPECT_EQ(tft.dot(0, y), kRed);
+    }
+}
+
 TEST(St7789, ShowsThePartOfItsRamThatItsGlassCovers) {
     TftBench tft(st7789_type(), {{"width", std::int64_t{135}},
                                  {"height", std::int64_t{240}},
