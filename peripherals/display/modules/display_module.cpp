@@ -158,6 +158,7 @@ bool DisplayModule::only_stores_data() const {
 }
 
 void DisplayModule::finish_read(bool is_data, std::uint8_t byte, Time time) {
+    has_shown_busy_ |= !is_data && e.is_wired() && time < busy_until_;
     if (is_data && controller_->finish_data_read()) {
         begin_work("fetching the next byte", usual_work_, time);
     }
@@ -166,6 +167,7 @@ void DisplayModule::finish_read(bool is_data, std::uint8_t byte, Time time) {
 
 void DisplayModule::begin_work(const char* work, Time duration, Time time) {
     work_ = work;
+    has_shown_busy_ = false;
     busy_since_ = time;
     busy_until_ = time + duration;
 }
@@ -185,14 +187,16 @@ bool DisplayModule::judge_untimely_write(Time time) const {
     if (time >= busy_until_) {
         return true;
     }
-    // A fast module is taken to need half the time. Any may be through its start, if it had power before the MCU ran.
-    const Time required = busy_until_ - busy_since_;
-    const bool is_usual_work = required == usual_work_ && spec_.busy_in_practice != 0;
-    const Time of_fastest =
-        !has_had_byte_ ? 0 : std::min(required, is_usual_work ? spec_.busy_in_practice : kNever) / 2;
-    const bool is_lost = time - busy_since_ < of_fastest || setup_.flag("drop_when_busy");
+    const bool is_lost = (is_too_early_for_any(time) && !has_shown_busy_) || setup_.flag("drop_when_busy");
     report_busy(is_lost, time);
     return !is_lost;
+}
+
+// A fast module is taken to need half the time. Any may be through its start, if it had power before the MCU ran.
+bool DisplayModule::is_too_early_for_any(Time time) const {
+    const Time required = busy_until_ - busy_since_;
+    const bool has_practice = required == usual_work_ && spec_.busy_in_practice != 0;
+    return has_had_byte_ && time - busy_since_ < std::min(required, has_practice ? spec_.busy_in_practice : kNever) / 2;
 }
 
 void DisplayModule::report_busy(bool is_lost, Time time) const {
@@ -202,13 +206,18 @@ void DisplayModule::report_busy(bool is_lost, Time time) const {
                           (!has_had_byte_ || (required == usual_work_ && measured >= spec_.busy_in_practice));
     const auto describe = [&] {
         const auto microseconds = [](Time duration) { return static_cast<double>(duration) / kMicrosecond; };
+        const char* outcome = is_lost                      ? ", so the write is lost"
+                              : is_too_early_for_any(time) ? ", so a real module would lose it"
+                                                           : "";
+        const char* remedy = may_pass ? "most modules keep up, but wait longer if the picture breaks"
+                             : has_shown_busy_
+                                 ? "the firmware read the busy flag while it was set, and went on; check that read"
+                             : e.is_wired() ? "wait longer, or poll the busy flag (status bit 7)"
+                                            : "wait longer, or slow the bus down";
         return fmt::format(
             "{}: a write came while the controller was busy: it had been {} for {:.5g} us, and {} {:.5g} us{}; {}",
             id(), work_, microseconds(measured), may_pass ? "its data sheet asks for" : "needs", microseconds(required),
-            is_lost ? ", so the write is lost" : "",
-            may_pass       ? "most modules keep up, but wait longer if the picture breaks"
-            : e.is_wired() ? "wait longer, or poll the busy flag (status bit 7)"
-                           : "wait longer, or slow the bus down");
+            outcome, remedy);
     };
     bench().findings.report({.code = DiagnosticCode::LcdBusy,
                              .subject = id() + "." + work_,

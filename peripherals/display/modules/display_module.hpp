@@ -140,6 +140,7 @@ private:
     void announce_write(bool is_data, std::uint8_t byte, Time time) const;
     BOARDLESS_RARE void follow_unusual_byte(Time time);
     BOARDLESS_RARE bool judge_untimely_write(Time time) const;
+    bool is_too_early_for_any(Time time) const;
     void report_busy(bool is_lost, Time time) const;
     BOARDLESS_RARE void report_missing_reset(Time time);
     void report_unknown_command(Time time) const;
@@ -160,6 +161,8 @@ private:
     const char* work_ = "";  // What keeps it busy, for messages.
     Time busy_since_ = 0;
     Time busy_until_ = 0;
+    // A driver that has polled meant to wait, and its mistake is in the read. Its write is warned of, but not lost.
+    bool has_shown_busy_ = false;
     Time commands_wait_until_ = 0;
     Alarm next_step_{bench().timeline, [this](Time time) { take_animation_step(time); }};
 

@@ -132,6 +132,16 @@ TEST(Hd44780, LosesAWriteThatNoModuleCouldTakeAndTakesOneThatAFastModuleWould) {
     }
 }
 
+TEST(Hd44780, BlamesTheReadOfADriverThatPolledAndWentOn) {
+    TextBench lcd;
+    lcd.send(0, 0x01, 0);
+    lcd.read(0);
+    lcd.print("A");
+    ASSERT_THAT(lcd.findings.codes(), ElementsAre("lcd-busy"));
+    EXPECT_THAT(lcd.findings.entries[0].message, HasSubstr("would lose it; the firmware read the busy flag"));
+    EXPECT_EQ(lcd.text()[0][0], 'A');
+}
+
 TEST(Hd44780, IgnoresAQuickSecondHalfWhileItStillReadsEightLines) {
     TextBench lcd(4);
     lcd.power_cycle();
