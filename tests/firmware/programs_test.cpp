@@ -115,10 +115,9 @@ TEST(Examples, TakeAResetWithNoWarning) {
 }
 
 TEST(TetrisOled, FreesTheBusThatAResetLeftInMidByte) {
-    // The resets fall all over the bytes that blank the display. A pulse that one cuts short is not the firmware's
-    // fault.
+    // The resets fall all over the bytes that blank the display. A pulse that one cuts short raises nothing.
     const Workspace workspace;
-    std::string scenario = "allow: [bus-timing]\nsteps:\n";
+    std::string scenario = "steps:\n";
     for (int microseconds = 5000; microseconds < 5030; ++microseconds) {
         scenario += "- delay: " + std::to_string(microseconds) + "us\n- reset\n";
     }
