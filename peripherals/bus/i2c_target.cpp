@@ -224,7 +224,7 @@ void I2cTarget::report_acknowledge(std::string_view mistake, Time time) const {
         return;
     }
     const auto describe = [&] { return fmt::format("{}: {}", part_.id(), mistake); };
-    part_.bench().findings.report({DiagnosticCode::LostData, part_.id() + ".acknowledge", time, describe});
+    part_.bench().findings.report({DiagnosticCode::NoAcknowledge, part_.id() + ".acknowledge", time, describe});
 }
 
 void I2cTarget::report_missing_pull_up(std::uint32_t line, Time time) const {

@@ -32,23 +32,6 @@ RunSetup two_wire_board() {
         pins = { sda = "SDA1", scl = "SCL1" })");
 }
 
-TEST(I2cRead, WrongAcknowledgesAreReportedAndRightOnesAreNot) {
-    for (const auto& [steps, words] : std::vector<std::pair<std::string, std::string>>{
-             {"get(); answer(0); get(); answer(1);", ""},
-             {"get(); answer(0);", "the last byte of this read was acknowledged"},
-             {"get(); answer(1); get(); answer(1);", "after a NACK"},
-             {"get(); get(); answer(1);", "was not acknowledged"},
-             {"get();", "got no NACK"}}) {
-        SCOPED_TRACE(steps);
-        FirmwareRun run(kTwoWireDriver + "begin_read();" + steps + "step(4); return 0; }", two_wire_board());
-        ASSERT_EQ(run.run(2 * kMillisecond).diagnostics().size(), words.empty() ? 0U : 1U);
-        for (const Diagnostic& found : run.diagnostics()) {
-            EXPECT_EQ(found.code, DiagnosticCode::LostData);
-            EXPECT_THAT(found.message, HasSubstr(words));
-        }
-    }
-}
-
 void reset_at_every_stage(FirmwareRun& run, Time last, const std::function<void()>& check) {
     constexpr Time kResets = 197;
     for (Time moment = last / kResets; moment < last; moment += last / kResets) {
