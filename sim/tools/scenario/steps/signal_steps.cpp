@@ -333,12 +333,12 @@ private:
         return fmt::format("the firmware has sent nothing that matches '{}'; {}", pattern_, describe_recent(stage_));
     }
 
-    /// `$` matches before a line's end, and not where the bytes have got to so far.
+    /// `$` matches before a line's end. Neither it nor a word's end matches where the bytes have got to so far.
     std::optional<std::size_t> match(std::string_view line) const {
         const std::string_view body = line.substr(0, line.find_last_not_of("\r\n") + 1);
         std::cmatch found;
         if (std::regex_search(line.data(), line.data() + line.size(), found, regex_,
-                              std::regex_constants::match_not_eol) ||
+                              std::regex_constants::match_not_eol | std::regex_constants::match_not_eow) ||
             (body != line && std::regex_search(body.data(), body.data() + body.size(), found, regex_))) {
             return found[0].second - line.data();
         }

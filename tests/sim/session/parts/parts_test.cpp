@@ -59,7 +59,8 @@ TEST_F(Parts, ATableGivesResetValuesAndControlsThatCannotBeWritten) {
   - set-control: {part-id: light, name: lux, value: -0.5}
   - wait-serial: {pattern: '^AB07F[A-E]F{2}$'})"),
                 EndsWith(0, ""));
-    EXPECT_THAT(play("  - wait-serial: {pattern: '^AB07$', timeout: 20ms}"), EndsWith(1, "nothing that matches"));
+    EXPECT_THAT(play("  - wait-serial: {pattern: '^AB07$|AB0\\b', timeout: 20ms}"),
+                EndsWith(1, "nothing that matches"));
     EXPECT_THAT(play("  - delay: 20ms\n  - wait-serial: {pattern: '9\\d+', timeout: 0ms}"), EndsWith(0, ""));
     EXPECT_THAT(play("  - wait-serial: {pattern: '('}"), EndsWith(2, "a.yaml:2"));
 }
