@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 #include "sim/support/files.hpp"
 #include "sim/support/input_error.hpp"
 #include "sim/support/text.hpp"
@@ -72,31 +73,42 @@ Coverage CoverageMeter::read() const {
         }
     }
     for (const UnlinkedFunction& function : program.unlinked) {
-        FileCoverage& file = file_at(function.place.file);
-        file.functions.try_emplace(function.place.function, FileCoverage::Function{function.place.line});
-        for (const int line : function.lines) {
-            file.lines.try_emplace(line);
-        }
-    }
-    for (auto& [path, file] : coverage) {
-        const std::vector<std::string> text = read_source_lines(path);
-        std::erase_if(file.lines, [&](const auto& line) {
-            return line.first <= std::ssize(text) && is_only_braces(text[line.first - 1]);
-        });
+        std::vector<int>& lines = file_at(function.place.file).unlinked[function.place.function];
+        lines = function.lines;
+        lines.insert(lines.begin(), function.place.line);
     }
     return coverage;
 }
 
-void merge_coverage(const Coverage& part, Coverage& whole) {
-    for (const auto& [path, file] : part) {
-        FileCoverage& merged = whole[path];
-        for (const auto& [line, hits] : file.lines) {
-            merged.lines[line] += hits;
-        }
-        for (const auto& [name, function] : file.functions) {
-            merged.functions[name] = {function.line, merged.functions[name].calls + function.calls};
+Coverage merge_coverage(const std::vector<Coverage>& runs) {
+    Coverage whole;
+    for (const Coverage& run : runs) {
+        for (const auto& [path, file] : run) {
+            FileCoverage& merged = whole[path];
+            for (const auto& [line, hits] : file.lines) {
+                merged.lines[line] += hits;
+            }
+            for (const auto& [name, function] : file.functions) {
+                merged.functions[name] = {function.line, merged.functions[name].calls + function.calls};
+            }
+            merged.unlinked.insert(file.unlinked.begin(), file.unlinked.end());
         }
     }
+    for (auto& [path, file] : whole) {
+        // An unlinked function is not optimised, so it may list lines that have no code in a build that runs it.
+        for (const auto& [name, lines] : std::exchange(file.unlinked, {})) {
+            if (file.functions.try_emplace(name, FileCoverage::Function{lines.front()}).second) {
+                for (const int line : lines) {
+                    file.lines.try_emplace(line);
+                }
+            }
+        }
+        const std::vector<std::string> text = read_source_lines(path);
+        std::erase_if(file.lines, [&](const auto& line) {
+            return line.first < 1 || (line.first <= std::ssize(text) && is_only_braces(text[line.first - 1]));
+        });
+    }
+    return whole;
 }
 
 std::string format_lcov(const Coverage& coverage) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 #include "sim/engine/cpu.hpp"
 #include "sim/tools/profile/call_tree.hpp"
 
@@ -17,6 +18,8 @@ struct FileCoverage {
 
     std::map<int, std::uint64_t> lines;
     std::map<std::string, Function> functions;
+    /// Of one run: the functions that its build left out, each with its first line and then those with code.
+    std::map<std::string, std::vector<int>> unlinked;
 };
 
 /// By absolute path.
@@ -37,7 +40,8 @@ private:
     Subscription subscription_;
 };
 
-void merge_coverage(const Coverage& part, Coverage& whole);
+/// Adds up the runs. A function that no build has linked counts as not run.
+Coverage merge_coverage(const std::vector<Coverage>& runs);
 
 /// The tracefile that `genhtml` reads.
 std::string format_lcov(const Coverage& coverage);

@@ -7,7 +7,7 @@
 namespace boardless {
 
 BOARDLESS_MEMBERS(FileCoverage::Function, line, calls)
-BOARDLESS_MEMBERS(FileCoverage, lines, functions)
+BOARDLESS_MEMBERS(FileCoverage, lines, functions, unlinked)
 BOARDLESS_MEMBERS(Rectangle, x, y, width, height)
 BOARDLESS_MEMBERS(PictureMask, region, ignore)
 BOARDLESS_MEMBERS(PictureMismatch, expected_png, actual_png, mask)

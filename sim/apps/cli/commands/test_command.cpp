@@ -194,10 +194,9 @@ private:
     }
 
     void write_coverage(const Results& results) const {
-        Coverage all;
-        for (const TestResult& result : results) {
-            merge_coverage(result.coverage, all);
-        }
+        std::vector<Coverage> runs;
+        std::ranges::transform(results, std::back_inserter(runs), &TestResult::coverage);
+        const Coverage all = merge_coverage(runs);
         if (!all.empty()) {
             write_file(coverage_, format_lcov(all));
             std::cout << format_coverage_summary(all);
