@@ -57,11 +57,12 @@ TEST_F(Surroundings, AWatchedRunWarnsAtOnceAndLeavesNothingWhenKilled) {
 
 TEST_F(Surroundings, ACompileEndsWithTheProgram) {
     // This stands in for a link that takes long.
-    std::filesystem::permissions(write("bin/ld", "#!/bin/sh\necho $$ >\"$MARK\"\nexec sleep 1000\n"),
-                                 std::filesystem::perms::owner_all);
+    std::filesystem::permissions(
+        write("bin/ld", "#!/bin/sh\necho $$ >'" + path("mark").string() + "'\nexec sleep 1000\n"),
+        std::filesystem::perms::owner_all);
     for (const char* signal : {"TERM", "KILL"}) {
         const ProcessResult result = shell(std::string("signal=") + signal + R"(; rm -f mark
-            MARK=$PWD/mark PATH=$PWD/bin:$PATH TMPDIR=$PWD BOARDLESS_CACHE=cache "$0" run main.c --headless &
+            PATH=$PWD/bin:$PATH TMPDIR=$PWD BOARDLESS_CACHE=cache "$0" run main.c --headless &
             until [ -s mark ]; do sleep 0.1; done
             kill -$signal $!; wait
             while grep -qs '^State:.S' "/proc/$(cat mark)/status"; do sleep 0.1; done; echo ended)");
