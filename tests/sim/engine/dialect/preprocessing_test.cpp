@@ -33,6 +33,16 @@ TEST(Preprocessing, AttributesComeFromMacrosAndTheCommandLine) {
                 AllOf(ContainsRegex("main.c:8:[0-9]+: warning: the 'optimize'"), Not(HasSubstr("spoil"))));
 }
 
+TEST(Preprocessing, CommentsAndPragmasThatClangActsOnAtOnceAreHarmless) {
+    FirmwareRun firmware(R"(
+        int a; //<! Nearly a Doxygen comment.
+        int b; /*< So is this. */
+        #pragma clang optimize off
+        #pragma comment(lib, "none")
+        int main(void) { a = 3; b = 4; return 0; })");
+    EXPECT_EQ(firmware.run().value("a") + firmware.value("b"), 7);
+}
+
 TEST(Preprocessing, PragmasComeFromTheOperatorToo) {
     CheckedProgram program(R"c(#include <xc.h>
         #define PRAGMA(...) _Pragma(#__VA_ARGS__)

@@ -48,7 +48,10 @@ private:
         clang::Parser parser(preprocessor, clang.getSema(), false);
         preprocessor.addPPCallbacks(make_include_finder(preprocessor, files_, reporter_, unit_));
         preprocessor.addPPCallbacks(make_field_macros(preprocessor, reporter_.device()));
+        // Comments and some pragmas reach Sema at once, before the parser has given it a context.
+        clang.getSema().CurContext = clang.getASTContext().getTranslationUnitDecl();
         const std::vector<clang::Token> tokens = preprocess(preprocessor, reporter_, unit_);
+        clang.getSema().CurContext = nullptr;
         if (!clang.getDiagnostics().hasFatalErrorOccurred()) {
             preprocessor.EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
             parse(parser, clang.getSema());
