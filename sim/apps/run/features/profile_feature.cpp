@@ -77,6 +77,11 @@ std::string window_command(const RunOptions& options) {
 
 bool keeps_budget(const FrameProfile& frames) {
     const FrameSummary& summary = frames.summary;
+    if (frames.wanted_rate && summary.count == 0) {
+        std::cerr << "boardless: error: no frame ran, so --strict cannot tell that `rate` is kept; look for a hang in "
+                     "the start-up code, or give a longer --for\n";
+        return false;
+    }
     if (summary.over_budget > 0) {
         std::cerr << fmt::format(
             "boardless: error: {} of {} frames went over budget, which --strict forbids; {}{}\n", summary.over_budget,

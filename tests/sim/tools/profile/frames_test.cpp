@@ -103,6 +103,11 @@ TEST_F(Frames, AFrameThatNeverEndsIsLate) {
     EXPECT_EQ(report_["frames"]["worst"][0].at("number"), 2);
 }
 
+TEST_F(Frames, ARunWithNoFrameKeepsNoRate) {
+    write(kGame, kGameProfile);
+    EXPECT_THAT(profile({"--for", "1ms", "--strict"}, 1).errors, HasSubstr("no frame ran"));
+}
+
 TEST_F(Frames, AResetHidesNoLateFrameAndMakesNone) {
     write(kGame, kGameProfile);
     folder_.write("reset.yaml", "steps: [delay: 110ms, reset, delay: 50ms]");
