@@ -34,13 +34,13 @@ TEST(Preprocessing, AttributesComeFromMacrosAndTheCommandLine) {
 }
 
 TEST(Preprocessing, CommentsAndPragmasThatClangActsOnAtOnceAreHarmless) {
-    FirmwareRun firmware(R"(
-        int a; //<! Nearly a Doxygen comment.
-        int b; /*< So is this. */
+    CheckedProgram program(R"(
+        int a = 3; //<! Nearly a Doxygen comment.
+        int b = 4; /*< So is this. */
         #pragma clang optimize off
         #pragma comment(lib, "none")
-        int main(void) { a = 3; b = 4; return 0; })");
-    EXPECT_EQ(firmware.run().value("a") + firmware.value("b"), 7);
+        int main(void) { CHECK(a + b == 7); })");
+    program.expect_to_pass();
 }
 
 TEST(Preprocessing, PragmasComeFromTheOperatorToo) {
