@@ -104,12 +104,13 @@ watch = ["A", "B"]
     ASSERT_EQ(project.parts.size(), 2U);
     EXPECT_THAT(project.parts[0].pins.at("out"), ElementsAre("RF6"));
     const PartSetup& lcd = project.parts[1];
-    EXPECT_EQ(lcd.line, 14);
+    EXPECT_EQ(lcd.place.line, 14);
     EXPECT_THAT(lcd.pins.at("data"), ElementsAre("RB3", "RB2", "RB1", "RB0", "RE4", "RE5", "RE6", "VDD"));
     EXPECT_EQ(lcd.duration("busy"), 2500 * kNanosecond);
     EXPECT_EQ(lcd.duration("tWH"), 450 * kNanosecond);
     EXPECT_EQ(lcd.text("select"), "low");
-    EXPECT_THAT(*project.profile.frame, testing::FieldsAre("Step", path("app/boardless.toml"), 20));
+    EXPECT_EQ(project.profile.frame->name, "Step");
+    EXPECT_EQ(project.profile.frame->place, (SourcePlace{path("app/boardless.toml"), 20}));
     EXPECT_EQ(project.profile.rate, 59.5);
     EXPECT_EQ(project.profile.watch.size(), 2U);
 }
