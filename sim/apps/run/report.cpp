@@ -71,7 +71,9 @@ Json make_report(Run& run, const std::vector<PrintedVariable>& variables) {
         report["diagnostics"].push_back(describe(diagnostic, board.project()));
     }
     for (const Diagnostic& note : run.notes()) {
-        report["notes"].push_back(describe(note, board.project()));
+        if (note.code != DiagnosticCode::StaleBinary) {  // It depends on the host's file times.
+            report["notes"].push_back(describe(note, board.project()));
+        }
     }
     for (const Failure& failure : run.player().outcome().failures) {
         report["failed_steps"].push_back(

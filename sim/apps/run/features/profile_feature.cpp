@@ -77,7 +77,7 @@ std::string window_command(const RunOptions& options) {
 
 bool keeps_budget(const FrameProfile& frames) {
     const FrameSummary& summary = frames.summary;
-    if (frames.wanted_rate && summary.count == 0) {
+    if (frames.wanted_rate && !frames.source.empty() && !frames.is_automatic && summary.count == 0) {
         std::cerr << "boardless: error: no frame ran, so --strict cannot tell that `rate` is kept; look for a hang in "
                      "the start-up code, or give a longer --for\n";
         return false;
