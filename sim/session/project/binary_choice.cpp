@@ -9,14 +9,10 @@ namespace boardless {
 
 namespace fs = std::filesystem;
 
-namespace {
-
 fs::file_time_type saved_at(const fs::path& file) {
     std::error_code ignored;
     return fs::last_write_time(file, ignored);
 }
-
-}  // namespace
 
 void add_files_of(const BuildRequest& build, std::set<fs::path>& files) {
     std::set<fs::path> folders(build.include_folders.begin(), build.include_folders.end());

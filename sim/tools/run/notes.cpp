@@ -6,6 +6,7 @@
 
 #include "peripherals/mcu/chip.hpp"
 #include "peripherals/mcu/system/supervisor.hpp"
+#include "sim/session/project/binary_choice.hpp"
 #include "sim/support/files.hpp"
 
 namespace boardless {
@@ -13,11 +14,6 @@ namespace boardless {
 namespace fs = std::filesystem;
 
 namespace {
-
-fs::file_time_type saved_at(const fs::path& file) {
-    std::error_code ignored;
-    return fs::last_write_time(file, ignored);
-}
 
 const char* describe(ResetCause cause) {
     return cause == ResetCause::Watchdog      ? "the watchdog"
