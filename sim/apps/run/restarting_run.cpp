@@ -17,12 +17,12 @@ constexpr std::chrono::milliseconds kTimeToFinishSaving{50};
 
 /// Such as play-2.test.yaml for play.test.yaml.
 std::filesystem::path next_free_name(const std::filesystem::path& first) {
-    const std::filesystem::path stem = first.stem().extension() == ".test" ? first.stem().stem() : first.stem();
-    const std::string ending = first.filename().string().substr(stem.string().size());
+    const std::string stem = scenario_stem(first);
+    const std::string ending = first.filename().string().substr(stem.size());
     std::filesystem::path name = first;
     std::error_code ignored;
     for (int number = 2; std::filesystem::exists(std::filesystem::symlink_status(name, ignored)); ++number) {
-        name.replace_filename(fmt::format("{}-{}{}", stem.string(), number, ending));
+        name.replace_filename(fmt::format("{}-{}{}", stem, number, ending));
     }
     return name;
 }

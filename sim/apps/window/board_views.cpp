@@ -75,9 +75,7 @@ bool BoardViews::advance_to(Time end, bool stops_at_frame) {
 }
 
 std::string BoardViews::alert() {
-    const std::vector<Diagnostic>& all = board_.log().diagnostics();
-    const auto error = std::ranges::find(all.rbegin(), all.rend(), Severity::Error, &Diagnostic::severity);
-    if (run_.status().stop == StopReason::Fault && error != all.rend()) {
+    if (const Diagnostic* error = run_.fault()) {
         return "The firmware has stopped. R resets the chip.\n" + format_diagnostic(*error);
     }
     const std::vector<Failure>& failures = run_.player().outcome().failures;

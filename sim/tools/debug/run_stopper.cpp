@@ -63,9 +63,8 @@ bool RunStopper::replay() {
 std::optional<Stop> RunStopper::take_stop() {
     if (std::exchange(has_jumped_, false)) {
         stop_ = {Stop::Cause::Jump, now()};
-    } else if (!stop_ && !end_ && run_.status().stop == StopReason::Fault && origin_.cycle != now().cycle) {
-        const std::vector<Diagnostic>& all = run_.board().log().diagnostics();
-        const auto error = std::ranges::find(all.rbegin(), all.rend(), Severity::Error, &Diagnostic::severity);
+    } else if (const Diagnostic* error = run_.fault();
+               error != nullptr && !stop_ && !end_ && origin_.cycle != now().cycle) {
         stop_ = {Stop::Cause::Diagnostic, now(), format_diagnostic(*error)};
     }
     origin_ = stop_ ? now() : origin_;

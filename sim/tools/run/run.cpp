@@ -64,6 +64,12 @@ RunStatus Run::status() {
     return status;
 }
 
+const Diagnostic* Run::fault() {
+    const std::vector<Diagnostic>& all = board().log().diagnostics();
+    const auto error = std::ranges::find(all.rbegin(), all.rend(), Severity::Error, &Diagnostic::severity);
+    return status().stop == StopReason::Fault && error != all.rend() ? &*error : nullptr;
+}
+
 bool Run::is_held() const {
     return std::ranges::any_of(tools_, &RunTool::holds) ||
            (is_replaying() && std::chrono::steady_clock::now() > *replay_deadline_);

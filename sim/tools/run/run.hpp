@@ -3,7 +3,6 @@
 #include <chrono>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <vector>
 
 #include "sim/tools/run/run_setup.hpp"
@@ -68,6 +67,8 @@ public:
     RunStatus status();
     bool has_ended() { return status().stop.has_value(); }
     bool is_held() const;
+    /// The error that has stopped the firmware; null while it has not faulted.
+    const Diagnostic* fault();
 
     /// Runs to `end`, playing the scenario. Stops early if the run ends, or if a tool holds it.
     void advance_to(Time end);

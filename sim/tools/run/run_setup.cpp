@@ -16,8 +16,7 @@ bool is_project_folder(const fs::path& folder) {
            fs::is_regular_file(folder / "nbproject/configurations.xml", ignored);
 }
 
-}  // namespace
-
+/// The nearest folder at or above `file` that has a boardless.toml or is an MPLAB X project.
 std::optional<fs::path> nearest_project(const fs::path& file) {
     for (fs::path folder = fs::absolute(file).lexically_normal(); folder.has_relative_path();) {
         folder = folder.parent_path();
@@ -27,6 +26,8 @@ std::optional<fs::path> nearest_project(const fs::path& file) {
     }
     return std::nullopt;
 }
+
+}  // namespace
 
 void RunSetup::open(const RunRequest& request) {
     choice = scenario.project_under(request.project);

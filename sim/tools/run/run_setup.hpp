@@ -33,7 +33,4 @@ struct RunSetup {
     ReferenceOptions references;
 };
 
-/// The nearest folder at or above `file` that has a boardless.toml or is an MPLAB X project.
-std::optional<std::filesystem::path> nearest_project(const std::filesystem::path& file);
-
 }  // namespace boardless

@@ -78,8 +78,7 @@ Step step_of(const VariableInput& input) {
 }
 
 std::string picture_name(const fs::path& recording, long number) {
-    const fs::path stem = recording.stem();
-    return fmt::format("{}-{}.png", (stem.extension() == ".test" ? stem.stem() : stem).string(), number);
+    return fmt::format("{}-{}.png", scenario_stem(recording), number);
 }
 
 /// A recording that replaces a scenario may take over the references that are that scenario's alone.

@@ -226,6 +226,11 @@ std::vector<Step> read_steps(const Literal& list, const fs::path& file) {
     return std::move(reader.steps);
 }
 
+std::string scenario_stem(const fs::path& file) {
+    const fs::path stem = file.stem();
+    return stem.extension() == ".test" ? stem.stem() : stem;
+}
+
 Scenario read_scenario(const fs::path& file) {
     Scenario scenario{.file = fs::absolute(file).lexically_normal()};
     log_file(scenario.file);

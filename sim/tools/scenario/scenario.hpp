@@ -40,6 +40,9 @@ struct Scenario {
     ProjectChoice project_under(const ProjectChoice& command_line) const;
 };
 
+/// Such as "walls" for tests/walls.test.yaml.
+std::string scenario_stem(const std::filesystem::path& file);
+
 /// Throws InputError.
 Scenario read_scenario(const std::filesystem::path& file);
 /// A list of steps, as it would stand under `steps:`. Throws InputError, which names `file`.

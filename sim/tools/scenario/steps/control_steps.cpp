@@ -97,12 +97,17 @@ std::unique_ptr<Action> touch_step(const Fields& fields, Stage& stage) {
     return simple_action(stage, touch, fields.flag("wait") ? std::optional(duration) : std::nullopt);
 }
 
+bool has_detents(const Part& part) {
+    const auto turn = part.find_control("clockwise");
+    return turn && turn->is_switch();
+}
+
 /// Turns an encoder a detent at a time, each once the last has come to rest.
 class Turn : public Action {
 public:
     Turn(const Fields& fields, Stage& stage)
         : stage_(stage),
-          knob_(stage.part(fields, "a knob with detents", [](const Part& part) { return part.type() == "encoder"; })),
+          knob_(stage.part(fields, "a knob with detents", has_detents)),
           detents_(fields.integer("by", -kMostDetents, kMostDetents)),
           control_(detents_ > 0 ? "clockwise" : "counterclockwise") {}
 
