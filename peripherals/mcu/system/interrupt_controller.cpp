@@ -51,7 +51,8 @@ void InterruptLine::raise(Cycle cycle) {
 
 void InterruptLine::add_cause(const Event& event) {
     if (flag_.is_present()) {
-        controller_.banks_[irq_ / kInterruptsPerBank].causes.emplace_back(flag_.mask(), &event);
+        controller_.banks_[irq_ / kInterruptsPerBank].flags_with_causes |= flag_.mask();
+        causes_.push_back(&event);
     }
 }
 
@@ -205,11 +206,11 @@ void InterruptController::read_flags(std::size_t bank, RegisterAccess& access) {
         !access.is_debug) {
         for_lines(bank, access.mask, [&](const InterruptLine& line) { poll_enabled_flag(line, access); });
     }
-    for (const auto& [flag, event] : banks_[bank].causes) {
-        if ((flag & access.mask & ~access.value) != 0) {
-            access.steady_until = std::min(access.steady_until, event->due());
+    for_lines(bank, banks_[bank].flags_with_causes & access.mask & ~access.value, [&](const InterruptLine& line) {
+        for (const Event* cause : line.causes_) {
+            access.steady_until = std::min(access.steady_until, cause->due());
         }
-    }
+    });
 }
 
 // Firmware that has just read a flag as set, as `IFS0 &= ~mask` does, clears it on purpose. Outside a handler it may
@@ -440,13 +441,18 @@ Reason InterruptController::why_frozen(const Register& word, std::uint16_t mask)
     if (bank == banks_.end() || (mask & word.writable) == 0) {
         return Peripheral::why_frozen(word, mask);
     }
-    std::vector<Reason> reasons;
-    for_lines(bank - banks_.begin(), mask,
-              [&](const InterruptLine& line) { reasons.push_back(why_flag_frozen(line)); });
-    if (std::ranges::find(reasons, Reason()) != reasons.end()) {
+    Reason last;
+    int lines = 0;
+    bool may_rise = false;
+    for_lines(bank - banks_.begin(), mask, [&](const InterruptLine& line) {
+        last = why_flag_frozen(line);
+        may_rise |= !last;
+        ++lines;
+    });
+    if (may_rise) {
         return std::nullopt;
     }
-    return reasons.size() == 1 ? reasons.front() : "no peripheral that sets one of these flags is running";
+    return lines == 1 ? last : "no peripheral that sets one of these flags is running";
 }
 
 }  // namespace boardless

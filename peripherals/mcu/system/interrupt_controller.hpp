@@ -50,6 +50,7 @@ private:
     const Peripheral* source_ = nullptr;
     std::function<void(Cycle)> on_clear_;
     std::vector<Channel> channels_;  // By number.
+    std::vector<const Event*> causes_;
 };
 
 /// Flags, enables, priorities, traps, the CPU's level and register set, and DISI. Follows DS70184B.
@@ -94,7 +95,7 @@ private:
     struct Bank {
         Register* flags;
         Register* enables;
-        std::vector<std::pair<std::uint16_t, const Event*>> causes;
+        std::uint16_t flags_with_causes = 0;
         Cycle last_read = 0;
     };
     struct TrapLine {
@@ -113,7 +114,7 @@ private:
     void declare_line(const VectorInfo& vector);
     void declare_core_registers();
     void read_flags(std::size_t bank, RegisterAccess& access);
-    void poll_enabled_flag(const InterruptLine& line, RegisterAccess& access);
+    BOARDLESS_RARE void poll_enabled_flag(const InterruptLine& line, RegisterAccess& access);
     void write_flags(std::size_t bank, RegisterAccess& access);
     BOARDLESS_RARE void check_wiped_requests(std::size_t bank, std::uint16_t wiped, const RegisterAccess& access) const;
     void write_enables(std::size_t bank, RegisterAccess& access);
