@@ -80,31 +80,54 @@ bool Executor::run_fast() {
     return left;
 }
 
-// With one cycle left, an op runs alone. One that reaches a register asks for the true deadline itself.
 bool Executor::run_counting(Cycle end) {
     const std::uint32_t do_end = core_.do_loop.end;
     do {
         const std::uint32_t address = core_.at = core_.pc;
         const Cycle start = thread_.cycle;
-        const std::uint16_t frame = core_.frame;
         if (code.op_at(address).run == stop_at) {
             return false;
         }
         calls.arrive(address);
-        booked_ = 0;
-        run_ops(1);
+        if (code.op_at(address).is_simple && calls.is_in(counter->at(address).scope)) {
+            thread_.cycle +=
+                counter->run_simple_ops(static_cast<CyclesLeft>(std::min(end, thread_.deadline()) - start));
+        } else {
+            count_one_op();
+        }
         if (thread_.cycle == start) {
             return false;
-        }
-        const unsigned callees = core_.frame > frame ? core_.next_op->stall_after_call : 0;
-        counter->add(address, 1, thread_.cycle - start - callees - booked_);
-        if (callees != 0) [[unlikely]] {
-            --thread_.cycle;
-            stall_callee();
         }
     } while (thread_.cycle < std::min(end, thread_.deadline()) && !core_.is_repeating && core_.do_loop.end == do_end &&
              core_.pc <= last_address_);
     return true;
+}
+
+// With one cycle left, an op runs alone. One that reaches a register asks for the true deadline itself.
+void Executor::count_one_op() {
+    const std::uint32_t address = core_.pc;
+    const Cycle start = thread_.cycle;
+    const std::uint16_t frame = core_.frame;
+    const bool returns = code.at(address).instruction.operation == isa::Operation::Return;
+    // The op may leave a frame that is followed, since the tracker is told of it here.
+    const std::uint16_t followed = core_.followed_frame;
+    core_.followed_frame = returns ? tasks_.loaded_top() : followed;
+    booked_ = 0;
+    run_ops(1);
+    core_.followed_frame = followed;
+    if (thread_.cycle == start) {
+        return;
+    }
+    if (returns) {
+        counter->add(address, 1, thread_.cycle - start);
+        return calls.returned(frame);
+    }
+    const unsigned callees = core_.frame > frame ? core_.next_op->stall_after_call : 0;
+    counter->add(address, 1, thread_.cycle - start - callees - booked_);
+    if (callees != 0) [[unlikely]] {
+        --thread_.cycle;
+        stall_callee();
+    }
 }
 
 const Outcome& Executor::execute(const Decoded& decoded) {

@@ -66,6 +66,7 @@ private:
     CyclesLeft run_ops(CyclesLeft budget);
     /// The same for a profile, with the result of run_fast().
     bool run_counting(Cycle end);
+    void count_one_op();
     /// A return has taken the program counter from `frame`, which may not be where the `innermost` call had put it.
     void follow_return(std::uint16_t frame, std::uint16_t innermost, bool was_interrupt);
     void follow_stack(const isa::Instruction& instruction, std::uint16_t before);

@@ -101,15 +101,19 @@ std::uint16_t DspEngine::fetch(const isa::OperandFetch& fetch, OperandUnit::Use 
     return fetch.from.is_indirect() ? operands_.read_word(fetch.from, use) : 0;
 }
 
-[[gnu::flatten]] void DspEngine::multiply_and_fetch(const isa::Instruction& instruction) {
+[[gnu::always_inline]] inline void DspEngine::multiply(const isa::Instruction& instruction) {
     const unsigned which = instruction.accumulator;
+    const std::int64_t term = product({core_.w(instruction.left.w), instruction.left.w},
+                                      {core_.w(instruction.source.w), instruction.source.w});
+    set(which, (instruction.has(isa::kAccumulates) ? core_.accumulators[which].value : 0) +
+                   (instruction.has(isa::kNegates) ? -term : term));
+}
+
+[[gnu::flatten]] void DspEngine::multiply_and_fetch(const isa::Instruction& instruction) {
     if (instruction.operation == isa::Operation::ClearAccumulator) {
-        core_.accumulators[which] = {};
+        core_.accumulators[instruction.accumulator] = {};
     } else if (instruction.operation != isa::Operation::Prefetch) {
-        const std::int64_t term = product({core_.w(instruction.left.w), instruction.left.w},
-                                          {core_.w(instruction.source.w), instruction.source.w});
-        set(which, (instruction.has(isa::kAccumulates) ? core_.accumulators[which].value : 0) +
-                       (instruction.has(isa::kNegates) ? -term : term));
+        multiply(instruction);
     }
     const std::uint16_t x = fetch(instruction.x, OperandUnit::Use::Read);
     const std::uint16_t y = fetch(instruction.y, OperandUnit::Use::ReadY);
@@ -126,6 +130,48 @@ std::uint16_t DspEngine::fetch(const isa::OperandFetch& fetch, OperandUnit::Use 
     if (instruction.destination.mode != isa::Operand::Mode::None) [[unlikely]] {
         write_back(instruction);
     }
+}
+
+unsigned DspEngine::repeat(const isa::Instruction& instruction, unsigned cycles_each) {
+    using Use = OperandUnit::Use;
+    const bool is_filter =
+        instruction.operation == isa::Operation::Product && instruction.destination.mode == isa::Operand::Mode::None;
+    const auto plain_passes = [&] {
+        const MemoryMap& map = thread_.device().memory;
+        return std::min(operands_.plain_reads(instruction.x.from, Use::Read, map),
+                        operands_.plain_reads(instruction.y.from, Use::ReadY, map));
+    };
+    unsigned passes = 0;
+    do {
+        if (const unsigned plain = is_filter ? plain_passes() : 0; plain != 0) {
+            passes += filter(instruction, cycles_each, std::min(plain, core_.repeat_count - passes));
+        } else {
+            thread_.cycle += cycles_each;
+            multiply_and_fetch(instruction);
+            operands_.end_instruction();
+            ++passes;
+        }
+    } while (passes < core_.repeat_count && thread_.cycle < thread_.deadline());
+    return passes;
+}
+
+unsigned DspEngine::filter(const isa::Instruction& instruction, unsigned cycles_each, unsigned most) {
+    const auto fetch_plainly = [&core = core_](const isa::OperandFetch& fetch) {
+        const std::uint16_t pointer = core.w(fetch.from.w);
+        core.set_word(2 * fetch.from.w, pointer + fetch.from.step);
+        core.set_word(2 * fetch.into, core.word(pointer));
+    };
+    // Copies, which the compiler need not read again after each store to RAM.
+    const isa::OperandFetch x = instruction.x;
+    const isa::OperandFetch y = instruction.y;
+    unsigned passes = 0;
+    do {
+        thread_.cycle += cycles_each;
+        multiply(instruction);
+        fetch_plainly(x);
+        fetch_plainly(y);
+    } while (++passes < most && thread_.cycle < thread_.deadline());
+    return passes;
 }
 
 [[gnu::noinline]] void DspEngine::write_back(const isa::Instruction& instruction) {
@@ -167,13 +213,8 @@ void DspEngine::normalise(const isa::Instruction& instruction) {
     operands_.write(instruction.destination, false, static_cast<std::uint16_t>(distance));
 }
 
-void DspEngine::set(unsigned which, std::int64_t value) {
+void DspEngine::set_beyond_32_bits(unsigned which, std::int64_t value) {
     Accumulator& accumulator = core_.accumulators[which];
-    if (value == sign_extended(value, 32)) {
-        accumulator.value = value;
-        accumulator.overflowed = false;
-        return;
-    }
     const bool saturates = (core_.control & corcon::kSaturatesA >> which) != 0;
     const unsigned bits = (core_.control & corcon::kSaturatesAt40Bits) != 0 ? 40 : 32;
     accumulator.value = saturates ? clamped(value, bits) : sign_extended(value, 40);

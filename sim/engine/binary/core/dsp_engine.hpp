@@ -11,13 +11,19 @@ public:
         : core_(core), operands_(operands), bus_(bus), thread_(thread), traps_(*device.find_register("INTCON1")) {}
 
     void execute(const isa::Instruction& instruction);
-    /// The same for one that isa::prefetches().
-    void multiply_and_fetch(const isa::Instruction& instruction);
+    /// The middle passes of a REPEAT of one that isa::prefetches(), until anything else is due. Returns their number.
+    unsigned repeat(const isa::Instruction& instruction, unsigned cycles_each);
 
     // The parts of its instructions, which compiled C uses too. A positive distance is to the right.
 
     /// Saturates or wraps the exact `value`, and sets the flags.
-    void set(unsigned which, std::int64_t value);
+    void set(unsigned which, std::int64_t value) {
+        if (value != static_cast<std::int32_t>(value)) {
+            return set_beyond_32_bits(which, value);
+        }
+        core_.accumulators[which].value = value;
+        core_.accumulators[which].overflowed = false;
+    }
     void shift(unsigned which, unsigned operand);
     /// CORCON may make a factor unsigned by the number of the W register that it is in.
     struct Factor {
@@ -30,6 +36,11 @@ public:
     std::uint32_t stored_double(unsigned which, std::int64_t distance) const;
 
 private:
+    void multiply(const isa::Instruction& instruction);
+    void multiply_and_fetch(const isa::Instruction& instruction);
+    /// As repeat(), for at `most` passes whose fetches are known to be plain.
+    unsigned filter(const isa::Instruction& instruction, unsigned cycles_each, unsigned most);
+    void set_beyond_32_bits(unsigned which, std::int64_t value);
     void write_back(const isa::Instruction& instruction);
     std::uint16_t fetch(const isa::OperandFetch& fetch, OperandUnit::Use use);
     void limit(const isa::Instruction& instruction);

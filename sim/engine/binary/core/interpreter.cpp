@@ -49,14 +49,8 @@ void Interpreter::execute_repeated(const Decoded& decoded) {
         outcome_.passes = std::min<Cycle>(core_.repeat_count, until_deadline);
         thread_.cycle += outcome_.passes;
     } else if (!is_first && !is_last && isa::prefetches(instruction.operation) && repeats_in_one_go) {
-        // The middle passes of a filter, until anything else is due.
-        const unsigned cycles = decoded.cycles + isa::stall_cycles(instruction, instruction);
-        bus_.window_cycles = outcome_.passes = 0;
-        do {
-            thread_.cycle += cycles;
-            dsp_.multiply_and_fetch(instruction);
-            operands_.end_instruction();
-        } while (++outcome_.passes < core_.repeat_count && thread_.cycle < thread_.deadline());
+        bus_.window_cycles = 0;
+        outcome_.passes = dsp_.repeat(instruction, decoded.cycles + isa::stall_cycles(instruction, instruction));
     } else {
         // Only the first and the last pass wait for flash.
         bus_.window_cycles = is_first || is_last ? info_.window_wait : 0;

@@ -1,5 +1,7 @@
 #include "sim/engine/binary/core/operand_unit.hpp"
 
+#include <algorithm>
+
 #include <utility>
 
 namespace boardless::binary {
@@ -19,6 +21,27 @@ Location second_word(Location location) {
 
 }  // namespace
 
+std::optional<std::pair<int, int>> OperandUnit::ring_of(const isa::Operand& operand, Use use) const {
+    const unsigned control = core_.modulo_control;
+    const unsigned space = use == Use::ReadY ? 1 : 0;
+    if ((control & 0x8000U >> space) == 0 || (control >> 4 * space) % 16 != operand.w) {
+        return std::nullopt;
+    }
+    return std::pair<int, int>(core_.modulo_starts[space], core_.modulo_ends[space] | 1);
+}
+
+unsigned OperandUnit::plain_reads(const isa::Operand& operand, Use use, const MemoryMap& map) const {
+    const std::uint16_t pointer = core_.w(operand.w);
+    if (operand.mode != isa::Operand::Mode::Pointer || operand.value != 0 || operand.step == 0 ||
+        !bus_.space.is_plain_word(pointer)) {
+        return 0;
+    }
+    const auto [start, end] = ring_of(operand, use).value_or(std::pair(0, 0xFFFF));
+    const int limit = operand.step > 0 ? std::min<int>(end, static_cast<int>(map.ram_end) - 1)
+                                       : std::max<int>(start, static_cast<int>(map.ram_start));
+    return std::max((limit - pointer) / operand.step, 0);
+}
+
 std::uint16_t OperandUnit::moved(const isa::Operand& operand, int distance, Use use) const {
     const std::uint16_t pointer = core_.w(operand.w);
     const unsigned control = core_.modulo_control;
@@ -29,11 +52,9 @@ std::uint16_t OperandUnit::moved(const isa::Operand& operand, int distance, Use 
     if (is_reversed && use == Use::Write && operand.step == 2) {
         return add_reversed(pointer, core_.bit_reversal << 1U & 0xFFFFU);
     }
-    const unsigned space = use == Use::ReadY ? 1 : 0;
     int address = pointer + distance;
-    if ((control & 0x8000U >> space) != 0 && (control >> 4 * space) % 16 == operand.w) {
-        const int start = core_.modulo_starts[space];
-        const int end = core_.modulo_ends[space] | 1;
+    if (const auto ring = ring_of(operand, use)) {
+        const auto [start, end] = *ring;
         address -= distance > 0 && address > end ? end - start + 1 : 0;
         address += distance < 0 && address < start ? end - start + 1 : 0;
     }

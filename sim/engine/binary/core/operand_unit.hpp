@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "sim/engine/binary/core/data_bus.hpp"
 
 namespace boardless::binary {
@@ -43,6 +46,8 @@ public:
                        core_.modulo_control < kModuloForY ? pointer + operand.step : moved(operand, operand.step, use));
         return core_.word(pointer);
     }
+    /// How many reads in a row through that pointer would only take a word of RAM and add its step.
+    unsigned plain_reads(const isa::Operand& operand, Use use, const MemoryMap& map) const;
 
     /// Two words: a pair of registers, or what a pointer points at.
     std::uint32_t read_double(const isa::Operand& operand);
@@ -73,6 +78,8 @@ private:
         return bus_.read(locate(operand, use), false);
     }
     static bool is_direct(const isa::Operand& operand) { return operand.mode < isa::Operand::Mode::File; }
+    /// The first and the last byte of the buffer that modulo addressing keeps that pointer in, if it does.
+    std::optional<std::pair<int, int>> ring_of(const isa::Operand& operand, Use use) const;
     std::uint16_t moved(const isa::Operand& operand, int distance, Use use) const;
     /// With EDS, a pointer that steps over an edge turns the page, and stays in the window. Gives the pointer.
     /// Unless it `steps_first`, the page turns at end_instruction(), after the access.

@@ -38,7 +38,8 @@ struct Op {
         0;  ///< 0 if only the interpreter may read the window. For a register: until the access.
     std::uint8_t stall_after_call = 0;
     std::uint8_t failed_probes = 0;
-    bool is_ready = false;  ///< Decoded, and a sound place to jump to.
+    bool is_ready : 1 = false;   ///< Decoded, and a sound place to jump to.
+    bool is_simple : 1 = false;  ///< It needs no clock, and neither calls, returns nor repeats.
 };
 
 // These cells lie where the registers would, which Core::memory does not hold.

@@ -76,6 +76,7 @@ public:
             op_.left = 2 * (from_ == Via::Indexed ? source.index : destination.index);
         }
         op_.run = may_raise_stack() ? nullptr : choose_handler();
+        op_.is_simple = instruction_.operation != Operation::Call && instruction_.operation != Operation::Return;
         return op_.run != nullptr ? std::optional(op_) : std::nullopt;
     }
 

@@ -23,14 +23,14 @@ public:
 
     /// Before an instruction that the interpreter runs.
     void arrive(std::uint32_t address) {
-        if (log_ == nullptr && !followed_[address / 2]) {
-            return;
+        if ((log_ != nullptr || followed_[address / 2]) && !is_in(map_.at(address).scope)) {
+            follow(address, map_.at(address).scope);
         }
-        const ScopeId innermost = map_.at(address).scope;
-        if (innermost != CodeMap::kNoScope &&
-            (open_.empty() || open_.back().scope != innermost || open_.back().frame != core_.frame)) {
-            follow(address, innermost);
-        }
+    }
+    /// Whether arrive() has nothing to do for the instructions of that scope, in the present frame.
+    bool is_in(CodeMap::ScopeId scope) const {
+        return scope == CodeMap::kNoScope || scope == start_up_ ||
+               (!open_.empty() && open_.back().scope == scope && open_.back().frame == core_.frame);
     }
     void interrupt_entered(int irq);
     /// A return has taken its address from `frame`.

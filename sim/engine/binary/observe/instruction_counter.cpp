@@ -5,6 +5,37 @@
 
 namespace boardless::binary {
 
+InstructionCounter::InstructionCounter(Core& core, const LinkedFile& file, const Places& places)
+    : core_(core), file_(file), places_(places), tallies_(core.op_count) {
+    for (std::uint32_t word = 0; word < tallies_.size(); ++word) {
+        tallies_[word].scope = file.code.at(2 * word).scope;
+    }
+}
+
+// With one cycle left, an op runs alone.
+Cycle InstructionCounter::run_simple_ops(CyclesLeft budget) {
+    Core& core = core_;
+    Op* const ops = core.ops;
+    Tally* const tallies = tallies_.data();
+    Op* op = ops + core.pc / 2;
+    Tally* tally = tallies + core.pc / 2;
+    const CodeMap::ScopeId scope = tally->scope;
+    CyclesLeft left = budget;
+    do {
+        const CyclesLeft spent = 1 - op->run(core, op, 1);
+        if (spent == 0) [[unlikely]] {
+            break;
+        }
+        ++tally->count;
+        tally->cycles += spent;
+        left -= spent;
+        op = core.next_op;
+        tally = tallies + (op - ops);
+    } while (left > 0 && op->is_simple && tally->scope == scope);
+    core.pc = 2 * (op - ops);
+    return budget - left;
+}
+
 void InstructionCounter::find_lines() const {
     for (std::uint32_t address = 0; address / 2 < tallies_.size(); address += 2) {
         if (const CodeMap::Word& word = file_.code.at(address); word.scope != CodeMap::kNoScope) {

@@ -15,15 +15,19 @@ public:
     struct Tally {
         std::uint64_t count = 0;
         Cycle cycles = 0;
+        CodeMap::ScopeId scope = CodeMap::kNoScope;  ///< Here too, because each instruction is asked for it.
     };
 
-    InstructionCounter(const Core& core, const LinkedFile& file, const Places& places)
-        : file_(file), places_(places), tallies_(core.op_count) {}
+    InstructionCounter(Core& core, const LinkedFile& file, const Places& places);
 
     void add(std::uint32_t address, std::uint64_t count, Cycle cycles) {
         Tally& tally = tallies_[address / 2];
-        tally = {tally.count + count, tally.cycles + cycles};
+        tally.count += count;
+        tally.cycles += cycles;
     }
+    /// From the program counter on, runs and counts the simple ops of one scope, until `budget` is spent. Returns their
+    /// cycles: 0 if the first is for the interpreter.
+    Cycle run_simple_ops(CyclesLeft budget);
 
     const Tally& at(std::uint32_t address) const { return tallies_[address / 2]; }
     std::vector<LineCost> line_costs() const;
@@ -38,6 +42,7 @@ private:
 
     void find_lines() const;
 
+    Core& core_;
     const LinkedFile& file_;
     const Places& places_;
     std::vector<Tally> tallies_;  ///< By address / 2.

@@ -23,9 +23,10 @@ bool has_hidden_effect(const isa::Instruction& instruction, const Outcome& outco
 
 void LoopSkipper::record(const Decoded& decoded, const Outcome& outcome, Cycle cycles) {
     const isa::Instruction& instruction = decoded.instruction;
-    pass_.steps.push_back({parts_.core.at, instruction.operation, instruction.has(isa::kByte), outcome.values, cycles});
-    pass_.has_guessed_mask |= decoded.used_bits != 0xFFFF && !isa::takes_bit(instruction.operation);
-    if (pass_.steps.size() > kLongestPass || pass_.footprint.has_side_effect ||
+    pass_->steps.push_back(
+        {parts_.core.at, instruction.operation, instruction.has(isa::kByte), outcome.values, cycles});
+    pass_->has_guessed_mask |= decoded.used_bits != 0xFFFF && !isa::takes_bit(instruction.operation);
+    if (pass_->steps.size() > kLongestPass || pass_->footprint.has_side_effect ||
         has_hidden_effect(instruction, outcome) || parts_.core.do_level > 0) {
         give_up();
     }
@@ -45,8 +46,8 @@ void LoopSkipper::branched_back(Op& branch) {
 }
 
 void LoopSkipper::begin_pass() {
-    pass_.begin(parts_.core, parts_.thread.cycle);
-    parts_.space.footprint = &pass_.footprint;
+    pass_->begin(parts_.core, parts_.thread.cycle);
+    parts_.space.footprint = &pass_->footprint;
 }
 
 void LoopSkipper::stop() {
@@ -56,7 +57,7 @@ void LoopSkipper::stop() {
 
 // A probe that ends because the loop's wait is over does not count as a failure.
 void LoopSkipper::give_up() {
-    if (branch_ != nullptr && idle_until_ != pass_.start) {
+    if (branch_ != nullptr && idle_until_ != pass_->start) {
         branch_->failed_probes = std::min<std::uint8_t>(branch_->failed_probes + 1, kMostFailures);
         branch_->countdown = (1U << 2 * branch_->failed_probes) / 2;
     }
@@ -64,25 +65,25 @@ void LoopSkipper::give_up() {
 }
 
 void LoopSkipper::end_pass() {
-    pass_.finish(parts_.core, parts_.thread.cycle);
-    const bool may_count = !pass_.is_idle() && last_was_busy_;
-    const std::uint64_t alike = may_count ? pass_.passes_alike(last_) : 0;
+    pass_->finish(parts_.core, parts_.thread.cycle);
+    const bool may_count = !pass_->is_idle() && last_was_busy_;
+    const std::uint64_t alike = may_count ? pass_->passes_alike(*last_) : 0;
     if (may_count && alike < kWorthwhilePasses) {
         return give_up();
     }
     std::swap(pass_, last_);
-    last_was_busy_ = !last_.is_idle();
+    last_was_busy_ = !last_->is_idle();
     if (may_count) {
         // The pass before must be undisturbed too, and a real one must follow to set the DC flag.
-        const std::uint64_t most = parts_.thread.last_yield() < pass_.start ? alike : 0;
-        repeat_last_pass(skip(last_.start, {most, whole_words_steady_until(), true}));
+        const std::uint64_t most = parts_.thread.last_yield() < pass_->start ? alike : 0;
+        repeat_last_pass(skip(last_->start, {most, whole_words_steady_until(), true}));
         branch_->failed_probes = 0;
         branch_->countdown = kClosingPasses;
         return stop();
     }
-    if (last_.is_idle()) {
+    if (last_->is_idle()) {
         repeat_last_pass(passed_idly(
-            {.loop = parts_.core.at, .start = last_.start, .limit = {.before = whole_words_steady_until()}}));
+            {.loop = parts_.core.at, .start = last_->start, .limit = {.before = whole_words_steady_until()}}));
         branch_->failed_probes = 0;
         idle_until_ = parts_.thread.cycle;
     }
@@ -92,10 +93,10 @@ void LoopSkipper::end_pass() {
 Cycle LoopSkipper::whole_words_steady_until() {
     Cycle until = kNever;
     // The chip may be read only in a cycle whose alarms have rung, and nothing is skipped in any other.
-    if (!last_.has_guessed_mask || parts_.thread.cycle >= parts_.thread.deadline()) {
+    if (!last_->has_guessed_mask || parts_.thread.cycle >= parts_.thread.deadline()) {
         return until;
     }
-    for (const RegisterAccess& read : last_.footprint.register_reads) {
+    for (const RegisterAccess& read : last_->footprint.register_reads) {
         if (read.mask != 0xFFFF) {
             const RegisterAccess whole = parts_.space.peek_chip(read.address);
             until = whole.value == read.value ? std::min(until, whole.steady_until) : 0;
@@ -105,11 +106,11 @@ Cycle LoopSkipper::whole_words_steady_until() {
 }
 
 void LoopSkipper::repeat_last_pass(std::uint64_t passes) {
-    for (const auto& [address, difference] : last_.changes()) {
+    for (const auto& [address, difference] : last_->changes()) {
         parts_.core.set_word(address, parts_.core.word(address) + passes * difference);
     }
     if (parts_.counter != nullptr) {
-        for (const Pass::Step& step : last_.steps) {
+        for (const Pass::Step& step : last_->steps) {
             parts_.counter->add(step.address, passes, passes * step.cycles);
         }
     }
@@ -132,7 +133,7 @@ std::span<const InterruptHandler> LoopSkipper::handlers() const {
 const PolledLoop& LoopSkipper::describe_loop(std::uint32_t /*loop*/) const {
     const MemoryMap& map = parts_.thread.device().memory;
     std::vector<std::uint16_t> addresses;
-    for (const Footprint::Touch& touch : last_.footprint.touches) {
+    for (const Footprint::Touch& touch : last_->footprint.touches) {
         const bool is_local =
             touch.address >= parts_.thread.program().stack_start && touch.address <= parts_.core.stack_limit;
         if (!touch.is_write && !is_local && touch.address >= map.ram_start && touch.address < map.ram_end) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "sim/engine/binary/core/interpreter.hpp"
@@ -60,8 +61,8 @@ private:
 
     Parts parts_;
     Op* branch_ = nullptr;
-    Pass pass_;
-    Pass last_;
+    std::unique_ptr<Pass> pass_ = std::make_unique<Pass>();
+    std::unique_ptr<Pass> last_ = std::make_unique<Pass>();
     bool last_was_busy_ = false;
     Cycle idle_until_ = 0;
     // Worked out when a wait is first judged. The two have the same indexes.

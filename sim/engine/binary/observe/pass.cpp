@@ -39,7 +39,8 @@ void Pass::begin(const Core& core, Cycle cycle) {
 void Pass::finish(const Core& core, Cycle cycle) {
     end = cycle;
     changes_.clear();
-    for (std::uint16_t w = 0; w < std::uint16_t{16}; ++w) {
+    const bool keeps_registers = std::memcmp(registers_.data(), core.memory.data(), sizeof registers_) == 0;
+    for (std::uint16_t w = 0; !keeps_registers && w < std::uint16_t{16}; ++w) {
         if (core.w(w) != registers_[w]) {
             changes_.push_back(
                 {static_cast<std::uint16_t>(2 * w), static_cast<std::uint16_t>(core.w(w) - registers_[w])});

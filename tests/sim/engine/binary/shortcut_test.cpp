@@ -35,7 +35,8 @@ void expect_same_both_ways(const FlashImage& words, Time duration, const Device&
     EXPECT_EQ(outcome(true, Probes::Lines), plain);
 }
 
-const std::string kTrapsGoOn = "_AddressError:; _StackError:; _MathError: clr INTCON1; retfie";
+// A handler that several vectors share would count as the default one.
+const std::string kTrapsGoOn = "_AddressError: nop; _StackError: nop; _MathError: clr INTCON1; retfie";
 
 TEST(Shortcuts, RandomArithmeticInALoop) {
     std::mt19937 random(1);
@@ -67,8 +68,8 @@ TEST(Shortcuts, RandomWordsNeitherCrashNorHang) {
         SCOPED_TRACE(round);
         const Device& device = round % 3 == 0 ? enhanced_chip() : classic_chip();
         std::string text =
-            "bra start; _AddressError:; _StackError:; _MathError: clr INTCON1; clr CORCON; mov #0x4000, w15; inc2 "
-            "0x1FFE; mov 0x1FFE, w0;"
+            "bra start; _AddressError: nop; _StackError: nop; _MathError: clr INTCON1; clr CORCON; mov #0x4000, w15;"
+            "inc2 0x1FFE; mov 0x1FFE, w0;"
             "and #0x1FE, w0; mov #start, w1; add w0, w1, w0; goto w0; start: mov #0x4000, w15;";
         for (int count = 0; count < 300;) {
             const std::uint32_t word = random() & (random() % 2 == 0 ? 0xFFFFFFU : 0xFF007FU);
@@ -128,6 +129,27 @@ TEST(Shortcuts, RegistersTablesAndFiltersUnderAnInterrupt) {
             "_T1Interrupt: bclr IFS0, #3; add w6, w7, w7; retfie",
             40 + random() % 200, some(), some(), some(), round % 2 == 0 ? "btg LATD, #1" : "inc 0x1FFE");
         expect_same_both_ways(assemble(text, classic_chip()), 2 * kMillisecond);
+    }
+}
+
+TEST(Shortcuts, FiltersGoRoundTheirRingsAndOffTheEndOfRam) {
+    std::mt19937 random(5);
+    const auto any = [&](const std::vector<std::string>& choices) { return choices[random() % choices.size()]; };
+    for (int round = 0; round < 60; ++round) {
+        SCOPED_TRACE(round);
+        const std::vector<std::string> steps{"+=2", "+=2", "+=6", "-=2", "-=4", ""};
+        const std::string text = fmt::format(
+            "mov #0x4000, w15; mov #{}, w0; mov w0, PR1; bset IEC0, #3; bset T1CON, #15;"
+            "mov #0x1000, w0; mov w0, XMODSRT; mov #0x1023, w0; mov w0, XMODEND;"
+            "mov #0x5000, w0; mov w0, YMODSRT; mov #0x5017, w0; mov w0, YMODEND;"
+            "mov #{}, w0; mov w0, MODCON; mov #{}, w0; mov w0, CORCON;"
+            "top: mov #{}, w8; mov #{}, w10; repeat #{}; {} w4*w5, a, [w8]{}, w4, [w10]{}, {};"
+            "mov ACCAL, w0; add 0x1FFE; mov ACCAU, w0; add 0x1FFC; mov w8, 0x1FFA; mov w10, 0x1FF8; bra top;"
+            "_T1Interrupt: bclr IFS0, #3; add w8, w7, w7; add w10, w7, w7; add w4, w7, w7; retfie;",
+            40 + random() % 200, any({"0", "0x80F8", "0x40AF", "0xC0A8"}), any({"0", "0x80", "0x90", "0x1001"}),
+            any({"0x1000", "0x1010", "0x1040", "0x0810"}), any({"0x5000", "0x5016", "0x4FF0", "0x7FE0"}),
+            3 + random() % 60, any({"mac", "msc", "mpy"}), any(steps), any(steps), any({"w5", "w4"}));
+        expect_same_both_ways(assemble(text + kTrapsGoOn, classic_chip()), kMillisecond / 2);
     }
 }
 
