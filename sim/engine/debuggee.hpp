@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 #include "peripherals/core/diagnostic_log.hpp"
@@ -52,6 +53,10 @@ public:
     virtual void listen(StopPointListener* listener) = 0;
     virtual void arm(const std::vector<StopPointId>& stop_points) = 0;
     virtual void trace_from(Cycle cycle) = 0;
+    /// While these words of RAM, if any, keep their present values, an engine may pass a traced stop point in silence.
+    virtual void pass_while_steady(std::span<const std::uint16_t> /*addresses*/) {}
+    /// The last that it has passed so, since this was asked before.
+    virtual std::optional<StopPointId> take_passed() { return std::nullopt; }
 
     /// The address of the running function's stack frame, which is higher in a call than in its caller.
     virtual std::uint16_t frame_address() const = 0;

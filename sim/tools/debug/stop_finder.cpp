@@ -45,6 +45,9 @@ void StopFinder::begin(Search search) {
     const bool traces_all = !watched_.empty() || (search_.step && !search_.steps_back_from);
     debuggee_.trace_from(
         traces_all ? 0 : std::min(search_.steps_back_from.value_or(kNever), search_.end ? search_.end->cycle : kNever));
+    list_steady_words();
+    debuggee_.pass_while_steady(steady_words_);
+    debuggee_.take_passed();
     // A search with an end starts at a snapshot, which may lie in the middle of a line.
     previous_ = search_.end ? std::nullopt : std::optional(search_.origin);
     std::ranges::fill(interrupted_, std::nullopt);
@@ -54,6 +57,31 @@ void StopFinder::begin(Search search) {
     candidates_.clear();
     step_back_.reset();
     has_reached_end_ = false;
+}
+
+// Going back needs the whole moment of the line that wrote, and a step needs every line.
+void StopFinder::list_steady_words() {
+    steady_words_.clear();
+    const MemoryMap& map = board_.device().memory;
+    const auto is_in_ram = [&](const Watched& watched) {
+        const std::uint32_t first = watched.watchpoint.bit_address.value_or(0) / 8;
+        return first >= map.ram_start && first + watched.bytes.size() <= map.ram_end;
+    };
+    if (search_.end || search_.step || !std::ranges::all_of(watched_, is_in_ram)) {
+        return;
+    }
+    for (const Watched& watched : watched_) {
+        const std::uint32_t first = watched.bit_address.value_or(0) / 8;
+        for (std::uint32_t word = first & ~1U; word < first + watched.bytes.size(); word += 2) {
+            steady_words_.push_back(word);
+        }
+    }
+}
+
+void StopFinder::note_passed() {
+    if (const std::optional<StopPointId> point = steady_words_.empty() ? std::nullopt : debuggee_.take_passed()) {
+        previous_ = Moment{.point = *point};
+    }
 }
 
 Moment StopFinder::now() const {
@@ -72,10 +100,14 @@ void StopFinder::reached(StopPointId point, Cycle cycle) {
                       .task = parked_.running()};
     // A change inside a library's function is attributed to the line that called it.
     if (!watched_.empty() && (info.place.line != 0 || !cpu_.program().missing_symbols.empty())) {
+        note_passed();
         if (may_have_changed()) {
             look_for_changes(false);
         }
         previous_ = here;
+        if (!steady_words_.empty()) {
+            debuggee_.pass_while_steady(steady_words_);
+        }
     }
     for (auto& [stop, condition] : candidates_) {
         stop.moment = stop.writer ? here : stop.moment;
@@ -170,6 +202,7 @@ inline bool StopFinder::may_have_changed() const {
 }
 
 void StopFinder::look_for_changes(bool rereads_registers) {
+    note_passed();
     for (Watched& watched : watched_) {
         if (rereads_registers || watched.expression) {
             locate(watched);
@@ -195,6 +228,7 @@ void StopFinder::look_for_changes(bool rereads_registers) {
                                      watchpoint.condition);
         }
         before.assign(after.begin(), after.end());
+        debuggee_.pass_while_steady({});  // The next line may undo the change.
     }
 }
 
@@ -205,6 +239,7 @@ void StopFinder::register_accessed(RegisterAccess& access) {
 }
 
 void StopFinder::interrupt_entered(int /*irq*/, Cycle /*cycle*/) {
+    note_passed();
     interrupted_.push_back(previous_);
 }
 
@@ -232,6 +267,7 @@ void StopFinder::task_switched(TaskId task, bool is_fresh, Cycle /*cycle*/) {
 void StopFinder::restarted(Cycle /*cycle*/) {
     interrupted_.clear();
     parked_.clear();
+    debuggee_.take_passed();
     previous_.reset();
     if (!search_.steps_back_from) {
         search_.origin = {.depth = {0, INT_MAX}};

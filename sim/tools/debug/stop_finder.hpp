@@ -91,6 +91,9 @@ private:
     void register_accessed(RegisterAccess& access) override;
     void note_diagnostic(const Diagnostic& diagnostic);
 
+    void list_steady_words();
+    /// Brings `previous_` up to the last stop point that the CPU has passed in silence.
+    void note_passed();
     void locate(Watched& watched);
     bool may_have_changed() const;
     void look_for_changes(bool rereads_registers);
@@ -110,6 +113,7 @@ private:
     Search search_;
     std::vector<bool> is_armed_;
     std::vector<Watched> watched_;
+    std::vector<std::uint16_t> steady_words_;  ///< All of `watched_`, if the CPU can look at them by itself.
     std::vector<std::pair<Stop, std::string>> candidates_;  ///< Each with its condition.
     std::optional<Moment> previous_;
     std::vector<std::optional<Moment>> interrupted_;

@@ -92,6 +92,13 @@ using Entry = Cycle (*)(Cycle clock, std::uint32_t stack);
 inline constexpr std::size_t kMostServiceArguments = 6;
 inline constexpr std::size_t kMostChecks = 4096;
 
+/// A word of RAM that a data breakpoint concerns, and what it last held.
+struct WatchedWord {
+    std::uint16_t address;
+    std::uint16_t value;
+};
+inline constexpr std::uint32_t kNonePassed = UINT32_MAX;
+
 struct State {
     Cycle deadline;
     Cycle trace_from;
@@ -102,6 +109,11 @@ struct State {
     void* cpu;
     std::array<Handler, static_cast<std::size_t>(Request::Count)> handlers;
     std::array<std::uint64_t, kMostServiceArguments> arguments;
+    /// Compiled code passes a traced stop point by itself if the first `watched_count` of these, one at least, are as
+    /// they were. It only notes which one it was.
+    std::array<WatchedWord, 8> watched_words;
+    std::uint32_t watched_count;
+    std::uint32_t last_passed;
     CallLog call_log;
     std::array<std::uint8_t, kMostChecks> armed;  ///< Whether compiled code asks for each check.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "sim/engine/source/runtime/flow/dispatcher.hpp"
 
@@ -58,6 +59,19 @@ void SourceDebuggee::trace_from(Cycle cycle) {
     if (sequencer_.dispatcher != nullptr) {
         sequencer_.dispatcher->executor.debuggee.trace_from(cycle);
     }
+}
+
+void SourceDebuggee::pass_while_steady(std::span<const std::uint16_t> addresses) {
+    abi::State& state = image_.state;
+    state.watched_count = addresses.size() <= state.watched_words.size() ? addresses.size() : 0;
+    for (std::size_t i = 0; i < state.watched_count; ++i) {
+        state.watched_words[i] = {addresses[i], image_.core.word(addresses[i])};
+    }
+}
+
+std::optional<StopPointId> SourceDebuggee::take_passed() {
+    const std::uint32_t point = std::exchange(image_.state.last_passed, abi::kNonePassed);
+    return point != abi::kNonePassed ? std::optional(point) : std::nullopt;
 }
 
 std::uint64_t SourceDebuggee::locals_number() const {

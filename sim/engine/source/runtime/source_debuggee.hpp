@@ -10,7 +10,9 @@ namespace boardless {
 class SourceDebuggee final : public Debuggee, private StopPointListener {
 public:
     SourceDebuggee(Image& image, Sequencer& sequencer)
-        : image_(image), sequencer_(sequencer), stop_points_(image.manifest.stop_points) {}
+        : image_(image), sequencer_(sequencer), stop_points_(image.manifest.stop_points) {
+        image.state.last_passed = abi::kNonePassed;
+    }
 
     /// Compiled code has come to a stop point that is armed or traced.
     void reach(StopPointId point);
@@ -19,6 +21,8 @@ public:
     void listen(StopPointListener* listener) override;
     void arm(const std::vector<StopPointId>& stop_points) override;
     void trace_from(Cycle cycle) override;
+    void pass_while_steady(std::span<const std::uint16_t> addresses) override;
+    std::optional<StopPointId> take_passed() override;
     std::uint16_t frame_address() const override { return abi::base_of(sequencer_.where()); }
     std::uint64_t locals_number() const override;
     std::vector<StackFrame> stack() override { return stack_from(sequencer_.where()); }

@@ -234,6 +234,33 @@ TEST_F(SmallProgram, ADataBreakpointNamesAHandlerAndARegistersWriter) {
     }
 }
 
+TEST_F(SmallProgram, DataBreakpointsSeeEachChangeAndNoNeighbours) {
+    workspace.write("main.c", R"(volatile struct { char watched, neighbour; long wide; } s; volatile int big[20];
+int main(void) {
+    for (int i = 0; i < 9; i++)
+        s.neighbour++;
+    s.watched = 1;
+    s.watched = 0;
+    s.neighbour = 0;
+    s.wide = 0x10000;
+    s.neighbour = 1;
+    big[19] = 1;
+    for (;;) {}
+})");
+    start({line(3)});
+    set_lines({});
+    const auto on = [&](const char* name) {
+        return json{{"dataId", client.ask("dataBreakpointInfo", {{"name", name}}).at("dataId")}};
+    };
+    const auto next_change = [&] { return client.until_stop("continue").at("text").get<std::string>(); };
+    client.ask("setDataBreakpoints", {{"breakpoints", json::array({on("s.watched"), on("s.wide")})}});
+    EXPECT_EQ(next_change(), "s.watched changes from 0x0 to 0x1 at main.c:5");
+    EXPECT_EQ(next_change(), "s.watched changes from 0x1 to 0x0 at main.c:6");
+    EXPECT_EQ(next_change(), "s.wide changes from 0x0 to 0x10000 at main.c:8");
+    client.ask("setDataBreakpoints", {{"breakpoints", json::array({on("big")})}});
+    EXPECT_EQ(next_change(), "big changes at main.c:10");
+}
+
 TEST_F(SmallProgram, ADataBreakpointOnAnExpressionFollowsItsIndex) {
     start({line(19)});
     set_lines({});

@@ -85,10 +85,57 @@ llvm::Value* HostRuntime::call(llvm::IRBuilder<>& builder, abi::Request request,
         llvm::IRBuilder<> body(llvm::BasicBlock::Create(host_.getContext(), "", wrapper));
         const llvm::SmallVector<llvm::Value*> passed(llvm::make_pointer_range(wrapper->args()));
         body.CreateRet(call(body, request, passed, false));
+        wrapper = request == abi::Request::Reached ? filter_stop_points(*wrapper) : wrapper;
     }
     llvm::CallInst* result = builder.CreateCall(wrapper, operands);
     result->setCallingConv(wrapper->getCallingConv());
     return result;
+}
+
+// A data breakpoint has every line come here, and a call to the CPU would cost ten times as much.
+llvm::Function* HostRuntime::filter_stop_points(llvm::Function& request) {
+    llvm::Function* filter = add_function(request.getFunctionType(), "stop_point");
+    filter->copyAttributesFrom(&request);
+    const llvm::SmallVector<llvm::Value*> operands(llvm::make_pointer_range(filter->args()));
+    llvm::Value* point = operands.back();
+    const auto block = [&] { return llvm::BasicBlock::Create(host_.getContext(), "", filter); };
+    llvm::IRBuilder<> code(block());
+    llvm::BasicBlock* asks = block();
+    const auto ask_unless = [&](llvm::Value* condition) {
+        llvm::BasicBlock* next = block();
+        code.CreateCondBr(condition, next, asks, llvm::MDBuilder(host_.getContext()).createLikelyBranchWeights());
+        code.SetInsertPoint(next);
+    };
+    const auto word_at = [&](llvm::Value* place) {
+        return code.CreateAlignedLoad(code.getInt16Ty(), place, llvm::Align(1));
+    };
+
+    llvm::Value* count = code.CreateLoad(code.getInt32Ty(), state(code, offsetof(abi::State, watched_count)));
+    ask_unless(code.CreateIsNotNull(count));
+    ask_unless(
+        code.CreateIsNull(code.CreateLoad(code.getInt8Ty(), code.CreateGEP(code.getInt8Ty(), stop_points_, point))));
+    llvm::BasicBlock* passes = block();
+    for (unsigned i = 0; i < std::tuple_size_v<decltype(abi::State::watched_words)>; ++i) {
+        const std::size_t watched = offsetof(abi::State, watched_words) + i * sizeof(abi::WatchedWord);
+        llvm::Value* address =
+            code.CreateZExt(word_at(state(code, watched + offsetof(abi::WatchedWord, address))), code.getInt64Ty());
+        llvm::Value* before = word_at(state(code, watched + offsetof(abi::WatchedWord, value)));
+        ask_unless(code.CreateICmpEQ(word_at(code.CreateGEP(code.getInt8Ty(), memory_, address)), before));
+        llvm::BasicBlock* next = block();
+        code.CreateCondBr(code.CreateICmpEQ(count, code.getInt32(i + 1)), passes, next);
+        code.SetInsertPoint(next);
+    }
+    code.CreateUnreachable();
+
+    code.SetInsertPoint(passes);
+    code.CreateStore(code.CreateTrunc(point, code.getInt32Ty()), state(code, offsetof(abi::State, last_passed)));
+    code.CreateRet(code.CreateInsertValue(llvm::PoisonValue::get(filter->getReturnType()), filter->getArg(1), 1));
+
+    code.SetInsertPoint(asks);
+    llvm::CallInst* reply = code.CreateCall(&request, operands);
+    reply->setCallingConv(request.getCallingConv());
+    code.CreateRet(reply);
+    return filter;
 }
 
 void HostRuntime::tag_access(llvm::Instruction& access, const llvm::Value* object) {

@@ -40,6 +40,8 @@ public:
     llvm::Function* add_function(llvm::FunctionType* type, const llvm::Twine& name);
 
 private:
+    /// A function to call in place of that one, which does what State::watched_words says.
+    llvm::Function* filter_stop_points(llvm::Function& request);
     llvm::GlobalVariable* add_symbol(const char* name, llvm::Type* element, std::size_t count);
     void resize(llvm::GlobalVariable*& symbol, std::size_t count);
 
