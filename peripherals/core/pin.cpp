@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace boardless {
@@ -21,11 +22,12 @@ void report_floating_pin(FindingSink& findings, std::string_view part_id, std::s
 PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::move(pins)) {
     for (std::size_t bit = 0; bit < pins_.size(); ++bit) {
         const Pin& pin = pins_[bit];
-        if (bit > 0 && pins_[bit - 1] == Pin{pin.net, pin.line - 1}) {
-            runs_.back().ones = runs_.back().ones << 1 | 1;
-        } else {
-            runs_.push_back({pin.net, pin.line, static_cast<int>(bit), 1});
-        }
+        const int shift = static_cast<int>(bit) - pin.line;
+        auto run =
+            std::ranges::find_if(runs_, [&](const Run& each) { return each.net == pin.net && each.shift == shift; });
+        run = run != runs_.end() ? run : runs_.insert(run, {pin.net, {}, shift});
+        const std::uint32_t lines = run->lines.levels() | pin.mask();
+        run->lines = {lines, lines};
         if (std::ranges::none_of(drivers_, [&](const auto& driver) { return driver.first == pin.net; })) {
             drivers_.emplace_back(pin.net, pin.net->add_driver(owner));
         }
@@ -37,9 +39,10 @@ void PinBus::drive(std::uint32_t driven, std::uint32_t levels, Time time) {
         unsigned lines = 0;
         unsigned high = 0;
         for (const Run& run : runs_) {
-            const std::uint32_t ones = run.net == net ? run.ones : 0;
-            lines |= (driven >> run.first_bit & ones) << run.first_line;
-            high |= (levels >> run.first_bit & ones) << run.first_line;
+            if (run.net == net) {
+                lines |= std::rotr(driven, run.shift) & run.lines.levels();
+                high |= std::rotr(levels, run.shift) & run.lines.levels();
+            }
         }
         net->drive(driver, lines, high, time);
     }
@@ -79,7 +82,7 @@ LineMask PinBus::scatter(const PortNet* net, std::uint32_t bits) const {
     LineMask lines = 0;
     for (const Run& run : runs_) {
         if (run.net == net) {
-            lines |= (bits >> run.first_bit & run.ones) << run.first_line;
+            lines |= std::rotr(bits, run.shift) & run.lines.levels();
         }
     }
     return lines;

@@ -23,24 +23,6 @@ struct Pin {
 /// Raises `floating-input`: the part `part_id` has sampled its pin `role` while nothing drives it.
 void report_floating_pin(FindingSink& findings, std::string_view part_id, std::string_view role, Pin pin, Time time);
 
-/// The pins of a PinBus at one moment, in a single word that is cheap to keep and compare.
-class BusState {
-public:
-    std::uint32_t levels() const { return static_cast<std::uint32_t>(bits_); }
-    std::uint32_t floating() const { return static_cast<std::uint32_t>(bits_ >> 32U); }
-    std::uint32_t driven_high() const { return levels() & ~floating(); }
-    std::uint32_t driven_low() const { return ~(levels() | floating()); }
-    /// The pins whose level differs, or that float in only one of the two.
-    std::uint32_t changed_from(BusState other) const {
-        return (levels() ^ other.levels()) | (floating() ^ other.floating());
-    }
-
-    void add(std::uint32_t levels, std::uint32_t floating) { bits_ |= std::uint64_t{floating} << 32U | levels; }
-
-private:
-    std::uint64_t bits_ = 0;
-};
-
 /// Up to 32 pins, lowest bit first, read and driven as one value wherever they are wired.
 class PinBus {
 public:
@@ -51,8 +33,7 @@ public:
     BusState state() const {
         BusState state;
         for (const Run& run : runs_) {
-            state.add((run.net->levels() >> run.first_line & run.ones) << run.first_bit,
-                      (run.net->floating() >> run.first_line & run.ones) << run.first_bit);
+            state.add(run.net->state(), run.lines, run.shift);
         }
         return state;
     }
@@ -68,12 +49,11 @@ public:
     void add_live_driver(LiveDriver& driver, std::uint32_t bits = ~0U) const;
 
 private:
-    /// Neighbouring bits on neighbouring lines.
+    /// The pins of one net whose bits all lie `shift` above their lines, or below if it is negative.
     struct Run {
         PortNet* net;
-        int first_line;
-        int first_bit;
-        std::uint32_t ones;
+        BusState lines;
+        int shift;
     };
 
     LineMask scatter(const PortNet* net, std::uint32_t bits) const;

@@ -52,7 +52,7 @@ LineMask PortNet::pulled_to(bool level) const {
 }
 
 double PortNet::volts(int line) const {
-    return volts_.at(line).value_or((levels_ >> line & 1) != 0 ? context_.supply_volts : 0.0);
+    return volts_.at(line).value_or((levels() >> line & 1) != 0 ? context_.supply_volts : 0.0);
 }
 
 void PortNet::listen(PinListener& listener, LineMask lines) {
@@ -107,11 +107,21 @@ void PortNet::change(DriverId driver, std::uint32_t concerned, std::uint32_t dri
     drives_[driver] ^= moved;
     // Most changes only turn over lines that nobody else drives, and leave the rest of the net as it is.
     if (const unsigned flipped = moved & kAllLines; flipped == moved >> kLines && (flipped & shared_) == 0) {
-        levels_ ^= flipped;
+        state_.flip(flipped);
         announce(flipped, time);
     } else {
         resolve(time);
     }
+}
+
+void PortNet::flip(DriverId driver, unsigned lines, Time time) {
+    context_.deferred_edges.flush(time);
+    drives_[driver] ^= both_ways(lines);
+    if ((lines & shared_) != 0) [[unlikely]] {
+        return resolve(time);
+    }
+    state_.flip(lines);
+    announce(lines, time);
 }
 
 void PortNet::resolve_pulls(Time time) {
@@ -142,11 +152,9 @@ void PortNet::resolve(Time time) {
     const unsigned high = all & kAllLines;
     const unsigned low = all >> kLines;
     const unsigned floating = ~(high | low | pulled_) & kAllLines;
-    const unsigned levels = ((high | pulled_high_) & ~low) | (levels_ & floating);
+    const BusState state(((high | pulled_high_) & ~low) | (state_.levels() & floating), floating);
     const unsigned new_conflicts = high & low & ~conflicts_;
-    const unsigned changed = (levels ^ levels_) | (floating ^ floating_);
-    levels_ = levels;
-    floating_ = floating;
+    const unsigned changed = state.changed_from(std::exchange(state_, state));
     conflicts_ = high & low;
     if (new_conflicts != 0) [[unlikely]] {
         report_conflict(new_conflicts, time);

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "peripherals/core/bus_state.hpp"
 #include "peripherals/core/deferred_edges.hpp"
 #include "peripherals/core/finding.hpp"
 #include "peripherals/core/rare.hpp"
@@ -99,6 +100,8 @@ public:
     void drive(DriverId driver, LineMask driven, LineMask levels, Time time) {
         drive(driver, kAllLines, driven, levels, time);
     }
+    /// The same for some lines that it drives already, and now drives the other way.
+    void flip(DriverId driver, unsigned lines, Time time);
     /// Pulls the `pulled` lines up through resistors, and stops pulling the others.
     void pull_up(DriverId driver, LineMask pulled, Time time);
     /// The same towards ground. A line that is pulled both ways reads low.
@@ -108,7 +111,7 @@ public:
     /// Moves lines that `driver` drives without telling listeners: they have taken a SerialWord in place of the edges.
     void drive_silently(DriverId driver, LineMask lines, LineMask levels) {
         drives_[driver] ^= both_ways((driven_high(driver) ^ levels) & lines);
-        levels_ = (levels_ & ~lines) | (lines & levels);
+        state_.flip((state_.levels() ^ levels) & lines);
     }
 
     LineMask driven(DriverId driver) const { return drives_[driver] | drives_[driver] >> kLines; }
@@ -116,8 +119,9 @@ public:
     /// The lines that drivers or resistors, but not relay(), hold at that level.
     LineMask driven_to(bool level) const;
     LineMask pulled_to(bool level) const;
-    LineMask levels() const { return levels_; }
-    LineMask floating() const { return floating_; }
+    BusState state() const { return state_; }
+    LineMask levels() const { return state_.levels(); }
+    LineMask floating() const { return state_.floating(); }
     LineMask conflicts() const { return conflicts_; }
 
     /// The lines that the firmware has written while they were inputs.
@@ -169,9 +173,8 @@ private:
     void announce(unsigned lines, Time time);
     BOARDLESS_RARE void report_conflict(LineMask lines, Time time);
 
+    BusState state_{0, kAllLines};
     // Whole words, because a processor stalls when it loads a word that it has just stored in halves.
-    unsigned levels_ = 0;
-    unsigned floating_ = 0xFFFF;
     unsigned conflicts_ = 0;
     unsigned unannounced_ = 0;
     unsigned pulled_ = 0;

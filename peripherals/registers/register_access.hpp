@@ -27,6 +27,8 @@ struct RegisterAccess {
     Cycle steady_until = kNever;
     Ramp ramp;
     bool is_debug = false;  ///< A tool is looking: the read changes and reports nothing.
+
+    bool is_one_bit() const { return mask != 0 && (mask & (mask - 1)) == 0; }
 };
 
 }  // namespace boardless

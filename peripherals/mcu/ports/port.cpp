@@ -36,7 +36,7 @@ Port::Port(const sc_core::sc_module_name& name, ChipContext& chip, char letter)
     direction_.on_write = [this](RegisterAccess& access) {
         // A latch that was set while its pin was still an input has not been reported.
         if (const LineMask taken = direction_.store(access) & ~direction_.value & latch_.value & reserved_;
-            taken != 0 && std::has_single_bit(access.mask)) [[unlikely]] {
+            taken != 0 && access.is_one_bit()) [[unlikely]] {
             check_write_to_taken(taken, access);
         }
         drive_after(access);
@@ -61,11 +61,16 @@ void Port::set_analog(LineMask lines) {
 inline void Port::drive(LineMask lines, Time time) {
     const unsigned levels = (latch_.value & ~claimed_) | claimed_levels_;
     const unsigned outputs = ((direction_.writable & ~direction_.value & ~claimed_) | claimed_outputs_) & ~reserved_;
+    plain_outputs_ = outputs & ~(claimed_ | open_drain());
     net_.drive(driver_, lines, outputs & ~(open_drain() & levels), levels, time);
 }
 
+inline void Port::remember_lines(const RegisterAccess& write) {
+    before_write_ = {net_.state(), net_.driven(driver_), write.cycle + read_lag_};
+}
+
 inline void Port::drive_after(const RegisterAccess& write) {
-    before_write_ = {net_.levels(), net_.floating(), net_.driven(driver_), write.cycle + read_lag_};
+    remember_lines(write);
     drive(~claimed_, write.time);
 }
 
@@ -139,14 +144,23 @@ void Port::read_pins(RegisterAccess& access) {
     if (access.cycle < before_write_.seen_until || unsettled_read_.lines != 0) [[unlikely]] {
         lag_behind_write(access);
     }
-    if ((access.mask & present_ & (~digital_ | net_.floating())) != 0 && std::has_single_bit(access.mask))
-        [[unlikely]] {
+    if ((access.mask & present_ & (~digital_ | net_.floating())) != 0 && access.is_one_bit()) [[unlikely]] {
         check_bit_read(access);
     }
 }
 
-[[gnu::always_inline]] inline void Port::write_latch(const RegisterAccess& access) {
+[[gnu::always_inline]] inline void Port::write_latch(const RegisterAccess& access, LineMask copied) {
     const LineMask changed = latch_.store(access);
+    if ((changed & ~plain_outputs_) != 0 || (copied & ~direction_.value) != 0) [[unlikely]] {
+        return write_other_lines(changed, access);
+    }
+    remember_lines(access);
+    if (changed != 0) {
+        net_.flip(driver_, changed, access.time);
+    }
+}
+
+[[gnu::noinline]] void Port::write_other_lines(LineMask changed, const RegisterAccess& access) {
     if ((changed & direction_.value) != 0) [[unlikely]] {
         net_.note_write_to_inputs(changed & direction_.value);
     }
@@ -158,16 +172,17 @@ void Port::read_pins(RegisterAccess& access) {
 
 // A one-bit write copies the pins into the latch first. Any other is a write to the latch.
 void Port::write_pins(const RegisterAccess& access) {
-    if (std::has_single_bit(access.mask)) {
+    LineMask copied = 0;
+    if (access.is_one_bit()) {
         refresh(present_, access);
-        const LineMask neighbours =
-            (latch_.value ^ inputs()) & ~(access.mask | direction_.value | claimed_ | reserved_) & present_;
+        copied = latch_.value ^ inputs();
+        const LineMask neighbours = copied & ~(access.mask | direction_.value | claimed_ | reserved_) & present_;
         latch_.value = inputs();
         if (neighbours != 0) [[unlikely]] {
             report_changed_neighbour(neighbours, access.time);
         }
     }
-    write_latch(access);
+    write_latch(access, copied);
 }
 
 // A word's read is taken to be after its inputs alone. A line that has just been let go may be polled until it rises,
@@ -178,9 +193,9 @@ void Port::lag_behind_write(RegisterAccess& access) {
     if (access.mask != last.lines || access.cycle - last.cycle > kLongestPass) {
         unpolled_ |= last.lines;
     }
-    const bool is_bit = std::has_single_bit(access.mask);
-    const LineMask stale = (access.value ^ before_write_.levels) & access.mask & digital_ & ~before_write_.floating &
-                           ~claimed_ & (is_bit ? present_ : direction_.value);
+    const bool is_bit = access.is_one_bit();
+    const LineMask stale = (access.value ^ before_write_.lines.levels()) & access.mask & digital_ &
+                           ~before_write_.lines.floating() & ~claimed_ & (is_bit ? present_ : direction_.value);
     if (access.cycle >= before_write_.seen_until || access.cycle + read_lag_ == before_write_.seen_until ||
         stale == 0) {
         return;

@@ -64,11 +64,14 @@ private:
     LineMask open_drain() const { return open_drain_ != nullptr ? open_drain_->value : 0; }
     /// Puts `lines` on the net as the registers and the claims have them.
     void drive(LineMask lines, Time time);
+    void remember_lines(const RegisterAccess& write);
     void drive_after(const RegisterAccess& write);
     void read_pins(RegisterAccess& access);
     /// A read in the cycle after a write finds the pins as they were.
     BOARDLESS_RARE void lag_behind_write(RegisterAccess& access);
-    void write_latch(const RegisterAccess& access);
+    /// `copied` are the bits that the write has changed already, by copying the pins.
+    void write_latch(const RegisterAccess& access, LineMask copied = 0);
+    void write_other_lines(LineMask changed, const RegisterAccess& access);
     void write_pins(const RegisterAccess& access);
     Cycle refresh(LineMask lines, const RegisterAccess& access);
     // In port_reports.cpp.
@@ -93,12 +96,12 @@ private:
     LineMask claimed_ = 0;
     LineMask claimed_outputs_ = 0;
     LineMask claimed_levels_ = 0;
+    unsigned plain_outputs_ = 0;  // The lines that follow the latch both ways.
     PortNet& net_;
     PortNet::DriverId driver_;
     Cycle read_lag_;  // From a write to the first read that sees it.
     struct {
-        unsigned levels = 0;
-        unsigned floating = 0;
+        BusState lines;
         unsigned driven = 0;
         Cycle seen_until = 0;
     } before_write_;

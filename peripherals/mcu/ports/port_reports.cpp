@@ -31,7 +31,7 @@ void Port::check_write_to_taken(LineMask lines, const RegisterAccess& access) {
                                        facts.why_undriven);
                 });
             }
-        } else if ((std::has_single_bit(access.mask) || facts.is_parallel) && writes < kMoreThanSettingUp &&
+        } else if ((access.is_one_bit() || facts.is_parallel) && writes < kMoreThanSettingUp &&
                    ++writes == kMoreThanSettingUp) {
             report_line(DiagnosticCode::PinTaken, line, access.time, [&] {
                 return fmt::format(

@@ -199,11 +199,10 @@ void InterruptController::poll_enabled_flag(const InterruptLine& line, RegisterA
 }
 
 void InterruptController::read_flags(std::size_t bank, RegisterAccess& access) {
-    if (!access.is_debug && !std::has_single_bit(access.mask)) {
+    if (!access.is_debug && !access.is_one_bit()) {
         banks_[bank].last_read = access.cycle;
     }
-    if ((access.mask & banks_[bank].enables->value & ~access.value) != 0 && std::has_single_bit(access.mask) &&
-        !access.is_debug) {
+    if ((access.mask & banks_[bank].enables->value & ~access.value) != 0 && access.is_one_bit() && !access.is_debug) {
         for_lines(bank, access.mask, [&](const InterruptLine& line) { poll_enabled_flag(line, access); });
     }
     for_lines(bank, banks_[bank].flags_with_causes & access.mask & ~access.value, [&](const InterruptLine& line) {
@@ -238,7 +237,7 @@ void InterruptController::check_wiped_requests(std::size_t bank, std::uint16_t w
 void InterruptController::write_flags(std::size_t bank, RegisterAccess& access) {
     const std::uint16_t changed = banks_[bank].flags->store(access);
     if (const std::uint16_t wiped = changed & ~access.value & banks_[bank].enables->value;
-        wiped != 0 && !std::has_single_bit(access.mask)) {
+        wiped != 0 && !access.is_one_bit()) {
         check_wiped_requests(bank, wiped, access);
     }
     for_lines(bank, changed, [&](InterruptLine& line) {
