@@ -11,7 +11,7 @@ public:
         : core_(core), operands_(operands), bus_(bus), thread_(thread), traps_(*device.find_register("INTCON1")) {}
 
     void execute(const isa::Instruction& instruction);
-    /// The middle passes of a REPEAT of one that isa::prefetches(), until anything else is due. Returns their number.
+    /// Runs the middle passes of a repeated MAC or its kin, until anything else is due. Returns their number.
     unsigned repeat(const isa::Instruction& instruction, unsigned cycles_each);
 
     // The parts of its instructions, which compiled C uses too. A positive distance is to the right.

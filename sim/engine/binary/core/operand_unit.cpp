@@ -1,7 +1,6 @@
 #include "sim/engine/binary/core/operand_unit.hpp"
 
 #include <algorithm>
-
 #include <utility>
 
 namespace boardless::binary {

@@ -92,7 +92,7 @@ llvm::Value* HostRuntime::call(llvm::IRBuilder<>& builder, abi::Request request,
     return result;
 }
 
-// A data breakpoint has every line come here, and a call to the CPU would cost ten times as much.
+// A data breakpoint has every line come here, and a call to the CPU would cost several times as much.
 llvm::Function* HostRuntime::filter_stop_points(llvm::Function& request) {
     llvm::Function* filter = add_function(request.getFunctionType(), "stop_point");
     filter->copyAttributesFrom(&request);
