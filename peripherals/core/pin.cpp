@@ -36,15 +36,7 @@ PinBus::PinBus(std::vector<Pin> pins, const std::string& owner) : pins_(std::mov
 
 void PinBus::drive(std::uint32_t driven, std::uint32_t levels, Time time) {
     for (const auto& [net, driver] : drivers_) {
-        unsigned lines = 0;
-        unsigned high = 0;
-        for (const Run& run : runs_) {
-            if (run.net == net) {
-                lines |= std::rotr(driven, run.shift) & run.lines.levels();
-                high |= std::rotr(levels, run.shift) & run.lines.levels();
-            }
-        }
-        net->drive(driver, lines, high, time);
+        net->drive(driver, scatter(net, driven), scatter(net, levels), time);
     }
 }
 

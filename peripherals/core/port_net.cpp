@@ -105,10 +105,8 @@ void PortNet::change(DriverId driver, std::uint32_t concerned, std::uint32_t dri
     context_.deferred_edges.flush(time);
     const std::uint32_t moved = (drives_[driver] ^ drive) & concerned;
     drives_[driver] ^= moved;
-    // Most changes only turn over lines that nobody else drives, and leave the rest of the net as it is.
-    if (const unsigned flipped = moved & kAllLines; flipped == moved >> kLines && (flipped & shared_) == 0) {
-        state_.flip(flipped);
-        announce(flipped, time);
+    if (const unsigned flipped = moved & kAllLines; flipped == moved >> kLines) {
+        follow_flip(flipped, time);
     } else {
         resolve(time);
     }
@@ -117,6 +115,11 @@ void PortNet::change(DriverId driver, std::uint32_t concerned, std::uint32_t dri
 void PortNet::flip(DriverId driver, unsigned lines, Time time) {
     context_.deferred_edges.flush(time);
     drives_[driver] ^= both_ways(lines);
+    follow_flip(lines, time);
+}
+
+// Most changes only turn over lines that nobody else drives, and leave the rest of the net as it is.
+[[gnu::always_inline]] inline void PortNet::follow_flip(unsigned lines, Time time) {
     if ((lines & shared_) != 0) [[unlikely]] {
         return resolve(time);
     }

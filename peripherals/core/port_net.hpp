@@ -167,6 +167,7 @@ private:
     }
     static std::uint32_t both_ways(std::uint32_t lines) { return lines | lines << kLines; }
     void change(DriverId driver, std::uint32_t concerned, std::uint32_t drive, Time time);
+    void follow_flip(unsigned lines, Time time);
     Time ask_live_drivers(LineMask lines, Time time);
     void resolve_pulls(Time time);
     [[gnu::noinline]] void resolve(Time time);
