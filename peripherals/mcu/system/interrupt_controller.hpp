@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -90,6 +91,7 @@ public:
 private:
     friend class InterruptLine;
     static constexpr int kLevels = 16;
+    static constexpr int kTopPriority = 7;
     static constexpr int kNoIrq = -1;
 
     struct Bank {
@@ -170,5 +172,14 @@ private:
     bool would_wake_ = false;
     std::function<void(Cycle)> on_change_;
 };
+
+template <typename Visit>
+void InterruptController::for_lines(std::size_t bank, unsigned bits, Visit visit) const {
+    for (; bits != 0; bits &= bits - 1) {
+        if (const auto& line = lines_[bank * kInterruptsPerBank + std::countr_zero(bits)]) {
+            visit(*line);
+        }
+    }
+}
 
 }  // namespace boardless
