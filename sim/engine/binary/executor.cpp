@@ -118,13 +118,11 @@ void Executor::count_one_op() {
     if (thread_.cycle == start) {
         return;
     }
-    if (returns) {
-        counter->add(address, 1, thread_.cycle - start);
-        return calls.returned(frame);
-    }
-    const unsigned callees = core_.frame > frame ? core_.next_op->stall_after_call : 0;
+    const unsigned callees = !returns && core_.frame > frame ? core_.next_op->stall_after_call : 0;
     counter->add(address, 1, thread_.cycle - start - callees - booked_);
-    if (callees != 0) [[unlikely]] {
+    if (returns) {
+        calls.returned(frame);
+    } else if (callees != 0) [[unlikely]] {
         --thread_.cycle;
         stall_callee();
     }

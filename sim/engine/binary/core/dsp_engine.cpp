@@ -138,8 +138,9 @@ unsigned DspEngine::repeat(const isa::Instruction& instruction, unsigned cycles_
         instruction.operation == isa::Operation::Product && instruction.destination.mode == isa::Operand::Mode::None;
     const auto plain_passes = [&] {
         const MemoryMap& map = thread_.device().memory;
-        return std::min(operands_.plain_reads(instruction.x.from, Use::Read, map),
-                        operands_.plain_reads(instruction.y.from, Use::ReadY, map));
+        // Coefficients in flash are read through X, and come here in every pass.
+        const unsigned of_x = operands_.plain_reads(instruction.x.from, Use::Read, map);
+        return of_x == 0 ? 0 : std::min(of_x, operands_.plain_reads(instruction.y.from, Use::ReadY, map));
     };
     unsigned passes = 0;
     do {
